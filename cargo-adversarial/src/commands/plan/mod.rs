@@ -1,0 +1,10 @@
+//! `cargo adversarial plan`.
+
+use crate::context::{Context, Exit};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _context: &Context) -> anyhow::Result<Exit> {
+    anyhow::bail!("not built yet")
+}

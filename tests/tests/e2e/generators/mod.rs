@@ -1,0 +1,1 @@
+//! Built-in kinds, and a team's own generators.

@@ -1,0 +1,1 @@
+//! The harness, and the stubs written for it.

@@ -1,0 +1,8 @@
+//! End-to-end tests, through the real binary. One binary links faster than many.
+
+mod gate;
+mod generators;
+mod harness;
+mod plans;
+mod scan;
+mod verify;

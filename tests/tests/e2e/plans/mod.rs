@@ -1,0 +1,1 @@
+//! Frozen plans, evidence and replay.

@@ -1,0 +1,1 @@
+//! Verifying claims, and adopting unmarked tests.
