@@ -1,0 +1,1 @@
+//! Runs the frozen plan against a fixture.
