@@ -1,7 +1,104 @@
 //! What every command starts from, and how it ends.
 
-/// Cargo's usual flags, and the workspace that they select.
-pub struct Context {}
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-/// How a command that did its job ends.
-pub enum Exit {}
+use adversarial_core::config::Config;
+use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::workspace::Workspace;
+use anyhow::Result;
+use clap::ColorChoice;
+
+use crate::terminal;
+
+// Cargo's usual flags, and the workspace that they select. As a doc comment, this would
+// replace the help of the program.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Workspace options")]
+pub struct Context {
+    /// Path to Cargo.toml
+    #[arg(long, global = true, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+    /// Only this package's operations (claims still come from every package)
+    #[arg(short, long = "package", global = true, value_name = "NAME")]
+    pub packages: Vec<String>,
+    /// Leave out this package's operations
+    #[arg(long, global = true, value_name = "NAME")]
+    pub exclude: Vec<String>,
+    /// The whole workspace, as is the default
+    #[arg(long, global = true, hide = true)]
+    workspace: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Print no progress and no warnings
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+impl Context {
+    /// Makes all later output obey `--color`.
+    pub fn choose_color(&self) {
+        match self.color {
+            ColorChoice::Auto => {}
+            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+    }
+
+    /// The workspace and its configuration, with no scan.
+    pub fn load(&self) -> Result<(Workspace, Config)> {
+        let workspace = Workspace::load(self.manifest_path.as_deref())?;
+        let config = Config::load(&workspace.root)?;
+        Ok((workspace, config))
+    }
+
+    /// Whether `-p` and `--exclude` leave this package in.
+    pub fn selects(&self, package: &str) -> bool {
+        let names = |list: &[String]| list.iter().any(|name| name == package);
+        (self.packages.is_empty() || names(&self.packages)) && !names(&self.exclude)
+    }
+
+    /// Tells of progress on standard error, as cargo does: `     Created tests/api.rs`.
+    pub fn status(&self, verb: &str, what: impl Display) {
+        if !self.quiet {
+            terminal::status(verb, what);
+        }
+    }
+
+    /// Prints diagnostics on standard error, and gives the exit that the worst calls for.
+    pub fn diagnose(&self, diagnostics: &[Diagnostic]) -> Exit {
+        let shown = diagnostics.iter().filter(|it| !self.quiet || it.level != Level::Warning);
+        shown.for_each(terminal::diagnostic);
+        Exit::after(diagnostics)
+    }
+}
+
+/// How a command ends. The greater of two is the worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Done, and any gate holds.
+    Done = 0,
+    /// The gate does not hold.
+    GateFailed = 1,
+    /// The job could not be completed. Returning an error means the same.
+    Incomplete = 2,
+}
+
+impl Exit {
+    /// The exit that the worst of these calls for.
+    pub fn after(diagnostics: &[Diagnostic]) -> Self {
+        match diagnostics.iter().map(|diagnostic| diagnostic.level).min() {
+            Some(Level::Fatal) => Self::Incomplete,
+            Some(Level::Error) => Self::GateFailed,
+            Some(Level::Warning) | None => Self::Done,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}

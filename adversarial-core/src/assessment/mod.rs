@@ -1,1 +1,3 @@
-//! Cases against claims.
+//! Which cases are covered.
+
+pub mod text;
