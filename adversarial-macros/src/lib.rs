@@ -44,7 +44,6 @@ pub fn adversarial_operation(arguments: TokenStream, item: TokenStream) -> Token
 ///
 /// A test whose body still runs into `todo!()` is ignored until it is written.
 #[proc_macro_attribute]
-#[expect(clippy::test_attr_in_doctest, reason = "the example shows the order of the attributes")]
 pub fn adversarial_case(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand(case::expand, arguments, item)
 }

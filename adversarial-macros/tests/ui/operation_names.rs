@@ -1,0 +1,8 @@
+use adversarial_macros::adversarial_operation;
+
+#[adversarial_operation(params(ids(max = MAX_IDZ)))]
+fn list() {}
+
+fn main() {
+    list();
+}
