@@ -1,1 +1,68 @@
-//! The stages in order.
+//! From a workspace to its assessment, for the command line and the harness alike.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use crate::assessment::{Assessment, Baseline};
+use crate::config::Config;
+use crate::diagnostic::Diagnostic;
+use crate::generator::Generators;
+use crate::marker::Test;
+use crate::scan::{self, HarnessTarget, Options};
+use crate::workspace::Workspace;
+
+/// An assessment, and all that it was made from.
+#[derive(Debug)]
+pub struct Analysis {
+    /// The workspace.
+    pub workspace: Workspace,
+    /// Its configuration.
+    pub config: Config,
+    /// The generators in force.
+    pub generators: Generators,
+    /// The targets that run our harness.
+    pub harnesses: Vec<HarnessTarget>,
+    /// Every test that will run, with [`Options::list_tests`].
+    pub tests: Vec<Test>,
+    /// Folders outside `[claims] paths` that hold tests in other languages.
+    pub foreign_test_folders: Vec<String>,
+    /// The day by which waivers were judged, in UTC.
+    pub today: Date,
+    /// The cases, how they stand, and every diagnostic.
+    pub assessment: Assessment,
+}
+
+impl Analysis {
+    /// Assesses the workspace that holds this manifest, or else the current folder.
+    pub fn load(manifest: Option<&Path>, options: Options) -> Result<Self, Diagnostic> {
+        let workspace = Workspace::load(manifest)?;
+        let config = Config::load(&workspace.root)?;
+        Ok(Self::of(workspace, config, options))
+    }
+
+    /// Assesses a workspace. What cannot be read becomes a diagnostic, and the rest goes on.
+    pub fn of(workspace: Workspace, config: Config, options: Options) -> Self {
+        let (scan, ((generators, generator_faults), baseline)) = rayon::join(
+            || scan::scan(&workspace, &config, options),
+            || (Generators::load(&workspace.root, &config), Baseline::load(&workspace.root)),
+        );
+        let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
+        let cases = generators.cases(&scan.operations);
+        let mut assessment = Assessment::new(scan.operations, cases);
+        assessment.diagnostics.extend(scan.diagnostics.into_iter().chain(generator_faults));
+        assessment.waive(&config, today);
+        assessment.claim(scan.markers);
+        match baseline {
+            Ok(Some(baseline)) => assessment.accept(&baseline),
+            Ok(None) => {}
+            Err(fault) => assessment.diagnostics.push(fault),
+        }
+        assessment.diagnostics.sort();
+        assessment.diagnostics.dedup();
+        let scan::Scan { harnesses, tests, foreign_test_folders, .. } = scan;
+        Self { workspace, config, generators, harnesses, tests, foreign_test_folders, today, assessment }
+    }
+}

@@ -7,7 +7,10 @@ use std::process::ExitCode;
 use adversarial_core::config::Config;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::workspace::Workspace;
-use anyhow::Result;
+use adversarial_core::pipeline::Analysis;
+use adversarial_core::scan::Options;
+use adversarial_core::text;
+use anyhow::{Result, bail};
 use clap::ColorChoice;
 
 use crate::terminal;
@@ -50,8 +53,24 @@ impl Context {
     /// The workspace and its configuration, with no scan.
     pub fn load(&self) -> Result<(Workspace, Config)> {
         let workspace = Workspace::load(self.manifest_path.as_deref())?;
+        let mut named = self.packages.iter().chain(&self.exclude);
+        if let Some(name) = named.find(|name| workspace.package(name).is_none()) {
+            let nearest = text::nearest(name, workspace.packages.iter().map(|it| it.name.as_str()));
+            let unknown = Diagnostic::fatal("usage", format!("no package is named `{name}`"));
+            let help = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
+            bail!(Diagnostic { help, ..unknown });
+        }
         let config = Config::load(&workspace.root)?;
         Ok((workspace, config))
+    }
+
+    /// The whole pipeline, narrowed by `-p` and `--exclude`. It prints no diagnostics: those are
+    /// in the assessment.
+    pub fn analyze(&self, options: Options) -> Result<Analysis> {
+        let (workspace, config) = self.load()?;
+        let mut analysis = Analysis::of(workspace, config, options);
+        analysis.assessment.narrow(|operation| self.selects(&operation.package));
+        Ok(analysis)
     }
 
     /// Whether `-p` and `--exclude` leave this package in.

@@ -37,9 +37,20 @@ impl Project {
 
     /// A copy of `examples/NAME`, as a workspace of its own.
     pub fn example(name: &str) -> Self {
+        Self::copy_of(&repository().join("examples").join(name))
+    }
+
+    /// A copy of `tests/fixtures/NAME`, as a workspace of its own.
+    pub fn fixture(name: &str) -> Self {
+        Self::copy_of(&repository().join("tests").join("fixtures").join(name))
+    }
+
+    fn copy_of(folder: &Path) -> Self {
         let project = Self::empty();
-        project.copy(&repository().join("examples").join(name), "");
-        project.append("Cargo.toml", &workspace_tables());
+        project.copy(folder, "");
+        if !project.read("Cargo.toml").contains("[workspace") {
+            project.append("Cargo.toml", &workspace_tables());
+        }
         project
     }
 

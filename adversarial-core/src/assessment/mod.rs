@@ -1,3 +1,173 @@
-//! Which cases are covered.
+//! Which cases are covered, which are set aside, and which nobody has checked.
+//!
+//! An assessment needs no scan. Describe operations by hand, and say what your tests cover:
+//!
+//! ```
+//! use adversarial_core::assessment::{Assessment, Status};
+//! use adversarial_core::case::Severity;
+//! use adversarial_core::operation::{Operation, Param};
+//!
+//! let list_contacts = Operation::new("crm::list_contacts")
+//!     .at("src/api.rs", 7)
+//!     .param(Param::collection("ids").max(400))
+//!     .param(Param::identifier("org_id").tenant_scoped());
+//! let mut assessment = Assessment::of(vec![list_contacts]);
+//! assessment.cover(["list_contacts/ids/empty"])?;
+//!
+//! assert_eq!(assessment.get("list_contacts/ids/empty").unwrap().status(), Status::Met);
+//! let gap = assessment.get("list_contacts/org_id/wrong-tenant").unwrap();
+//! assert_eq!((gap.status(), gap.case.severity), (Status::NotAssessed, Severity::Critical));
+//! # Ok::<(), adversarial_core::IdError>(())
+//! ```
 
+mod baseline;
+mod claims;
+mod entry;
+mod filter;
+mod gate;
+mod lookup;
+mod moves;
+mod since;
+mod standing;
+mod summary;
 pub mod text;
+mod waivers;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub use self::baseline::{Baseline, Drift, Stale};
+pub use self::entry::Entry;
+pub use self::filter::Filter;
+pub use self::gate::Gate;
+use self::lookup::Lookup;
+use self::standing::Standing;
+pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
+pub use self::since::Change;
+pub use self::summary::Summary;
+use crate::case::Case;
+use crate::diagnostic::Diagnostic;
+use crate::generator::Generators;
+use crate::operation::{Operation, shorten_names};
+
+/// Operations, the cases that they imply, and how each case stands.
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    operations: Vec<Operation>,
+    /// For each operation, whether `narrow` left it in.
+    selected: Vec<bool>,
+    narrowed: bool,
+    /// By operation.
+    cases: Vec<Case>,
+    standings: Vec<Standing>,
+    /// How the baseline differs from the cases, if there is one.
+    drift: Option<Drift>,
+    gate: Option<Gate>,
+    /// What could not be read, and the markers, waivers and baseline entries that are wrong.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Assessment {
+    /// The built-in cases of operations that were described by hand, with nothing covered yet.
+    pub fn of(mut operations: Vec<Operation>) -> Self {
+        shorten_names(&mut operations);
+        let cases = Generators::built_in().cases(&operations);
+        Self::new(operations, cases)
+    }
+
+    /// These cases of these operations, with nothing covered yet.
+    pub fn new(operations: Vec<Operation>, mut cases: Vec<Case>) -> Self {
+        cases.sort_by_key(|case| case.operation);
+        let standing = |case: &Case| {
+            let operation = &operations[case.operation];
+            let waived = case.skip_reason(operation).map(|reason| {
+                let location = operation.location.clone();
+                Arc::new(Waived { reason: reason.into(), until: None, location })
+            });
+            Standing { waived, ..Standing::default() }
+        };
+        let standings = cases.iter().map(standing).collect();
+        let selected = vec![true; operations.len()];
+        Self { operations, selected, cases, standings, ..Self::default() }
+    }
+
+    /// Leaves the other operations out of the entries, the totals and the gate.
+    pub fn narrow(&mut self, keep: impl Fn(&Operation) -> bool) {
+        for (selected, operation) in self.selected.iter_mut().zip(&self.operations) {
+            *selected &= keep(operation);
+            self.narrowed |= !*selected;
+        }
+    }
+
+    /// Every operation, narrowed or not, as [`Case::operation`] counts them.
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
+    }
+
+    /// Every case, narrowed or not, as [`Entry::index`] counts them.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// The operations that [`narrow`](Self::narrow) left in, with their indices.
+    pub fn selected(&self) -> impl Iterator<Item = (usize, &Operation)> {
+        self.operations.iter().enumerate().filter(|(index, _)| self.selected[*index])
+    }
+
+    /// The cases of the selected operations.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.every_entry().filter(|entry| self.selected[entry.case.operation])
+    }
+
+    /// The cases of the operation with this index.
+    pub fn entries_of(&self, operation: usize) -> impl Iterator<Item = Entry<'_>> {
+        self.range_of(operation).map(|index| self.entry(index))
+    }
+
+    /// The case with this index.
+    pub fn entry(&self, index: usize) -> Entry<'_> {
+        let case = &self.cases[index];
+        let operation = &self.operations[case.operation];
+        Entry { index, case, operation, standing: &self.standings[index] }
+    }
+
+    /// The case with this id, if it names exactly one. This searches: for many ids, go through
+    /// [`entries`](Self::entries).
+    pub fn get(&self, id: &str) -> Option<Entry<'_>> {
+        match Lookup::new(self).find(&id.parse().ok()?).ok()?[..] {
+            [only] => Some(self.entry(only)),
+            _ => None,
+        }
+    }
+
+    /// The claims on the case with this index, for a run to change their verdicts.
+    pub fn claims_mut(&mut self, index: usize) -> &mut [Claim] {
+        &mut self.standings[index].claims
+    }
+
+    fn every_entry(&self) -> impl Iterator<Item = Entry<'_>> {
+        (0..self.cases.len()).map(|index| self.entry(index))
+    }
+
+    fn by_path(&self) -> FxHashMap<&str, usize> {
+        self.operations.iter().enumerate().map(|(index, it)| (it.path.as_str(), index)).collect()
+    }
+
+    /// Each case by its operation's index, its param, and any of its kinds.
+    fn by_id(&self) -> FxHashMap<(usize, &str, &str), Entry<'_>> {
+        let mut cases = FxHashMap::with_capacity_and_hasher(self.cases.len(), FxBuildHasher);
+        for entry in self.every_entry() {
+            for kind in entry.case.kind_names() {
+                cases.insert((entry.case.operation, entry.param_name(), kind), entry);
+            }
+        }
+        cases
+    }
+
+    fn range_of(&self, operation: usize) -> Range<usize> {
+        let start = |operation| self.cases.partition_point(|case| case.operation < operation);
+        start(operation)..start(operation + 1)
+    }
+}

@@ -1,0 +1,106 @@
+//! The baseline as a file: sorted text, one case a line.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Location};
+use crate::{IdPattern, text};
+
+const VERSION: u32 = 1;
+const SIZE_LIMIT: u64 = 64 << 20;
+const HEADER: &str = "\
+# The gaps that `cargo adversarial check` accepts, one case a line.
+# When one gets a test, `cargo adversarial baseline` takes it off this list.";
+
+/// The gaps that a project has accepted for now.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Baseline {
+    /// Each full id, with the line that it was read from.
+    pub(super) lines: BTreeMap<String, u32>,
+}
+
+impl Baseline {
+    /// Its name, at the workspace root.
+    pub const FILE: &str = "adversarial.baseline";
+
+    /// Reads the baseline of the workspace at `root`, if it has one.
+    pub fn load(root: &Path) -> Result<Option<Self>, Diagnostic> {
+        match text::read(&root.join(Self::FILE), SIZE_LIMIT) {
+            Ok(text) => Self::parse(&text).map(Some),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => {
+                Err(Diagnostic::fatal("baseline", format!("cannot read {}: {error}", Self::FILE)))
+            }
+        }
+    }
+
+    /// Reads a baseline from its text. A merge may have left it unsorted, or with repeats.
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        const START_OVER: &str =
+            "restore the file, or delete it and run `cargo adversarial baseline --accept`";
+        let mut lines = Vec::new();
+        let mut versioned = false;
+        for (line, number) in text.lines().map(str::trim).zip(1..) {
+            let fault = |message: String, help: &str| {
+                let location = Location::new(Self::FILE, number);
+                Err(Diagnostic::fatal("baseline", message).at(location).help(help))
+            };
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|it| line.starts_with(it)) {
+                return fault(
+                    "the baseline has merge-conflict markers".into(),
+                    "delete the marker lines, keeping both sides, then run \
+                     `cargo adversarial baseline`",
+                );
+            } else if let Some(version) = line.strip_prefix("version ") {
+                match version.trim().parse() {
+                    Ok(VERSION) => versioned = true,
+                    Ok(newer) if newer > VERSION => {
+                        let message = format!(
+                            "the baseline is of version {newer}, which is newer than this \
+                             program's {VERSION}"
+                        );
+                        return fault(message, "update cargo-adversarial");
+                    }
+                    _ => return fault(format!("there is no version `{version}`"), START_OVER),
+                }
+            } else {
+                match line.parse::<IdPattern>() {
+                    Ok(id) if id.has_wildcard() => {
+                        let help = "to set many cases aside, write a `[[waiver]]`";
+                        return fault("a baseline entry cannot have a wildcard".into(), help);
+                    }
+                    Ok(_) => lines.push((line.to_owned(), number)),
+                    Err(error) => return fault(format!("this is no case id: {error}"), START_OVER),
+                }
+            }
+        }
+        if !versioned {
+            let message = format!("the baseline has no `version {VERSION}` line");
+            let location = Location::new(Self::FILE, 1);
+            return Err(Diagnostic::fatal("baseline", message).at(location).help(START_OVER));
+        }
+        Ok(Self { lines: lines.into_iter().collect() })
+    }
+
+    /// The full ids that it holds, sorted.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.lines.keys().map(String::as_str)
+    }
+}
+
+impl FromIterator<String> for Baseline {
+    fn from_iter<Ids: IntoIterator<Item = String>>(ids: Ids) -> Self {
+        Self { lines: ids.into_iter().map(|id| (id, 0)).collect() }
+    }
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADER}\nversion {VERSION}\n")?;
+        self.ids().try_for_each(|id| writeln!(f, "{id}"))
+    }
+}

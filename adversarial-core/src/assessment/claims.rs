@@ -1,0 +1,116 @@
+//! Which cases the markers claim, and what is said about those that claim nothing.
+
+use std::sync::Arc;
+
+use super::lookup::Lookup;
+use super::{Assessment, Claim, Evidence, Verdict};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::marker::{Marker, Test, TestKind, Void};
+use crate::{IdError, IdPattern};
+
+/// The code of the warning about a test that is scaffolded and not written.
+pub const STUB: &str = "stub";
+
+impl Assessment {
+    /// Matches markers with cases. Waivers come first, because a wildcard passes over them.
+    pub fn claim(&mut self, markers: Vec<Marker>) {
+        let lookup = Lookup::new(self);
+        let found: Vec<_> = markers.iter().map(|it| self.cases_for(it, &lookup)).collect();
+        for (marker, found) in markers.into_iter().zip(found) {
+            let cases = match found {
+                Ok(cases) => cases,
+                Err(diagnostic) => {
+                    self.diagnostics.push(diagnostic.at(marker.location));
+                    continue;
+                }
+            };
+            let verdict = match &marker.void {
+                None => Verdict::Holds(Evidence::Claimed, None),
+                Some(void) => {
+                    self.diagnostics.push(void_warning(&marker, void));
+                    Verdict::Void(void.clone())
+                }
+            };
+            let claim = Claim { test: Arc::new(marker.test), planned: false, verdict };
+            cases.into_iter().for_each(|index| self.add_claim(index, &claim));
+        }
+    }
+
+    /// Says that tests cover the cases with these ids, where there is no scan to find markers.
+    pub fn cover<'a>(&mut self, ids: impl IntoIterator<Item = &'a str>) -> Result<(), IdError> {
+        let marker = |id: &str| {
+            let location = Location::default();
+            let test = Test {
+                name: "declared by hand".into(),
+                location: location.clone(),
+                first_line: 0,
+                kind: TestKind::Ordinary,
+                target: None,
+                should_panic: false,
+            };
+            Ok(Marker { id: id.parse()?, location, test, void: None })
+        };
+        self.claim(ids.into_iter().map(marker).collect::<Result<_, _>>()?);
+        Ok(())
+    }
+
+    /// Lets the trials of a frozen plan claim these cases. `test` stands for their harness.
+    pub fn claim_planned(&mut self, cases: impl IntoIterator<Item = usize>, test: Test) {
+        let verdict = Verdict::Holds(Evidence::Claimed, None);
+        let claim = Claim { test: Arc::new(test), planned: true, verdict };
+        for index in cases {
+            if self.cases[index].can_be_claimed() {
+                self.add_claim(index, &claim);
+            }
+        }
+    }
+
+    /// A test may name a case twice, by an alias or a wildcard, and still claims it once.
+    fn add_claim(&mut self, index: usize, claim: &Claim) {
+        let claims = &mut self.standings[index].claims;
+        if claims.last() != Some(claim) {
+            claims.push(claim.clone());
+        }
+    }
+
+    fn cases_for(&self, marker: &Marker, lookup: &Lookup) -> Result<Vec<usize>, Diagnostic> {
+        let id = &marker.id;
+        if id.has_wildcard() && marker.test.kind != TestKind::Trial {
+            let message = format!("`{id}` has a wildcard, but its test does not take a `Case`");
+            return Err(Diagnostic::error("wildcard-claim", message).help(
+                "it would silently cover operations added later: list the ids, or take a `Case` \
+                 in a harness target, which runs once for each",
+            ));
+        }
+        let mut cases = lookup.find(id)?;
+        if cases.is_empty() {
+            return Err(unknown(id, lookup));
+        }
+        cases.retain(|&index| self.cases[index].can_be_claimed());
+        if cases.is_empty() {
+            let message = format!("`{id}` is a blind spot, which no test can claim");
+            return Err(Diagnostic::error("unclaimable-case", message).help(
+                "state the input's type with `ty` or `kind`, and test the cases that follow; \
+                 or waive it",
+            ));
+        }
+        if id.has_wildcard() {
+            cases.retain(|&index| self.standings[index].waived.is_none());
+        }
+        Ok(cases)
+    }
+}
+
+fn unknown(id: &IdPattern, lookup: &Lookup) -> Diagnostic {
+    let help = match lookup.suggest(id) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => "`cargo adversarial report --all` lists every id".into(),
+    };
+    Diagnostic::error("unknown-case", format!("no case has the id `{id}`")).help(help)
+}
+
+fn void_warning(marker: &Marker, void: &Void) -> Diagnostic {
+    let code = if *void == Void::Stub { STUB } else { "void-claim" };
+    let message = format!("`{}` does not cover `{}`: {void}", marker.test.name, marker.id);
+    Diagnostic::warning(code, message).at(marker.location.clone()).help(void.help())
+}

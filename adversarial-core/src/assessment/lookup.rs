@@ -1,0 +1,134 @@
+//! From an id, as someone wrote it, to the cases that it names.
+
+use std::cell::{Cell, OnceCell};
+
+use rustc_hash::FxHashMap;
+
+use super::Assessment;
+use crate::diagnostic::Diagnostic;
+use crate::operation::Names;
+use crate::{IdPattern, text};
+
+/// A suggestion compares an id with every operation, so only this many are made.
+const SUGGESTIONS: usize = 100;
+
+/// Indices of an assessment's cases, each built when it is first needed.
+pub(super) struct Lookup<'a> {
+    assessment: &'a Assessment,
+    names: OnceCell<Names<'a>>,
+    /// Every suffix of every operation's path, sorted, with the operation.
+    suffixes: OnceCell<Vec<(&'a str, usize)>>,
+    by_param: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
+    suggested: Cell<usize>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(assessment: &'a Assessment) -> Self {
+        let (names, suffixes, by_param, suggested) = Default::default();
+        Self { assessment, names, suffixes, by_param, suggested }
+    }
+
+    /// The cases that the id names, unless its operation is ambiguous.
+    pub fn find(&self, id: &IdPattern) -> Result<Vec<usize>, Diagnostic> {
+        let mut cases = match id.operation.split_once('*') {
+            None => match self.operations_named(&id.operation) {
+                [] => Vec::new(),
+                [only] => self.candidates(Some(*only), &id.param),
+                several => return Err(self.ambiguous(id, several)),
+            },
+            Some(("", "")) => self.candidates(None, &id.param),
+            Some((start, _)) => {
+                let mut operations = self.operations_starting(start);
+                operations.retain(|&index| id.names(&self.assessment.operations[index].path));
+                operations.iter().flat_map(|&it| self.candidates(Some(it), &id.param)).collect()
+            }
+        };
+        cases.retain(|&index| self.assessment.entry(index).is_named_by(id));
+        Ok(cases)
+    }
+
+    /// What the writer of an id that names nothing most likely meant.
+    pub fn suggest(&self, id: &IdPattern) -> Option<String> {
+        if self.suggested.replace(self.suggested.get() + 1) >= SUGGESTIONS {
+            return None;
+        }
+        let operations = &self.assessment.operations;
+        let name = match operations.iter().any(|operation| id.names(&operation.path)) {
+            true => &id.operation,
+            false => text::nearest(&id.operation, operations.iter().map(|it| &it.name))?,
+        };
+        let all = IdPattern { operation: name.clone(), param: "*".into(), kind: "*".into() };
+        let mut rests: Vec<_> = (self.find(&all).ok()?.into_iter())
+            .map(|index| self.assessment.entry(index))
+            .map(|entry| {
+                let param = if id.param == "*" { "*" } else { entry.param_name() };
+                (param, if id.kind == "*" { "*" } else { entry.kind() })
+            })
+            .collect();
+        rests.sort_unstable();
+        rests.dedup();
+        let rests = rests.iter().map(|(param, kind)| format!("{param}/{kind}"));
+        Some(format!("{name}/{}", text::nearest(&format!("{}/{}", id.param, id.kind), rests)?))
+    }
+
+    pub fn operations_named(&self, name: &str) -> &[usize] {
+        self.names.get_or_init(|| Names::new(&self.assessment.operations)).candidates(name)
+    }
+
+    fn operations_starting(&self, start: &str) -> Vec<usize> {
+        let suffixes = self.suffixes.get_or_init(|| {
+            let operations = self.assessment.operations.iter().enumerate();
+            let mut suffixes: Vec<_> = operations
+                .flat_map(|(index, it)| suffixes(&it.path).map(move |suffix| (suffix, index)))
+                .collect();
+            suffixes.sort_unstable();
+            suffixes
+        });
+        let from = &suffixes[suffixes.partition_point(|(suffix, _)| *suffix < start)..];
+        let starting = from.iter().take_while(|(suffix, _)| suffix.starts_with(start));
+        let mut operations: Vec<_> = starting.map(|(_, index)| *index).collect();
+        operations.sort_unstable();
+        operations.dedup();
+        operations
+    }
+
+    /// The cases of one operation, or of all, that could have this param.
+    fn candidates(&self, operation: Option<usize>, param: &str) -> Vec<usize> {
+        let range = match operation {
+            Some(operation) => self.assessment.range_of(operation),
+            None => 0..self.assessment.cases.len(),
+        };
+        if param.contains('*') {
+            return range.collect();
+        }
+        let by_param = self.by_param.get_or_init(|| {
+            let mut by_param = FxHashMap::<_, Vec<_>>::default();
+            for entry in self.assessment.every_entry() {
+                by_param.entry(entry.param_name()).or_default().push(entry.index);
+            }
+            by_param
+        });
+        let cases = by_param.get(param).map_or(&[][..], Vec::as_slice);
+        let from = &cases[cases.partition_point(|&index| index < range.start)..];
+        from.iter().copied().take_while(|&index| index < range.end).collect()
+    }
+
+    fn ambiguous(&self, id: &IdPattern, candidates: &[usize]) -> Diagnostic {
+        const LISTED: usize = 20;
+        let message = format!("`{}` in `{id}` names {} operations", id.operation, candidates.len());
+        let mut help = "write one of these:".to_owned();
+        for &index in candidates.iter().take(LISTED) {
+            let operation = &self.assessment.operations[index];
+            help += &format!("\n`{}` at {}", operation.name, operation.location);
+        }
+        if candidates.len() > LISTED {
+            help += &format!("\nand {} more", candidates.len() - LISTED);
+        }
+        Diagnostic::error("ambiguous-case", message).help(help)
+    }
+}
+
+/// The ways to name the operation with this path, the shortest first.
+pub(super) fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices("::").map(|(at, _)| &path[at + 2..]).chain([path])
+}
