@@ -63,6 +63,15 @@ impl Analysis {
         assessment.diagnostics.sort();
         assessment.diagnostics.dedup();
         let scan::Scan { harnesses, tests, foreign_test_folders, .. } = scan;
-        Self { workspace, config, generators, harnesses, tests, foreign_test_folders, today, assessment }
+        Self {
+            workspace,
+            config,
+            generators,
+            harnesses,
+            tests,
+            foreign_test_folders,
+            today,
+            assessment,
+        }
     }
 }

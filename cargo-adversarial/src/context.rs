@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use adversarial_core::config::Config;
 use adversarial_core::diagnostic::{Diagnostic, Level};
-use adversarial_core::workspace::Workspace;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
 use adversarial_core::text;
+use adversarial_core::workspace::Workspace;
 use anyhow::{Result, bail};
 use clap::ColorChoice;
 

@@ -13,7 +13,8 @@ pub(super) fn follow<'old, 'new>(
     appeared: impl IntoIterator<Item = &'new str>,
 ) -> FxHashMap<&'old str, &'new str> {
     let (vanished, appeared) = (by_suffix(vanished), by_suffix(appeared));
-    let pair = |(suffix, old): (&&str, &Option<&'old str>)| Some(((*old)?, (*appeared.get(suffix)?)?));
+    let pair =
+        |(suffix, old): (&&str, &Option<&'old str>)| Some(((*old)?, (*appeared.get(suffix)?)?));
     vanished.iter().filter_map(pair).collect()
 }
 

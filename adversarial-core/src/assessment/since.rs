@@ -55,7 +55,8 @@ impl Assessment {
         let vanished = self.vanished_errors(&vanished, &change);
         revised.into_iter().for_each(|(index, breach)| self.standings[index].breach = breach);
         self.diagnostics.retain(|it| {
-            it.code != waivers::UNUSED || !it.location.as_ref().is_some_and(|at| vanished.excuses.contains(&at.line))
+            it.code != waivers::UNUSED
+                || !it.location.as_ref().is_some_and(|at| vanished.excuses.contains(&at.line))
         });
         self.diagnostics.extend(vanished.errors);
     }
@@ -123,7 +124,9 @@ impl Assessment {
                  meant, add a `[[waiver]]` with `id = \"{id}\"` and the reason"
             );
             let location = now.unwrap_or(old.operation).location.clone();
-            vanished.errors.push(Diagnostic::error("vanished-case", message).at(location).help(help));
+            vanished
+                .errors
+                .push(Diagnostic::error("vanished-case", message).at(location).help(help));
         }
         vanished
     }
@@ -148,8 +151,9 @@ fn is_missed(old: Entry, now: Option<&Operation>) -> bool {
         return false;
     }
     let (Some(now), Some(param)) = (now, old.param()) else { return true };
-    now.find_param(&param.name)
-        .is_some_and(|new| old.case.kind.class == Class::Abuse && is_id(param) || !is_tighter(param, new))
+    now.find_param(&param.name).is_some_and(|new| {
+        old.case.kind.class == Class::Abuse && is_id(param) || !is_tighter(param, new)
+    })
 }
 
 fn is_id(param: &Param) -> bool {
@@ -161,7 +165,8 @@ fn is_tighter(old: &Param, new: &Param) -> bool {
         ParamKind::Number(Numeric::Integer { signed, .. }) => Some(signed),
         _ => None,
     };
-    let gained = [(&old.min, &new.min), (&old.max, &new.max)].map(|(old, new)| new.is_some().cmp(&old.is_some()));
+    let gained = [(&old.min, &new.min), (&old.max, &new.max)]
+        .map(|(old, new)| new.is_some().cmp(&old.is_some()));
     let unsigned = (signed(old), signed(new)) == (Some(true), Some(false));
     gained.iter().all(|it| it.is_ge()) && (unsigned || gained.iter().any(|it| it.is_gt()))
 }

@@ -49,7 +49,10 @@ impl Baseline {
             };
             if line.is_empty() || line.starts_with('#') {
                 continue;
-            } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|it| line.starts_with(it)) {
+            } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
+                .iter()
+                .any(|it| line.starts_with(it))
+            {
                 return fault(
                     "the baseline has merge-conflict markers".into(),
                     "delete the marker lines, keeping both sides, then run \

@@ -80,7 +80,8 @@ impl Assessment {
     pub fn pruned_baseline(&self, accept: Option<Severity>) -> Baseline {
         let kept = self.every_entry().filter(|entry| entry.is_baselined());
         let new = self.entries().filter(|entry| accept.is_some_and(|deny| entry.is_open(deny)));
-        let unseen = self.drift.iter().flat_map(|drift| &drift.stale).filter(|it| !self.looks_at(it));
+        let unseen =
+            self.drift.iter().flat_map(|drift| &drift.stale).filter(|it| !self.looks_at(it));
         kept.chain(new).map(Entry::full_id).chain(unseen.map(|it| it.id.clone())).collect()
     }
 
