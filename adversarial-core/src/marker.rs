@@ -13,6 +13,8 @@ pub struct Marker {
     pub id: IdPattern,
     /// Where the id is written.
     pub location: Location,
+    /// Whether it is a comment, which leaves no trace in the built test.
+    pub in_comment: bool,
     /// The test that makes the claim.
     pub test: Test,
     /// Why the claim counts for nothing. `None` for a test that will run.

@@ -28,6 +28,8 @@ pub struct Package {
     pub manifest: PathBuf,
     /// What it builds, without build scripts.
     pub targets: Vec<Target>,
+    /// Whether it has a build script.
+    pub has_build_script: bool,
     /// Its normal and development dependencies.
     pub dependencies: Vec<Dependency>,
     /// Its features, and what each turns on.
@@ -88,8 +90,8 @@ pub struct Dependency {
     pub development: bool,
     /// Whether a feature or a platform decides if it is used.
     pub conditional: bool,
-    /// Whether its default features are on.
-    pub default_features: bool,
+    /// Whether a feature decides if it is used.
+    pub optional: bool,
     /// The features asked of it.
     pub features: Vec<String>,
 }
@@ -124,6 +126,12 @@ impl Workspace {
     /// The member with this name.
     pub fn package(&self, name: &str) -> Option<&Package> {
         self.packages.iter().find(|package| package.name == name)
+    }
+
+    /// The index of the member that a dependency points at.
+    pub(crate) fn member(&self, dependency: &Dependency) -> Option<usize> {
+        let index = self.packages.binary_search_by(|package| package.name.cmp(&dependency.package));
+        index.ok().filter(|&index| self.packages[index].manifest.parent() == dependency.path.as_deref())
     }
 
     /// A path as reports give it: relative to the root, with `/`.
@@ -191,10 +199,11 @@ impl From<cargo_metadata::Package> for Package {
                 path: dependency.path.map(PathBuf::from),
                 development: dependency.kind == DependencyKind::Development,
                 conditional: dependency.optional || dependency.target.is_some(),
-                default_features: dependency.uses_default_features,
+                optional: dependency.optional,
                 features: dependency.features,
             });
         Self {
+            has_build_script: package.targets.iter().any(cargo_metadata::Target::is_custom_build),
             targets: package.targets.into_iter().filter_map(target).collect(),
             manifest: package.manifest_path.into(),
             dependencies: dependencies.collect(),

@@ -38,8 +38,10 @@ pub struct Operation {
     pub location: Location,
     /// How it was found, for `explain`.
     pub found_by: Cow<'static, str>,
-    /// Whether it carries `#[adversarial_operation]`, and so can hold a probe.
+    /// Whether it carries `#[adversarial_operation]`.
     pub annotated: bool,
+    /// Where `verify`'s build is sure to hold a probe in it.
+    pub probe: Probe,
     /// What carries calls to it.
     pub transport: Transport,
     /// Where it is served. A web handler with none is registered where the scan cannot see.
@@ -114,7 +116,7 @@ impl Operation {
 }
 
 /// Something known about an operation or a param, and how it is known.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact<T> {
     /// What is known.
     pub value: T,
@@ -142,6 +144,18 @@ impl<T> Fact<T> {
 /// Whether a flag is known, and set.
 pub fn holds(flag: &Option<Fact<bool>>) -> bool {
     flag.as_ref().is_some_and(|fact| fact.value)
+}
+
+/// The builds in which the attribute plants a probe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Probe {
+    /// None for sure: there is no attribute, no body, or the function is `const`.
+    #[default]
+    None,
+    /// Its crate's unit tests: the attribute is within `cfg_attr(test, ..)`.
+    UnitTests,
+    /// All of them.
+    Always,
 }
 
 /// What carries calls to an operation.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Fact;
 
 /// An argument, or a field of one. Nested fields are params of their own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     /// Rust names, with extractors transparent: `limit`, `address.zip`, `items[].qty`.
     ///
@@ -135,7 +135,7 @@ impl Param {
 }
 
 /// What a param holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ParamKind {
     /// Several values. Its bounds count items.
     Collection(Collection),
@@ -187,7 +187,7 @@ impl ParamKind {
 }
 
 /// How a collection holds its items.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Collection {
     /// In order, with repeats.
     List,
@@ -200,7 +200,7 @@ pub enum Collection {
 }
 
 /// A format that a string must have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TextFormat {
     /// An email address.
     Email,
@@ -215,7 +215,7 @@ pub enum TextFormat {
 }
 
 /// The values that a number's type can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Numeric {
     /// A whole number. `usize` and `isize` count as 64 bits.
     Integer {
@@ -236,7 +236,7 @@ impl Numeric {
 }
 
 /// What an id is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum IdForm {
     /// A UUID.
     Uuid,
@@ -249,7 +249,7 @@ pub enum IdForm {
 }
 
 /// What a time value holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TimeForm {
     /// A date and a time, with an offset from UTC.
     Instant,
@@ -264,7 +264,7 @@ pub enum TimeForm {
 }
 
 /// Why the scan cannot see into an input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Blind {
     /// The handler is made by a macro, or is a value that the scan cannot follow.
     Handler,
@@ -319,7 +319,7 @@ pub enum Source {
 }
 
 /// One step of the way to a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Step {
     /// Into the member with this wire name.
     Field(Arc<str>),
@@ -349,7 +349,7 @@ pub enum Presence {
 }
 
 /// A limit on a number, or on a length.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bound {
     /// The limit itself.
     pub value: Number,
@@ -370,7 +370,7 @@ impl From<Number> for Bound {
 }
 
 /// The value of a bound.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Number {
     /// A whole number.
     Integer(i128),
