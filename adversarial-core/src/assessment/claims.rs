@@ -48,7 +48,7 @@ impl Assessment {
                 target: None,
                 should_panic: false,
             };
-            Ok(Marker { id: id.parse()?, location, test, void: None })
+            Ok(Marker { id: id.parse()?, location, in_comment: false, test, void: None })
         };
         self.claim(ids.into_iter().map(marker).collect::<Result<_, _>>()?);
         Ok(())
