@@ -131,7 +131,9 @@ impl Workspace {
     /// The index of the member that a dependency points at.
     pub(crate) fn member(&self, dependency: &Dependency) -> Option<usize> {
         let index = self.packages.binary_search_by(|package| package.name.cmp(&dependency.package));
-        index.ok().filter(|&index| self.packages[index].manifest.parent() == dependency.path.as_deref())
+        index
+            .ok()
+            .filter(|&index| self.packages[index].manifest.parent() == dependency.path.as_deref())
     }
 
     /// A path as reports give it: relative to the root, with `/`.

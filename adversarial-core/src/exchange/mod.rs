@@ -1,1 +1,5 @@
-//! Requests and responses.
+//! HTTP requests with their responses: the one type, its redaction, and HAR files.
+
+pub mod har;
+
+pub use adversarial_exchange::*;

@@ -1,4 +1,7 @@
-//! Frozen plans.
-/// To be filled in.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-pub struct PlanConfig {}
+//! Frozen plans: the requests that decide cases with no hand-written test, and their evidence.
+
+mod claims;
+mod config;
+
+pub use self::claims::{Claims, claims};
+pub use self::config::{Declared, Method, PlanConfig, Policy};
