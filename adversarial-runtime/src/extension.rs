@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use adversarial_core::assessment::Assessment;
 use adversarial_core::config::Config;
 use adversarial_core::workspace::{TargetId, Workspace};
 
@@ -23,9 +24,11 @@ pub(crate) trait Extension: Send + Sync {
 }
 
 /// What the harness knows after its scan.
+#[cfg_attr(not(feature = "plan"), expect(dead_code, reason = "only the plan reads it"))]
 pub(crate) struct Scanned<'a> {
     pub workspace: &'a Workspace,
     pub config: &'a Config,
+    pub assessment: &'a Assessment,
     /// The harness that is running.
     pub target: &'a TargetId,
 }
