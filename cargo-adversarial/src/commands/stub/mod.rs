@@ -1,10 +1,175 @@
-//! `cargo adversarial stub`.
+//! `cargo adversarial stub`: scaffolds the missing tests.
 
+mod draft;
+mod edits;
+mod executor;
+mod harness;
+mod into;
+pub mod manifest;
+mod modules;
+mod origin;
+mod rustfmt;
+mod source;
+mod style;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use adversarial_core::assessment::text::count;
+use adversarial_core::assessment::{Claim, Entry, Filter, Status, Verdict};
+use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::marker::{TestKind, Void};
+use adversarial_core::pipeline::Analysis;
+use adversarial_core::scan::Options;
+use anyhow::{Result, ensure};
+
+use self::draft::Draft;
+pub use self::edits::Edits;
+use self::harness::Harness;
+use self::into::TestFile;
 use crate::context::{Context, Exit};
 
+/// Scaffold the missing tests
+///
+/// Each stub states its input and the expected outcome. It is ignored, and covers nothing, until
+/// you replace its `todo!()`. Stubs go into the package's harness target, which is set up if there
+/// is none. Nothing that you wrote is changed.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  cargo adversarial stub                              every gap that fails `check`
+  cargo adversarial stub list_contacts                every gap of one operation
+  cargo adversarial stub '*/-/anonymous' --dry-run    show the changes, and make none
+  cargo adversarial stub over-max --into tests/api.rs as ordinary tests")]
+pub struct Args {
+    /// An id, an operation, a kind or a source file [default: the gaps that fail `check`]
+    filter: Option<Filter>,
+    /// Every case with no test, whatever its severity
+    #[arg(long, conflicts_with = "filter")]
+    all: bool,
+    /// Append ordinary tests to this file, in the style of those it has
+    #[arg(long, value_name = "FILE")]
+    into: Option<PathBuf>,
+    /// Print the changes as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
 
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<Exit> {
-    anyhow::bail!("not built yet")
+/// What is to be written.
+#[derive(Default)]
+struct Work {
+    edits: Edits,
+    stubs: usize,
+    /// What runs the new stubs.
+    commands: BTreeSet<String>,
+    /// Why some packages get none.
+    refusals: Vec<Diagnostic>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let analysis = context.analyze(Options::default())?;
+    // A file that could not be read may hold the very tests that seem to be missing.
+    let diagnostics = analysis.assessment.diagnostics.iter();
+    let faults: Vec<_> = diagnostics.filter(|it| it.level == Level::Fatal).cloned().collect();
+    if !faults.is_empty() {
+        return Ok(context.diagnose(&faults));
+    }
+    if analysis.assessment.selected().next().is_none() {
+        let nothing =
+            Diagnostic::error("no-operations", "there is no operation to write tests for")
+                .help("mark a function with `#[adversarial_operation]`");
+        return Ok(context.diagnose(&[nothing]));
+    }
+
+    let drafts = args.choose(&analysis)?;
+    let work = match &args.into {
+        _ if drafts.is_empty() => Work::default(),
+        Some(file) => into_file(&analysis, &drafts, file)?,
+        None => into_harnesses(&analysis, &drafts)?,
+    };
+    let stubs = count(work.stubs, "stub");
+    if args.dry_run {
+        work.edits.print(&analysis.workspace)?;
+        context.status("Finished", format_args!("dry run of {stubs}: nothing was written"));
+    } else {
+        work.edits.write(&analysis.workspace, context)?;
+        match work.stubs {
+            0 if work.refusals.is_empty() => context.status("Finished", "no stub is missing"),
+            0 => {}
+            _ => context.status("Added", stubs),
+        }
+        for command in &work.commands {
+            context.status("Next", format_args!("replace each `todo!()`, and run `{command}`"));
+        }
+    }
+    Ok(context.diagnose(&work.refusals))
+}
+
+impl Args {
+    fn choose<'a>(&self, analysis: &'a Analysis) -> Result<Vec<Draft<'a>>> {
+        let wanted = |entry: &Entry<'_>| match &self.filter {
+            Some(filter) => filter.matches(*entry),
+            None => self.all || entry.is_open(analysis.config.gate.deny),
+        };
+        let mut wanted = analysis.assessment.entries().filter(wanted).peekable();
+        if let Some(filter) = &self.filter {
+            ensure!(
+                wanted.peek().is_some(),
+                Diagnostic::fatal("filter", format!("no case matches `{filter}`"))
+                    .help("`cargo adversarial report --all` lists every id")
+            );
+        }
+        let missing = wanted.filter(|entry| {
+            entry.status() == Status::NotAssessed
+                && entry.case.can_be_claimed()
+                && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
+        });
+        Ok(missing.map(|Entry { case, operation, .. }| Draft { case, operation }).collect())
+    }
+}
+
+/// Whether a test is there to be finished or turned on. A stub that nothing would run is not: an
+/// interrupted run may have left it, and this one is to complete the set-up.
+fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
+    let Some(target) = &claim.test.target else { return false };
+    match &claim.verdict {
+        Verdict::Void(Void::CfgOff(_) | Void::TargetOff(_)) => true,
+        Verdict::Void(Void::Stub | Void::EmptyBody | Void::Ignored) => {
+            claim.test.kind != TestKind::Trial
+                || analysis.harnesses.iter().any(|it| it.id == *target)
+        }
+        _ => false,
+    }
+}
+
+fn into_file(analysis: &Analysis, drafts: &[Draft<'_>], file: &Path) -> Result<Work> {
+    let Analysis { workspace, harnesses, config, .. } = analysis;
+    // By way of the workspace's root, which removes any `..`.
+    let path = workspace.root.join(workspace.relative(&std::path::absolute(file)?));
+    let file = TestFile::new(workspace, harnesses, &path)?;
+    let mut work = Work::default();
+    work.stubs = file.add(drafts, config, &mut work.edits)?;
+    work.commands.extend((work.stubs > 0).then(|| file.command()));
+    Ok(work)
+}
+
+fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
+    let Analysis { workspace, harnesses, .. } = analysis;
+    let mut by_package = BTreeMap::<_, Vec<_>>::new();
+    for draft in drafts {
+        by_package.entry(&draft.operation.package).or_default().push(*draft);
+    }
+    let mut work = Work::default();
+    for package in &workspace.packages {
+        let Some(drafts) = by_package.get(&package.name) else { continue };
+        match Harness::of(workspace, harnesses, package) {
+            Ok(harness) => {
+                let added = harness.add(drafts, &mut work.edits)?;
+                work.stubs += added;
+                work.commands.extend((added > 0).then(|| harness.command()));
+            }
+            Err(refusal) => work.refusals.push(refusal),
+        }
+    }
+    Ok(work)
 }

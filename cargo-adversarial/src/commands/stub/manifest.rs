@@ -1,0 +1,81 @@
+//! Additions to a package's manifest, which keep its formatting.
+
+use adversarial_core::workspace::{Package, Workspace};
+use anyhow::{Context, Result};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
+
+use super::edits::Edits;
+use super::origin::Origin;
+
+/// The package that holds the two attributes.
+pub const MACROS: &str = "adversarial-macros";
+/// The package that holds the harness, and the marker again.
+pub const RUNTIME: &str = "adversarial-runtime";
+
+/// What the package's tests call this dependency, if they always have it.
+pub fn crate_name(package: &Package, dependency: &str) -> Option<String> {
+    let found = package.dependencies.iter().find(|it| it.package == dependency && !it.conditional);
+    found.map(|it| it.rename.as_ref().unwrap_or(&it.package).replace('-', "_"))
+}
+
+/// Makes one of our packages a development dependency.
+pub fn add_dependency(
+    edits: &mut Edits,
+    workspace: &Workspace,
+    package: &Package,
+    dependency: &str,
+) -> Result<()> {
+    let root: DocumentMut = edits.read(&workspace.root.join("Cargo.toml"))?.parse()?;
+    let shared = root.get("workspace").and_then(|it| it.get("dependencies")?.get(dependency));
+    let source = if shared.is_some() {
+        let mut inherited = InlineTable::from_iter([("workspace", true)]);
+        inherited.set_dotted(true);
+        inherited.into()
+    } else {
+        Origin::of_this_binary().dependency(dependency)?
+    };
+    edit(edits, package, |manifest| {
+        // Editions before 2024 also take the other spelling, but not both at once.
+        let old = "dev_dependencies";
+        let key = if manifest.contains_key(old) { old } else { "dev-dependencies" };
+        let table = manifest.entry(key).or_insert_with(toml_edit::table).as_table_like_mut()?;
+        let sorted = table.iter().map(|(name, _)| name).is_sorted();
+        table.entry(dependency).or_insert(Item::Value(source));
+        if sorted {
+            table.sort_values();
+        }
+        Some(())
+    })
+}
+
+/// Declares a test target that brings its own `main`.
+pub fn add_harness(edits: &mut Edits, package: &Package, name: &str) -> Result<()> {
+    let is_ours = |test: &dyn TableLike| test.get("name").and_then(Item::as_str) == Some(name);
+    let mut new = Table::from_iter([("name", name)]);
+    new.insert("harness", value(false));
+    edit(edits, package, |manifest| {
+        match manifest.entry("test").or_insert(ArrayOfTables::new().into()) {
+            Item::ArrayOfTables(tests) if !tests.iter().any(|test| is_ours(test)) => {
+                tests.push(new);
+            }
+            Item::Value(Value::Array(tests))
+                if !tests.iter().filter_map(Value::as_inline_table).any(|test| is_ours(test)) =>
+            {
+                tests.push(new.into_inline_table());
+            }
+            _ => {}
+        }
+        Some(())
+    })
+}
+
+fn edit(
+    edits: &mut Edits,
+    package: &Package,
+    change: impl FnOnce(&mut DocumentMut) -> Option<()>,
+) -> Result<()> {
+    let cannot = || format!("cannot edit `{}`", package.manifest.display());
+    let mut manifest: DocumentMut = edits.read(&package.manifest)?.parse().with_context(cannot)?;
+    change(&mut manifest).with_context(cannot)?;
+    edits.set(&package.manifest, manifest.to_string())
+}
