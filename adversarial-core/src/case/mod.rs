@@ -7,6 +7,7 @@ use std::sync::Arc;
 use adversarial_syntax::WHOLE_OPERATION;
 
 pub use self::labels::{Class, Severity, Strategy};
+use crate::generator::Wording;
 pub use crate::generator::{Kind, Scenario};
 use crate::input::{Concrete, Input, Unbuilt};
 use crate::operation::{Operation, Param};
@@ -91,22 +92,22 @@ impl Case {
 
     /// Its input in one line, such as `ids with 401 items`.
     pub fn input_text(&self, operation: &Operation) -> String {
-        self.kind.input_text(operation, self.param(operation))
+        self.wording(operation).input()
     }
 
     /// The right outcome, in a sentence or two.
     pub fn expectation(&self, operation: &Operation) -> String {
-        self.kind.expectation(operation, self.param(operation))
+        self.wording(operation).expectation()
     }
 
     /// What goes wrong where nobody tests it.
     pub fn rationale(&self, operation: &Operation) -> String {
-        self.kind.rationale(operation, self.param(operation))
+        self.wording(operation).rationale()
     }
 
     /// How to test it, step by step.
     pub fn scenario(&self, operation: &Operation) -> Scenario {
-        self.kind.scenario(operation, self.param(operation))
+        self.wording(operation).scenario()
     }
 
     /// The setup and the steps of its scenario, one line each, as a stub's comments give them.
@@ -118,5 +119,9 @@ impl Case {
     /// The clues that made it apply and gave it its severity, as phrases for `explain`.
     pub fn reasons(&self, operation: &Operation) -> Vec<&'static str> {
         self.kind.reasons(operation, self.param)
+    }
+
+    fn wording<'a>(&'a self, operation: &'a Operation) -> Wording<'a> {
+        Wording { kind: &self.kind, operation, param: self.param(operation) }
     }
 }

@@ -1,16 +1,62 @@
 //! Generators: the files that say which cases an operation implies.
+//!
+//! A file is parsed into a [`Definition`] and validated into a [`Library`]. Its entries become
+//! [`Kind`]s, which apply to a target where their [`Clue`]s hold. The built-in kinds take the same
+//! way as a project's own.
+
+mod advice;
+mod bind;
+mod clue;
+mod derive;
+mod file;
+mod format;
+mod inspect;
+mod kind;
+mod library;
+mod naming;
+mod outline;
+mod placeholder;
+mod reference;
+mod render;
+mod scenario;
+mod select;
+mod validate;
+mod wording;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::case::{Case, Class, Strategy};
-use crate::config::Config;
-use crate::diagnostic::Diagnostic;
-use crate::input::Input;
-use crate::operation::{Operation, Param};
-use crate::oracle::Oracle;
+use sha2::{Digest, Sha256};
 
-/// The generators in force.
+pub use self::clue::{Clue, Clues};
+pub use self::file::{Generator, Syntax};
+pub use self::format::*;
+pub use self::kind::Kind;
+pub use self::library::{FOLDER, Library};
+pub use self::render::RenderError;
+pub use self::scenario::{Scenario, Section, Step, Template};
+pub use self::validate::is_generator_id;
+pub(crate) use self::wording::Wording;
+use crate::case::Case;
+use crate::config::{Config, KindSetting};
+use crate::diagnostic::{Diagnostic, Level};
+use crate::operation::Operation;
+use crate::text::nearest;
+
+/// The kinds in force.
+///
+/// ```
+/// use adversarial_core::case::Severity;
+/// use adversarial_core::generator::Generators;
+/// use adversarial_core::operation::{Operation, Param};
+///
+/// let operations = [Operation::new("list_contacts").param(Param::collection("ids").max(400))];
+/// let cases = Generators::built_in().cases(&operations);
+///
+/// let worst = cases.iter().max_by_key(|case| case.severity).unwrap();
+/// assert_eq!(worst.id(&operations[0]), "list_contacts/ids/over-max");
+/// assert_eq!(worst.severity, Severity::High);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Generators {
     kinds: Vec<Arc<Kind>>,
@@ -19,17 +65,50 @@ pub struct Generators {
 impl Generators {
     /// The built-in ones alone.
     pub fn built_in() -> Self {
-        Self { kinds: Vec::new() }
+        Self::new(&Library::built_in(Path::new("")), &Config::default()).0
     }
 
     /// The built-in ones and the project's own. A file that is invalid is left out, and reported.
-    pub fn load(_root: &Path, _config: &Config) -> (Self, Vec<Diagnostic>) {
-        (Self::built_in(), Vec::new())
+    pub fn load(root: &Path, config: &Config) -> (Self, Vec<Diagnostic>) {
+        Self::new(&Library::load(root, config), config)
+    }
+
+    /// The kinds of these generators, as the configuration has them.
+    pub fn new(library: &Library, config: &Config) -> (Self, Vec<Diagnostic>) {
+        // Without one of its generators, a report is incomplete.
+        let fatal = |fault: &Diagnostic| Diagnostic { level: Level::Fatal, ..fault.clone() };
+        let mut diagnostics: Vec<_> = library.diagnostics.iter().map(fatal).collect();
+
+        let (mut kinds, mut known) = (Vec::new(), Vec::new());
+        for generator in &library.generators {
+            let idleness = if generator.is_built_in { None } else { generator.idleness() };
+            let own = Kind::all_of(generator, &config.invariants);
+            known.extend(
+                own.iter().flat_map(|kind| [kind.name.to_string(), kind.entry.kind.clone()]),
+            );
+            let is_retired = generator.definition.status == Status::Archived
+                || library.replacement(generator).is_some();
+            if idleness.is_none() && !is_retired {
+                kinds.extend(own.into_iter().filter_map(|kind| configured(kind, config)));
+            }
+            diagnostics.extend(idleness);
+        }
+        // Where two kinds send one size, the first keeps the case, and a bound knows the outcome.
+        kinds.sort_by_key(|kind| (!kind.source.is_built_in, !kind.input.is_from_bound()));
+
+        for name in config.kinds.keys().filter(|name| !known.contains(name)) {
+            let nearest = nearest(name, &known).cloned().unwrap_or_default();
+            let error = Diagnostic::fatal("config", format!("there is no kind `{name}`"));
+            diagnostics.push(
+                error.at(config.location_of(name)).help(format!("the nearest is `{nearest}`")),
+            );
+        }
+        (Self { kinds }, diagnostics)
     }
 
     /// The cases of these operations, ordered by operation. No two have the same id.
-    pub fn cases(&self, _operations: &[Operation]) -> Vec<Case> {
-        Vec::new()
+    pub fn cases(&self, operations: &[Operation]) -> Vec<Case> {
+        derive::cases(&self.kinds, operations)
     }
 
     /// Every kind. One name comes several times where it differs by what it applies to.
@@ -37,69 +116,47 @@ impl Generators {
         &self.kinds
     }
 
-    /// A text for `explain KIND`: what it is for, where it applies and how it ranks.
-    pub fn explain(&self, _kind: &str) -> Option<String> {
-        None
+    /// Why a generator that gives the operation no case does not.
+    pub fn objection(&self, generator: &Generator, operation: &Operation) -> String {
+        let Some(kind) = self.kinds.iter().find(|kind| std::ptr::eq(&*kind.source, generator))
+        else {
+            return match generator.idleness() {
+                Some(_) => format!(
+                    "nothing gives a value to {}",
+                    render::quoted(generator.definition.unbound_variables())
+                ),
+                None => "it is archived, replaced or turned off".into(),
+            };
+        };
+        match kind.objection(operation) {
+            Some("invariant_tags") => {
+                "no declared invariant with its tags covers the operation".into()
+            }
+            Some(key) => format!("the operation does not match its `{key}`"),
+            None if (kind.when | kind.unless).is_empty() => "no param matches it".into(),
+            None => format!(
+                "nothing matches it: it applies {}",
+                reference::condition(kind.when, kind.unless)
+            ),
+        }
     }
 
     /// SHA-256 in hex of all that decides which cases there are, and their inputs and oracles.
     pub fn digest(&self) -> String {
-        String::new()
+        let mut hasher = Sha256::new();
+        for kind in &self.kinds {
+            let Kind { name, input, oracle, when, unless, configured, entry, source, .. } = &**kind;
+            let ranking = (configured, entry.severity, &entry.ranks);
+            let reach = (when, unless, &source.definition.applicable_to);
+            hasher.update(serde_json::json!([name, input, oracle, ranking, reach]).to_string());
+        }
+        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
-/// What the cases of one entry of a generator share.
-#[derive(Debug)]
-pub struct Kind {
-    /// The last part of a case's id.
-    pub name: Arc<str>,
-    /// Who would send the input.
-    pub class: Class,
-    /// Its generator's strategy.
-    pub strategy: Strategy,
-    /// Its generator's id.
-    pub generator: Arc<str>,
-    /// What is sent.
-    pub input: Input,
-    /// What should come of it.
-    pub oracle: Oracle,
-    /// Whether its generator is `ACTIVE`.
-    pub gates: bool,
-}
-
-impl Kind {
-    /// Its generator's name: one line that holds for every case of the kind.
-    pub fn title(&self) -> &str {
-        &self.name
-    }
-    /// Its generator's description, which holds for every case of the kind.
-    pub fn description(&self) -> &str {
-        &self.name
-    }
-    pub(crate) fn input_text(&self, operation: &Operation, param: Option<&Param>) -> String {
-        self.input.describe(operation, param)
-    }
-    pub(crate) fn expectation(&self, _: &Operation, _: Option<&Param>) -> String {
-        self.oracle.expectation().into()
-    }
-    pub(crate) fn rationale(&self, _: &Operation, _: Option<&Param>) -> String {
-        String::new()
-    }
-    pub(crate) fn scenario(&self, _: &Operation, _: Option<&Param>) -> Scenario {
-        Scenario::default()
-    }
-    pub(crate) fn reasons(&self, _: &Operation, _: Option<usize>) -> Vec<&'static str> {
-        Vec::new()
-    }
-}
-
-/// A template with its variables filled in.
-#[derive(Clone, Debug, Default)]
-pub struct Scenario {
-    /// One line.
-    pub title: String,
-    /// What is arranged first.
-    pub setup: Vec<String>,
-    /// What is tested.
-    pub steps: Vec<String>,
+/// The kind with its configured severity, unless it is turned off.
+fn configured(kind: Kind, config: &Config) -> Option<Arc<Kind>> {
+    let setting = config.kinds.get(&*kind.name).or_else(|| config.kinds.get(&kind.entry.kind));
+    let configured = setting.and_then(|setting| setting.severity());
+    (setting != Some(&KindSetting::Off)).then(|| Arc::new(Kind { configured, ..kind }))
 }

@@ -1,1 +1,3 @@
-//! Built-in kinds, and a team's own generators.
+//! Kinds of case, and the generators that give them.
+
+mod built_in;

@@ -1,0 +1,66 @@
+id: GEN-STD-BYPASS-001
+name: No credentials
+strategy: bypass
+status: ACTIVE
+description: >-
+  Whether a route is guarded depends on an extractor, a layer and the order of mounting. A
+  refactoring can drop any of them, and tests that always sign in still pass.
+
+cases:
+  - kind: anonymous
+    when: [caller]
+    class: abuse
+    input: anonymous
+    oracle: deny
+    severity: medium
+    ranks:
+      - { severity: high, when: [mutates] }
+      - { severity: high, when: [declared-caller] }
+    expectation: Refuses the caller, shows nothing, and changes nothing.
+  - kind: anonymous
+    when: [optional-caller]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: medium
+    expectation: Shows or does only what is public, or refuses the caller.
+  - kind: anonymous
+    when: [remote, mutates, entrance]
+    unless: [public]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: low
+    expectation: >-
+      Serves the caller if this is a way in, and grants nothing without the proof that it asks for.
+  - kind: anonymous
+    when: [remote, mutates]
+    unless: [public]
+    class: abuse
+    input: anonymous
+    oracle: deny
+    severity: high
+    expectation: >-
+      Refuses the caller, and changes nothing. If it is open by design, declare `auth = "none"`.
+
+template:
+  title_pattern: "{{operation}}: {{input}}"
+  hypothesis_pattern: A caller without credentials gets only what is public.
+  setup:
+    - action: Prepare a call that would succeed, and remove every credential from it
+  steps:
+    - action: Call {{operation}} with {{input}}
+    - action: Check that nothing private was shown, and nothing was changed
+  expected_result: "{{expectation}}"
+
+variables:
+  - { name: operation, type: interaction_id, description: The operation under test }
+  - { name: input, type: string, description: What is sent }
+  - { name: expectation, type: string, description: The right outcome }
+
+examples:
+  - name: delete_post
+    variables:
+      operation: delete_post
+      input: a valid request with no credentials
+      expectation: Refuses the caller.

@@ -1,0 +1,117 @@
+//! Reading one generator file, within limits, and pointing at its lines.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_saphyr::{Error as YamlError, MessageFormatter, UserMessageFormatter};
+
+use super::format::Definition;
+use super::outline;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::text;
+
+/// The most bytes that a generator file may have.
+pub(super) const SIZE_LIMIT: u64 = 256 << 10;
+const DEPTH_LIMIT: usize = 16;
+const NODE_LIMIT: usize = 20_000;
+
+/// The code of every diagnostic that makes a generator unusable.
+pub(super) const INVALID: &str = "invalid-generator";
+
+/// The language that a generator is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// `.yaml` or `.yml`.
+    Yaml,
+    /// `.toml`.
+    Toml,
+}
+
+impl Syntax {
+    /// The language that the file's ending stands for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" => Some(Self::Yaml),
+            "toml" => Some(Self::Toml),
+            _ => None,
+        }
+    }
+}
+
+/// A generator, and the file that it came from.
+#[derive(Debug)]
+pub struct Generator {
+    /// What the file says.
+    pub definition: Definition,
+    /// The file, relative to the workspace root where it lies within it.
+    pub file: Arc<str>,
+    /// Whether it is embedded in this program.
+    pub is_built_in: bool,
+    syntax: Syntax,
+    text: String,
+}
+
+impl Generator {
+    /// Reads a generator from the text of `file`. It is not yet validated.
+    pub fn parse(file: &str, text: String, syntax: Syntax) -> Result<Self, Diagnostic> {
+        let parsed = match syntax {
+            Syntax::Yaml => parse_yaml(&text),
+            Syntax::Toml => parse_toml(&text),
+        };
+        match parsed {
+            Ok(definition) => {
+                Ok(Self { definition, file: file.into(), is_built_in: false, syntax, text })
+            }
+            Err((line, message)) => Err(Diagnostic::error(INVALID, message)
+                .at(Location::new(file, line.max(1)))
+                .help("docs/generators.md lists every key, value and limit")),
+        }
+    }
+
+    /// The line of the value at `path`, such as `template/steps/0`, or else of what should hold it.
+    pub(super) fn location(&self, path: &str) -> Location {
+        Location::new(self.file.clone(), outline::line_of(&self.text, self.syntax, path))
+    }
+
+    /// The first line from that of `path` on that holds `excerpt`.
+    pub(super) fn location_of_text(&self, path: &str, excerpt: &str) -> Location {
+        let start = self.location(path);
+        let mut lines = self.text.lines().zip(1..).skip(start.line as usize - 1);
+        let found =
+            lines.find(|(line, _)| line.contains(excerpt) && !line.trim_start().starts_with('#'));
+        Location { line: found.map_or(start.line, |(_, number)| number), ..start }
+    }
+}
+
+fn parse_toml(text: &str) -> Result<Definition, (u32, String)> {
+    // The parser keeps the file's line endings in a multi-line string.
+    let text = text.replace("\r\n", "\n");
+    toml::from_str(&text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        (text::line_at(text.as_bytes(), offset), error.message().to_owned())
+    })
+}
+
+fn parse_yaml(text: &str) -> Result<Definition, (u32, String)> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: DEPTH_LIMIT,
+            max_nodes: NODE_LIMIT,
+            max_total_scalar_bytes: SIZE_LIMIT as usize,
+        },
+        strict_booleans: true,
+        with_snippet: false,
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error: YamlError| {
+        let line = error.location().map_or(1, |location| location.line() as u32);
+        let message = match error.budget_breach() {
+            Some(_) => format!(
+                "the file is too complex: with aliases expanded, the limits are {DEPTH_LIMIT} \
+                 levels, {NODE_LIMIT} values and {} KiB",
+                SIZE_LIMIT >> 10
+            ),
+            None => UserMessageFormatter.format_message(error.original_error()).into_owned(),
+        };
+        (line, message)
+    })
+}

@@ -1,0 +1,218 @@
+//! Working out which clues hold for an operation and for each of its params.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use heck::ToSnakeCase;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::clue::{Clue, Clues};
+use super::naming;
+use crate::operation::{
+    Action, Auth, Blind, Fact, IdForm, Operation, Param, ParamKind, Presence, Source, TextFormat,
+    Transport, holds,
+};
+
+/// How many params of one kind and level are [`Clue::AmongFirst`].
+const FIRST_FEW: usize = 3;
+/// How many fields are [`Clue::Precious`].
+const MOST_PRECIOUS: usize = 2;
+
+/// An operation as a whole, or one of its params.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    /// The index of the param.
+    pub param: Option<usize>,
+    /// What holds for it. Those of a param include those of its operation.
+    pub clues: Clues,
+    /// The index of the param whose `skip` covers it.
+    pub skipped_by: Option<usize>,
+}
+
+/// The whole operation, then each param that gives cases.
+pub(super) fn targets(operation: &Operation) -> Vec<Target> {
+    let params = &operation.params;
+    let mut seen = FxHashSet::default();
+    let mut by_name = FxHashMap::<&str, usize>::default();
+    let mut peers = FxHashMap::<_, usize>::default();
+    let mut worths = Vec::new();
+    let mut targets = vec![Target { param: None, clues: Clues::default(), skipped_by: None }];
+    let envelope = envelope(params);
+
+    for (index, param) in params.iter().enumerate() {
+        if param.shadowed || !seen.insert(&param.name) {
+            continue;
+        }
+        let holder = holder_name(&param.name).and_then(|name| by_name.get(name).copied());
+        let name = snake_case(param.field_name());
+        let words: Vec<&str> = name.split('_').collect();
+        let mut clues = of_type(param) | of_facts(param) | naming::clues(param, &words);
+
+        let in_envelope = envelope.is_some_and(|name| param.name.starts_with(name));
+        let depth = param.depth().saturating_sub(in_envelope.into());
+        clues.add(Clue::TopLevel, depth == 0);
+        clues.add(Clue::Deep, depth > 1);
+        let earlier = peers.entry((param.kind.name(), depth, param.is_item())).or_default();
+        clues.add(Clue::AmongFirst, *earlier < FIRST_FEW);
+        *earlier += 1;
+
+        if let Some(list) = holder.filter(|_| param.is_item()) {
+            for clue in [Clue::TenantScoped, Clue::DeclaredTenantScoped] {
+                targets[list].clues.add(clue, clues.has(clue));
+            }
+        }
+        if is_optional_field(clues) && !clues.has(Clue::Boolean) {
+            worths.push((naming::worth(&words), targets.len()));
+        }
+        let inherited_skip = holder.and_then(|holder| targets[holder].skipped_by);
+        let skipped_by = param.skip.as_ref().map(|_| index).or(inherited_skip);
+        by_name.insert(&param.name, targets.len());
+        targets.push(Target { param: Some(index), clues, skipped_by });
+    }
+
+    worths.sort_by_key(|&(worth, _)| Reverse(worth));
+    for &(worth, at) in worths.iter().take(MOST_PRECIOUS) {
+        targets[at].clues.add(Clue::Precious, worth > 0);
+    }
+    let shared = of_operation(operation) | of_params(&targets);
+    for target in &mut targets {
+        target.clues = target.clues | shared;
+    }
+    targets
+}
+
+/// The name of the struct or list that holds this param.
+fn holder_name(name: &str) -> Option<&str> {
+    let field_of = || name.rsplit_once('.').map(|(holder, _)| holder.trim_end_matches("[]"));
+    name.strip_suffix("[]").or_else(field_of)
+}
+
+/// The struct that is all there is to the body, as `user` is in `{"user": {..}}`.
+fn envelope(params: &[Param]) -> Option<&str> {
+    let mut outermost = params.iter().filter(|param| is_in_body(param) && param.depth() == 0);
+    let only = outermost.next().filter(|_| outermost.next().is_none())?;
+    (only.kind == ParamKind::Object).then_some(&only.name)
+}
+
+fn snake_case(name: &str) -> Cow<'_, str> {
+    if name.contains(char::is_uppercase) { name.to_snake_case().into() } else { name.into() }
+}
+
+fn is_in_body(param: &Param) -> bool {
+    use Source::{Argument, Body, Form, Json, Message, Multipart};
+    matches!(param.source, Json | Form | Multipart | Body | Message | Argument)
+}
+
+fn is_optional_field(clues: Clues) -> bool {
+    let field = [Clue::TopLevel, Clue::InBody].into_iter().collect();
+    clues.meets(field, [Clue::Required, Clue::Item].into_iter().collect())
+}
+
+fn is_declared(flag: &Option<Fact<bool>>) -> bool {
+    flag.as_ref().is_some_and(|fact| fact.value && fact.is_declared())
+}
+
+fn of_operation(operation: &Operation) -> Clues {
+    let mutates = holds(&operation.mutates);
+    let action = operation.action.as_ref().filter(|_| mutates).map(|fact| fact.value);
+    let auth = operation.auth.as_ref().map(|fact| fact.value);
+    let needs_caller = auth == Some(Auth::Required) || (auth.is_none() && operation.role.is_some());
+    let has_fields = |param: &Param| {
+        matches!(param.source, Source::Json | Source::Form) && param.wire_name().is_some()
+    };
+
+    let mut clues = Clues::default();
+    clues.add(Clue::Remote, operation.transport != Transport::Call);
+    clues.add(Clue::Routed, !operation.routes.is_empty());
+    clues.add(Clue::Mutates, mutates);
+    clues.add(Clue::DeclaredMutates, is_declared(&operation.mutates));
+    clues.add(Clue::Creates, action == Some(Action::Create));
+    clues.add(Clue::Updates, action == Some(Action::Update));
+    clues.add(Clue::Deletes, action == Some(Action::Delete));
+    clues.add(Clue::Idempotent, holds(&operation.idempotent));
+    clues.add(Clue::DeclaredIdempotent, is_declared(&operation.idempotent));
+    clues.add(Clue::Caller, needs_caller);
+    clues.add(Clue::DeclaredCaller, needs_caller && operation.auth.iter().any(Fact::is_declared));
+    clues.add(Clue::OptionalCaller, auth == Some(Auth::Optional));
+    clues.add(Clue::Public, auth == Some(Auth::None));
+    clues.add(Clue::Entrance, !needs_caller && naming::is_entrance(operation));
+    clues.add(Clue::Role, operation.role.is_some());
+    clues.add(Clue::DeclaredRole, operation.role.iter().any(Fact::is_declared));
+    clues.add(Clue::Cookies, holds(&operation.ambient_credentials));
+    clues.add(Clue::States, !operation.states.is_empty());
+    clues.add(Clue::BodyFields, operation.params.iter().any(has_fields));
+    clues
+}
+
+/// What the params say about their operation.
+fn of_params(targets: &[Target]) -> Clues {
+    let count = |holds: fn(Clues) -> bool| targets.iter().filter(|it| holds(it.clues)).count();
+    let ids = count(|clues| clues.has(Clue::Identifier) && clues.has(Clue::TopLevel));
+    let lists = count(|clues| clues.has(Clue::Collection) && clues.has(Clue::TopLevel));
+    let has_key = count(|clues| clues.has(Clue::IdempotencyKey)) > 0;
+
+    let mut clues = Clues::default();
+    clues.add(Clue::Keyed, has_key);
+    clues.add(Clue::Idempotent, has_key);
+    clues.add(Clue::OptionalFields, count(is_optional_field) > 1);
+    clues.add(Clue::Batch, lists > 0);
+    clues.add(Clue::Related, ids > 1 || count(|clues| clues.has(Clue::Child)) > 0);
+    clues
+}
+
+fn of_type(param: &Param) -> Clues {
+    let (kind, detail) = match &param.kind {
+        ParamKind::Collection(_) => (Clue::Collection, None),
+        ParamKind::String(None | Some(TextFormat::Secret)) => (Clue::String, None),
+        ParamKind::String(_) => (Clue::String, Some(Clue::Formatted)),
+        ParamKind::Number(_) => (Clue::Number, None),
+        ParamKind::Boolean => (Clue::Boolean, None),
+        ParamKind::Identifier(form) => {
+            (Clue::Identifier, (form.value == IdForm::Text).then_some(Clue::TextId))
+        }
+        ParamKind::Enum { .. } => (Clue::Enum, None),
+        ParamKind::Url => (Clue::Url, None),
+        ParamKind::Time(_) => (Clue::Time, None),
+        ParamKind::Bytes => (Clue::Bytes, None),
+        ParamKind::Object => (Clue::Object, None),
+        ParamKind::Any => (Clue::Any, None),
+        ParamKind::Unresolved(why) => (Clue::Unresolved, (*why == Blind::Cut).then_some(Clue::Cut)),
+    };
+    let presence = match param.presence {
+        Presence::Required => Clue::Required,
+        Presence::Optional => Clue::Optional,
+        Presence::Defaulted => Clue::Defaulted,
+    };
+
+    let mut clues: Clues = [kind, presence].into_iter().chain(detail).collect();
+    clues.add(Clue::Item, param.is_item());
+    clues.add(Clue::InPath, param.source == Source::Path);
+    clues.add(Clue::InHeader, matches!(param.source, Source::Header | Source::Cookie));
+    clues.add(Clue::InJson, param.source == Source::Json);
+    clues.add(Clue::InBody, is_in_body(param));
+    clues.add(Clue::Typed, matches!(param.source, Source::Argument | Source::Message));
+    clues
+}
+
+fn of_facts(param: &Param) -> Clues {
+    let mut clues = Clues::default();
+    if let Some(Fact { value: min, .. }) = &param.min {
+        let excludes =
+            |value| min.value.as_f64() > value || (min.exclusive && min.value.as_f64() == value);
+        clues.add(Clue::HasMin, true);
+        clues.add(Clue::ClampsMin, min.clamps);
+        clues.add(Clue::ExcludesNegative, min.value.as_f64() >= 0.0);
+        clues.add(Clue::ExcludesZero, excludes(0.0));
+        clues.add(Clue::ExcludesOne, excludes(1.0));
+    }
+    if let Some(Fact { value: max, .. }) = &param.max {
+        clues.add(Clue::HasMax, true);
+        clues.add(Clue::ClampsMax, max.clamps);
+        clues.add(Clue::CountsBytes, max.counts_bytes);
+    }
+    clues.add(Clue::TenantScoped, holds(&param.tenant_scoped));
+    clues.add(Clue::DeclaredTenantScoped, is_declared(&param.tenant_scoped));
+    clues.add(Clue::Child, param.parent.is_some());
+    clues.add(Clue::IdempotencyKey, holds(&param.idempotency_key));
+    clues
+}

@@ -1,0 +1,148 @@
+//! What a name suggests about a param or an operation. It only ever changes a rank or adds a case.
+
+use super::clue::{Clue, Clues};
+use crate::operation::{Operation, Param, ParamKind, TextFormat};
+
+/// The clues that the name of a param gives.
+pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
+    let mut clues = Clues::default();
+    match &param.kind {
+        ParamKind::Number(_) => {
+            let is_limit = is_limit(words);
+            clues.add(Clue::Limit, is_limit);
+            let is_page = matches!(words, ["page"] | ["page", "number" | "num" | "no" | "index"]);
+            clues.add(Clue::PageNumber, is_page);
+            clues.add(Clue::Offset, is_page || matches!(words, ["offset" | "skip"]));
+            clues.add(Clue::Amount, is_amount(words) && !is_limit);
+        }
+        ParamKind::String(None | Some(TextFormat::Secret)) => {
+            clues.add(Clue::Password, is_password(words));
+            clues.add(Clue::FileName, is_file_name(words));
+            clues.add(Clue::Link, is_link(words));
+        }
+        ParamKind::Identifier(_) => {
+            clues.add(Clue::FileName, is_file_name(words));
+            clues.add(Clue::UserId, is_user(words) || is_user_type(&param.type_name));
+        }
+        ParamKind::Url => clues.add(Clue::Link, true),
+        _ => {}
+    }
+    clues
+}
+
+fn is_limit(words: &[&str]) -> bool {
+    matches!(
+        words,
+        ["limit" | "take" | "top" | "first" | "last"]
+            | ["page" | "result" | "results" | "query", "size" | "limit"]
+            | [.., "per", "page"]
+            | ["max", "results" | "items" | "count"]
+            | ["top", "k" | "n"]
+    )
+}
+
+fn is_amount(words: &[&str]) -> bool {
+    let is_measure = |word: &&str| {
+        matches!(
+            *word,
+            "amount"
+                | "size"
+                | "length"
+                | "quantity"
+                | "qty"
+                | "count"
+                | "price"
+                | "cost"
+                | "fee"
+                | "total"
+                | "balance"
+                | "cents"
+                | "credits"
+                | "quota"
+                | "seats"
+                | "days"
+                | "hours"
+                | "minutes"
+                | "seconds"
+                | "secs"
+                | "ttl"
+                | "duration"
+        )
+    };
+    words.iter().any(is_measure)
+}
+
+fn is_password(words: &[&str]) -> bool {
+    let is_secret = |word: &&str| matches!(*word, "password" | "passphrase" | "passwd" | "pwd");
+    let is_about_one = matches!(
+        words,
+        [.., "hint" | "verify" | "check" | "confirm" | "confirmation" | "token" | "key"]
+            | ["confirm", ..]
+    );
+    words.iter().any(is_secret) && !is_about_one
+}
+
+fn is_file_name(words: &[&str]) -> bool {
+    matches!(
+        words,
+        [.., "file" | "filename" | "filepath" | "path" | "dir" | "directory"]
+            | [.., "file" | "snapshot" | "backup" | "archive", "name"]
+    )
+}
+
+fn is_link(words: &[&str]) -> bool {
+    matches!(
+        words,
+        [.., "url" | "uri" | "link" | "href" | "website" | "homepage" | "webhook" | "redirect"]
+            | ["redirect" | "return", "to"]
+    )
+}
+
+fn is_user(words: &[&str]) -> bool {
+    let owner = match words {
+        [.., owner, "id" | "uuid" | "name"] | [.., owner] => *owner,
+        [] => return false,
+    };
+    matches!(owner, "user" | "username" | "person" | "member" | "recipient" | "grantee" | "friend")
+}
+
+fn is_user_type(type_name: &str) -> bool {
+    ["UserId", "PersonId", "MemberId"].iter().any(|ending| type_name.ends_with(ending))
+}
+
+/// How much it would hurt if an update wiped this field: 0 for no more than any other.
+pub(super) fn worth(words: &[&str]) -> u8 {
+    let of_word = |word: &&str| match *word {
+        "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate"
+        | "credentials" => 3,
+        "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups" | "users" => 2,
+        "body" | "content" | "notes" | "description" | "data" | "text" | "bio" => 1,
+        _ => 0,
+    };
+    words.iter().map(of_word).max().unwrap_or(0)
+}
+
+/// Whether the operation is one that callers use before they have credentials.
+pub(super) fn is_entrance(operation: &Operation) -> bool {
+    let name = operation.path.rsplit("::").next().unwrap_or_default();
+    let last_segments = operation.routes.iter().filter_map(|route| route.path.rsplit('/').next());
+    std::iter::once(name).chain(last_segments).any(|name| {
+        let words: Vec<_> = name.split(['_', '-']).collect();
+        let is_way_in = |word: &&str| {
+            matches!(
+                *word,
+                "login" | "prelogin" | "signin" | "signup" | "register" | "authenticate" | "forgot"
+            )
+        };
+        let is_phrase = |pair: &[&str]| {
+            matches!(
+                pair,
+                ["sign" | "log", "in" | "up"]
+                    | ["password", "reset"]
+                    | ["reset", "password"]
+                    | ["verify", "email"]
+            )
+        };
+        words.iter().any(is_way_in) || words.windows(2).any(is_phrase)
+    })
+}
