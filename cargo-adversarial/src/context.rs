@@ -92,6 +92,12 @@ impl Context {
         shown.for_each(terminal::diagnostic);
         Exit::after(diagnostics)
     }
+
+    /// Prints only what could not be read, for a command that is not about the markers.
+    pub fn diagnose_fatal(&self, analysis: &Analysis) {
+        let diagnostics = analysis.assessment.diagnostics.iter();
+        diagnostics.filter(|it| it.level == Level::Fatal).for_each(terminal::diagnostic);
+    }
 }
 
 /// How a command ends. The greater of two is the worse.

@@ -25,6 +25,11 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
 }
 
+/// The root of the git repository that holds this folder, or else the folder itself.
+pub fn repository_of(folder: &Path) -> &Path {
+    folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(folder)
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     let path = match &old {

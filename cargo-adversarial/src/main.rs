@@ -3,6 +3,8 @@
 mod commands;
 mod context;
 mod files;
+mod formats;
+mod history;
 mod terminal;
 
 use std::env;

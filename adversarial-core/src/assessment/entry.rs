@@ -3,7 +3,7 @@
 use super::standing::Standing;
 use super::{Breach, Claim, Evidence, Status, Verdict, Waived};
 use crate::case::{Case, Severity};
-use crate::marker::Void;
+use crate::marker::{Test, Void};
 use crate::operation::{Operation, Param};
 
 /// One case of an assessment, with its operation and its standing.
@@ -102,5 +102,10 @@ impl<'a> Entry<'a> {
     /// Why it fails the gate, once a gate was applied.
     pub fn breach(self) -> Option<Breach> {
         self.standing.breach
+    }
+
+    /// The test that it had before the change, where it has none now.
+    pub fn lost_test(self) -> Option<&'a Test> {
+        self.standing.lost_test.as_deref()
     }
 }

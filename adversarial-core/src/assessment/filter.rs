@@ -1,15 +1,17 @@
 //! Choosing cases on the command line.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::Entry;
-use crate::{IdError, IdPattern};
+use super::{Assessment, Entry, Lookup};
+use crate::diagnostic::Diagnostic;
+use crate::{IdError, IdPattern, text};
 
-/// An id whose later parts may be left out, a kind, or a source file.
+/// An id whose later parts may be left out, a kind, a shared field, or a source file.
 ///
-/// `list_contacts`, `list_contacts/ids`, `*/-/anonymous`, `api::*`, `wrong-tenant` and
-/// `src/api.rs` are all filters.
+/// `list_contacts`, `list_contacts/ids`, `*/-/anonymous`, `api::*`, `wrong-tenant`,
+/// `Page::limit` and `src/api.rs` are all filters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filter {
     text: String,
@@ -20,9 +22,37 @@ pub struct Filter {
 impl Filter {
     /// Whether it lets this case through.
     pub fn matches(&self, entry: Entry<'_>) -> bool {
-        let in_file = entry.operation.location.file.strip_suffix(&self.text);
-        in_file.is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        let ends = |whole: &str, separator| {
+            let rest = whole.strip_suffix(&self.text);
+            rest.is_some_and(|rest| rest.is_empty() || rest.ends_with(separator))
+        };
+        let field = entry.param().and_then(|param| param.declared_as.as_deref());
+        ends(&entry.operation.location.file, '/')
+            || self.text.contains("::") && field.is_some_and(|field| ends(field, ':'))
             || self.readings.iter().any(|id| entry.is_named_by(id))
+    }
+
+    /// Refuses a filter that lets no case through, with the nearest one that would.
+    pub fn check(&self, assessment: &Assessment) -> Result<(), Diagnostic> {
+        if assessment.entries().any(|entry| self.matches(entry)) {
+            return Ok(());
+        }
+        let help = match &self.readings[..] {
+            _ if !assessment.operations_named(&self.text).is_empty() => {
+                Some("that operation implies no case, or is in a package that was left out".into())
+            }
+            [id] if self.text.contains('/') => {
+                Lookup::new(assessment).suggest(id).map(|it| format!("did you mean `{it}`?"))
+            }
+            [] => None,
+            _ => {
+                let names = assessment.entries().flat_map(|it| [&*it.operation.name, it.kind()]);
+                let nearest = text::nearest(&self.text, names.collect::<BTreeSet<_>>());
+                nearest.map(|it| format!("did you mean `{it}`?"))
+            }
+        };
+        let help = help.unwrap_or_else(|| "`cargo adversarial report --all` lists every id".into());
+        Err(Diagnostic::fatal("usage", format!("no case matches `{self}`")).help(help))
     }
 }
 

@@ -17,13 +17,20 @@
 //! assert_eq!(assessment.get("list_contacts/ids/empty").unwrap().status(), Status::Met);
 //! let gap = assessment.get("list_contacts/org_id/wrong-tenant").unwrap();
 //! assert_eq!((gap.status(), gap.case.severity), (Status::NotAssessed, Severity::Critical));
+//!
+//! let text = assessment.to_string();
+//! assert!(text.contains("NOT ASSESSED") && text.contains("src/api.rs:7"));
 //! # Ok::<(), adversarial_core::IdError>(())
 //! ```
 
 mod baseline;
 mod claims;
 mod entry;
+mod facts;
 mod filter;
+mod gaps;
+pub mod json;
+mod view;
 mod gate;
 mod lookup;
 mod moves;
@@ -39,16 +46,19 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::baseline::{Baseline, Drift, Stale};
+pub use self::claims::STUB;
 pub use self::entry::Entry;
 pub use self::filter::Filter;
+pub use self::gaps::{Gap, Site};
 pub use self::gate::Gate;
+pub use self::view::View;
 use self::lookup::Lookup;
 pub use self::since::Change;
 use self::standing::Standing;
 pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
 pub use self::summary::Summary;
 use crate::case::Case;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Level};
 use crate::generator::Generators;
 use crate::operation::{Operation, shorten_names};
 
@@ -65,6 +75,8 @@ pub struct Assessment {
     /// How the baseline differs from the cases, if there is one.
     drift: Option<Drift>,
     gate: Option<Gate>,
+    /// Whether the gate was narrowed to what a change did.
+    compared: bool,
     /// What could not be read, and the markers, waivers and baseline entries that are wrong.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -140,6 +152,16 @@ impl Assessment {
             [only] => Some(self.entry(only)),
             _ => None,
         }
+    }
+
+    /// The indices of the operations that this suffix of a path could mean.
+    pub fn operations_named(&self, name: &str) -> Vec<usize> {
+        Lookup::new(self).operations_named(name).to_vec()
+    }
+
+    /// Whether everything that was needed could be read.
+    pub fn is_complete(&self) -> bool {
+        self.diagnostics.iter().all(|diagnostic| diagnostic.level != Level::Fatal)
     }
 
     /// The claims on the case with this index, for a run to change their verdicts.

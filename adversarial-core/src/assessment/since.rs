@@ -27,6 +27,7 @@ impl Assessment {
     /// errors that it brought, and the gated cases that it made disappear.
     pub fn apply_since(&mut self, deny: Severity, mut change: Change) {
         self.apply(Gate::denying(deny));
+        self.compared = true;
         change.before.apply(Gate::denying(deny));
         self.forgive_errors_of(&change.before);
 
@@ -43,7 +44,10 @@ impl Assessment {
                 match new {
                     Some(new) if new.status() != Status::NotAssessed => {}
                     Some(new) => match old.status() {
-                        Status::Met => revised.push((new.index, Some(Breach::LostTest))),
+                        Status::Met => {
+                            let claim = old.claims().iter().find(|it| it.evidence().is_some());
+                            revised.push((new.index, claim.map(|claim| claim.test.clone())));
+                        }
                         Status::NotAssessed if old.is_open(deny) => revised.push((new.index, None)),
                         _ => {}
                     },
@@ -53,7 +57,11 @@ impl Assessment {
             }
         }
         let vanished = self.vanished_errors(&vanished, &change);
-        revised.into_iter().for_each(|(index, breach)| self.standings[index].breach = breach);
+        for (index, lost_test) in revised {
+            let standing = &mut self.standings[index];
+            standing.breach = lost_test.as_ref().map(|_| Breach::LostTest);
+            standing.lost_test = lost_test;
+        }
         self.diagnostics.retain(|it| {
             it.code != waivers::UNUSED
                 || !it.location.as_ref().is_some_and(|at| vanished.excuses.contains(&at.line))

@@ -11,7 +11,7 @@ use crate::diagnostic::Location;
 use crate::marker::{Test, TestKind, Void};
 
 /// Whether a case is covered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Its test was run, and failed.
@@ -112,6 +112,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it took running the test to know this.
+    pub fn is_from_a_run(&self) -> bool {
+        !matches!(self, Self::Holds(Evidence::Claimed, None) | Self::Void(_))
+    }
+
     /// Why it is no better, for a report.
     pub fn reason(&self) -> Option<String> {
         match self {
@@ -134,7 +139,7 @@ pub struct Waived {
 }
 
 /// Why a case fails the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Breach {
     /// Its test ran and failed.
@@ -154,4 +159,5 @@ pub(super) struct Standing {
     pub waived: Option<Arc<Waived>>,
     pub baselined: bool,
     pub breach: Option<Breach>,
+    pub lost_test: Option<Arc<Test>>,
 }

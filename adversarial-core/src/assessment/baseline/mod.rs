@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::file::Baseline;
 use super::lookup::suffixes;
 use super::{Assessment, Entry, Status, moves};
-use crate::case::Severity;
 
 /// How a baseline differs from the cases as they now stand.
 #[derive(Clone, Debug, Default)]
@@ -75,11 +74,11 @@ impl Assessment {
         self.drift.iter().flat_map(|drift| &drift.stale).filter(|it| self.looks_at(it))
     }
 
-    /// The baseline without the entries that are stale. With a severity, it also takes in the
-    /// open gaps of that severity or worse. Entries of operations that are not selected stay.
-    pub fn pruned_baseline(&self, accept: Option<Severity>) -> Baseline {
+    /// The baseline without the entries that are stale. It also takes in the selected cases that
+    /// `accept` chooses. Entries of operations that are not selected stay.
+    pub fn pruned_baseline(&self, accept: impl Fn(Entry) -> bool) -> Baseline {
         let kept = self.every_entry().filter(|entry| entry.is_baselined());
-        let new = self.entries().filter(|entry| accept.is_some_and(|deny| entry.is_open(deny)));
+        let new = self.entries().filter(|&entry| accept(entry));
         let unseen =
             self.drift.iter().flat_map(|drift| &drift.stale).filter(|it| !self.looks_at(it));
         kept.chain(new).map(Entry::full_id).chain(unseen.map(|it| it.id.clone())).collect()

@@ -1,5 +1,112 @@
 //! An assessment as text for people.
 
+mod explain;
+mod listing;
+mod overview;
+mod problems;
 mod style;
+mod totals;
 
-pub use self::style::{Count, Message, Palette, Printable, Style, count};
+use std::fmt::{self, Display};
+
+pub use self::explain::{CaseText, OperationText};
+pub use self::problems::Problems;
+pub use self::style::{Count, Message, Palette, Printable, Style, clip, count, shell_word};
+use super::{Assessment, Breach, Entry, Gap, Status, View};
+use crate::diagnostic::Level;
+
+/// So few cases fit on a screen one by one.
+const FEW: usize = 20;
+
+/// The report: totals, the worst gaps or every case, the gate's verdict, and the next command.
+#[derive(Clone, Copy, Debug)]
+pub struct Text<'a>(pub View<'a>, pub &'a Palette);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(view, palette) = *self;
+        let Palette { good, bad, .. } = palette;
+        let gaps = Gap::group(&worst(view));
+        totals::write(f, view, palette)?;
+        match view.assessment.gate() {
+            Some(_) if view.all => listing::write(f, view.entries().filter(was_judged), palette)?,
+            None if view.all || view.filter.is_some() || view.entries().nth(FEW).is_none() => {
+                listing::write(f, view.entries(), palette)?;
+            }
+            _ => overview::write(f, view, &gaps, palette)?,
+        }
+        if let Some(verdict) = view.verdict() {
+            let style = if view.assessment.holds() { good } else { bad };
+            writeln!(f, "\n{style}{verdict}{style:#}")?;
+        }
+        next(f, &steps(view, &gaps), palette)
+    }
+}
+
+/// The problems and the report, with no styles.
+impl Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let problems = Problems { diagnostics: &self.diagnostics, all: true, palette: &Palette::PLAIN };
+        write!(f, "{problems}{}", Text(View::of(self), &Palette::PLAIN))
+    }
+}
+
+/// The findings. Where a report has none that are grave, the lesser ones take their place.
+fn worst(view: View<'_>) -> Vec<Entry<'_>> {
+    let findings = view.findings();
+    if findings.is_empty() { View { all: true, ..view }.findings() } else { findings }
+}
+
+fn was_judged(entry: &Entry) -> bool {
+    entry.breach().is_some() || entry.claims().iter().any(|claim| claim.verdict.is_from_a_run())
+}
+
+/// Commands to type, each after `cargo adversarial`, and what they are for.
+type Steps = Vec<(String, &'static str)>;
+
+fn steps(view: View, gaps: &[Gap]) -> Steps {
+    let assessment = view.assessment;
+    let gated = assessment.gate().is_some();
+    let mut steps = Steps::new();
+    if gated && assessment.stale().any(|stale| stale.status != Some(Status::Waived)) {
+        steps.push(("baseline".into(), "prune the baseline"));
+    }
+    let Some(first) = gaps.first().map(Gap::first) else {
+        if steps.is_empty() && assessment.diagnostics.iter().any(|it| it.level != Level::Warning) {
+            steps.push(("check".into(), "again, once the errors above are fixed"));
+        } else if steps.is_empty() && assessment.selected().next().is_some() {
+            steps.push(match view.summary().not_assessed {
+                0 if !gated => ("verify".into(), "run the tests behind the claims"),
+                0 => ("report --all".into(), "see every case"),
+                _ => ("report".into(), "see the worst of what is left"),
+            });
+        }
+        return steps;
+    };
+    let is_gap = |entry: Entry| entry.breach().is_none_or(|breach| breach == Breach::Gap);
+    if assessment.drift().is_none() && is_gap(first) && first.is_open(view.least) {
+        steps.push(("init".into(), "accept today's gaps, and gate new ones"));
+    } else if first.breach() == Some(Breach::Gap) {
+        steps.push(("baseline --accept".into(), "accept them for now"));
+    }
+    if first.status() == Status::NotAssessed && first.case.can_be_claimed() && !first.has_stub() {
+        steps.push((format!("stub {}", shell_word(&first.operation.name)), "scaffold its missing tests"));
+    }
+    steps.push((format!("explain {}", shell_word(&first.id())), "why, and how to test it"));
+    steps.reverse();
+    steps
+}
+
+fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Result {
+    let Palette { strong, pointer, faint, .. } = palette;
+    let widths = steps.iter().map(|(command, _)| command.chars().count());
+    let width = widths.filter(|&width| width <= 45).max().unwrap_or(0);
+    if !steps.is_empty() {
+        writeln!(f, "\n{strong}Next:{strong:#}")?;
+    }
+    for (command, why) in steps {
+        let command = Printable(command);
+        writeln!(f, "  {pointer}cargo adversarial {command:width$}{pointer:#}  {faint}# {why}{faint:#}")?;
+    }
+    Ok(())
+}

@@ -1,8 +1,14 @@
 //! The small parts that all text for people is made of.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
+use crate::assessment::Status;
+use crate::case::Severity;
 use crate::diagnostic::{Diagnostic, Level};
+
+/// The columns that prose keeps within. Ids and paths are never cut.
+pub(super) const WIDTH: usize = 100;
 
 /// A terminal style: `{style}` turns it on, and `{style:#}` off.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +57,26 @@ impl Palette {
         bad: Style("1;31"),
         pointer: Style("36"),
     };
+
+    /// The style of a severity's name.
+    pub fn of_severity(&self, severity: Severity) -> Style {
+        match severity {
+            Severity::Critical => self.bad,
+            Severity::High => self.caution,
+            Severity::Medium => Style(""),
+            Severity::Low => self.faint,
+        }
+    }
+
+    /// The style of a status. What nobody checked is not coloured like a failure.
+    pub fn of_status(&self, status: Status) -> Style {
+        match status {
+            Status::Failed => self.bad,
+            Status::NotAssessed => Style(""),
+            Status::Waived => self.faint,
+            Status::Met => self.good,
+        }
+    }
 }
 
 /// The user's text on one line, with what a terminal would obey shown as an escape.
@@ -125,4 +151,39 @@ impl Display for Count {
 /// A number of things whose plural takes an `s`: `1 case`, `2,048 cases`.
 pub fn count(number: usize, thing: &str) -> String {
     format!("{} {thing}{}", Count(number), if number == 1 { "" } else { "s" })
+}
+
+/// The text, ended with `…` where it has more characters than this.
+pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(at, _)| at).skip(most.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some(end), Some(_)) => format!("{}…", &text[..end]).into(),
+        _ => text.into(),
+    }
+}
+
+/// The text as one argument of a command that is there to be copied into a shell.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    match text.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c)) && !text.is_empty() {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")).into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn users_text_cannot_steer_a_terminal_or_a_shell() {
+        assert_eq!(Printable("a\x1b[2J\n\u{202e}é").to_string(), r"a\u{1b}[2J\n\u{202e}é");
+        assert_eq!(shell_word("api::list/-/anonymous"), "api::list/-/anonymous");
+        assert_eq!(shell_word("a/b[]/$(c) 'd'"), r"'a/b[]/$(c) '\''d'\'''");
+    }
+
+    #[test]
+    fn numbers_are_grouped_and_long_text_is_clipped() {
+        assert_eq!([count(1, "case"), count(1_234_567, "case")], ["1 case", "1,234,567 cases"]);
+        assert_eq!([clip("äöü", 3), clip("äöüß", 3)], ["äöü", "äö…"]);
+    }
 }

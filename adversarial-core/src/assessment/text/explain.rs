@@ -1,0 +1,158 @@
+//! Why a case exists and how to test it, and all that is known about an operation.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde_json::json;
+
+use super::style::WIDTH;
+use super::{Palette, Printable, Steps, listing, next, shell_word};
+use crate::assessment::facts::{self, Known};
+use crate::assessment::{Assessment, Entry, Status};
+use crate::operation::{Operation, Param, ParamKind, Presence, Transport};
+
+/// One case in full.
+#[derive(Clone, Copy, Debug)]
+pub struct CaseText<'a>(pub Entry<'a>, pub &'a Palette);
+
+impl Display for CaseText<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self(entry @ Entry { case, operation, .. }, palette) = *self;
+        let (strong, kind, id) = (palette.strong, &case.kind, entry.id());
+        let (status, severity) = (entry.status(), case.severity);
+        let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
+        write!(f, "{strong}{}{strong:#}  {by_status}{status}{by_status:#}", Printable(&id))?;
+        writeln!(f, "  {by_severity}{severity}{by_severity:#} {}", kind.class)?;
+        listing::heading(f, operation, palette)?;
+        writeln!(f)?;
+
+        let steps = case.steps(operation).into_iter().zip(1..).map(|(it, at)| format!("{at}. {it}"));
+        let aliases = case.aliases.iter().map(|alias| format!("`{alias}` gives the same input, so its id claims this case too"));
+        let baselined = entry.is_baselined().then(|| "the baseline accepts this gap".to_owned());
+        let remarks = entry.remarks().into_iter().chain(baselined);
+        let draft = if kind.gates { "" } else { ", which is not active and fails no gate" };
+        section(f, "Input", [case.input_text(operation)], palette)?;
+        section(f, "Expect", [case.expectation(operation)], palette)?;
+        section(f, "Why", [case.rationale(operation)], palette)?;
+        section(f, "Steps", steps, palette)?;
+        section(f, "Standing", remarks, palette)?;
+        section(f, "Applies", case.reasons(operation).into_iter().map(String::from), palette)?;
+        section(f, "Param", entry.param().into_iter().flat_map(param_lines), palette)?;
+        section(f, "Operation", facts::of_operation(operation).iter().map(fact_line), palette)?;
+        let generator = format!("{} ({}){draft}", kind.generator, kind.strategy);
+        section(f, "Generator", std::iter::once(generator).chain(aliases), palette)?;
+
+        if status != Status::NotAssessed {
+            return Ok(());
+        }
+        let quoted = Printable(json!(id));
+        if !case.can_be_claimed() {
+            writeln!(f, "\nNo test can claim a blind spot. State the input's type, or waive it in adversarial.toml:")?;
+            return writeln!(f, "  [[waiver]]\n  id = {quoted}\n  reason = \"..\"");
+        }
+        writeln!(f, "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]")?;
+        let stub = (format!("stub {}", shell_word(&id)), "scaffold the test");
+        next(f, &Steps::from_iter((!entry.has_stub()).then_some(stub)), palette)
+    }
+}
+
+/// The operation with this index: every fact with its reason, and its cases.
+#[derive(Clone, Copy, Debug)]
+pub struct OperationText<'a>(pub &'a Assessment, pub usize, pub &'a Palette);
+
+impl Display for OperationText<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self(assessment, index, palette) = *self;
+        let operation = &assessment.operations()[index];
+        listing::heading(f, operation, palette)?;
+        writeln!(f)?;
+        section(f, "Path", [operation.path.clone()], palette)?;
+        section(f, "Found", [operation.found_by.to_string()], palette)?;
+        section(f, "Routes", routes(operation), palette)?;
+        section(f, "Facts", facts::of_operation(operation).iter().map(fact_line), palette)?;
+        section(f, "Skipped", operation.skip.clone(), palette)?;
+        section(f, "Params", operation.params.iter().flat_map(param_lines), palette)?;
+        let correct = format!(
+            "To correct a fact, state it in `#[adversarial_operation(..)]`, or under \
+             `[operations.{}]` in adversarial.toml.",
+            json!(operation.name)
+        );
+        section(f, "Wrong?", [correct], palette)?;
+        writeln!(f)?;
+        let mut cases: Vec<_> = assessment.entries_of(index).collect();
+        if cases.is_empty() {
+            return writeln!(f, "It implies no case.");
+        }
+        listing::rows(f, &mut cases, palette)?;
+        let worst = cases.iter().find(|entry| entry.status() == Status::NotAssessed);
+        let steps = worst.into_iter().flat_map(|worst| {
+            [
+                (format!("explain {}", shell_word(&worst.id())), "why, and how to test it"),
+                (format!("stub {}", shell_word(&operation.name)), "scaffold its missing tests"),
+            ]
+        });
+        next(f, &steps.collect(), palette)
+    }
+}
+
+fn routes(operation: &Operation) -> Vec<String> {
+    match (&operation.routes[..], operation.transport) {
+        ([], Transport::Http) => vec!["unknown: it is registered where the scan cannot see".into()],
+        (routes, _) => routes.iter().map(ToString::to_string).collect(),
+    }
+}
+
+fn fact_line(Known { name, value, reason }: &Known) -> String {
+    match reason {
+        Some(reason) => format!("{name} = {value}, inferred: {reason}"),
+        None => format!("{name} = {value}, declared"),
+    }
+}
+
+fn param_lines(param: &Param) -> Vec<String> {
+    let mut traits = vec![param.kind.name().to_owned()];
+    traits.extend(json!(param.source).as_str().map(|source| format!("from {source}")));
+    traits.extend(param.wire_name().filter(|&it| it != param.field_name()).map(|it| format!("sent as `{it}`")));
+    match param.presence {
+        Presence::Required => {}
+        Presence::Optional => traits.push("optional".into()),
+        Presence::Defaulted => traits.push("has a default".into()),
+    }
+    let mut notes: Vec<_> = facts::of_param(param).iter().map(fact_line).collect();
+    if let ParamKind::Unresolved(blind) = &param.kind {
+        notes.push(format!("a blind spot: {blind}"));
+    }
+    notes.extend(param.skip.iter().map(|reason| format!("skipped: {reason}")));
+    let head = format!("{}: {} ({})", param.name, param.type_name, traits.join(", "));
+    std::iter::once(head).chain(notes.iter().map(|note| format!("  {note}"))).collect()
+}
+
+/// Paragraphs beside a label, wrapped. With no paragraphs there is no label.
+fn section(
+    f: &mut Formatter,
+    mut label: &str,
+    paragraphs: impl IntoIterator<Item = String>,
+    palette: &Palette,
+) -> fmt::Result {
+    const LABEL: usize = 11;
+    let strong = palette.strong;
+    for paragraph in paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()) {
+        let text = paragraph.trim_start_matches(' ');
+        let indent = paragraph.len() - text.len();
+        write!(f, "{strong}{:LABEL$}{strong:#}{:indent$}", std::mem::take(&mut label), "")?;
+        let mut column = LABEL + indent;
+        for (at, word) in text.trim_end().split([' ', '\n']).enumerate() {
+            let length = word.chars().count();
+            if at > 0 && column + 1 + length > WIDTH {
+                column = LABEL + indent;
+                write!(f, "\n{:column$}", "")?;
+            } else if at > 0 {
+                column += 1;
+                f.write_str(" ")?;
+            }
+            column += length;
+            write!(f, "{}", Printable(word))?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Cases one by one, under their operations.
+
+use std::cmp::Reverse;
+use std::fmt::{self, Formatter};
+
+use super::{Palette, Printable, count};
+use crate::assessment::{Breach, Claim, Entry, Evidence, Verdict};
+use crate::operation::Operation;
+
+/// How many tests are named for one case.
+const TESTS: usize = 3;
+
+/// The entries must come by operation.
+pub(super) fn write<'a>(
+    f: &mut Formatter,
+    entries: impl Iterator<Item = Entry<'a>>,
+    palette: &Palette,
+) -> fmt::Result {
+    let mut entries: Vec<_> = entries.collect();
+    for cases in entries.chunk_by_mut(|a, b| a.case.operation == b.case.operation) {
+        writeln!(f)?;
+        heading(f, cases[0].operation, palette)?;
+        rows(f, cases, palette)?;
+    }
+    Ok(())
+}
+
+pub(super) fn heading(f: &mut Formatter, operation: &Operation, palette: &Palette) -> fmt::Result {
+    let Palette { strong, pointer, .. } = palette;
+    write!(f, "{strong}{}{strong:#}  ", Printable(&operation.name))?;
+    if let Some(route) = operation.routes.first() {
+        write!(f, "{}  ", Printable(route))?;
+    }
+    writeln!(f, "{pointer}{}{pointer:#}", Printable(&operation.location))
+}
+
+/// The cases of one operation, the worst first.
+pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry], palette: &Palette) -> fmt::Result {
+    cases.sort_by_key(|entry| Reverse((entry.case.severity, entry.case.kind.class)));
+    let ids: Vec<_> = cases.iter().map(|entry| entry.id()).collect();
+    let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0).min(56);
+    let faint = palette.faint;
+    for (&entry, id) in cases.iter().zip(ids) {
+        let (status, severity, class) = (entry.status(), entry.case.severity, entry.case.kind.class);
+        let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
+        let (id, input) = (Printable(id), Printable(entry.case.input_text(entry.operation)));
+        let baselined = if entry.is_baselined() { " (baselined)" } else { "" };
+        write!(f, "  {by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}")?;
+        writeln!(f, "  {class:6}  {id:width$}  {faint}{input}{baselined}{faint:#}")?;
+        entry.remarks().iter().map(Printable).try_for_each(|it| writeln!(f, "{:36}{faint}{it}{faint:#}", ""))?;
+    }
+    Ok(())
+}
+
+impl Entry<'_> {
+/// What there is to say about its tests and its waiver, a line each.
+pub fn remarks(self) -> Vec<String> {
+    let mut claims: Vec<_> = self.claims().iter().collect();
+    claims.sort_by_key(|claim| !matches!(claim.verdict, Verdict::Failed(_)));
+    let mut lines: Vec<_> = claims.iter().take(TESTS).map(ToString::to_string).collect();
+    if claims.len() > TESTS {
+        lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));
+    }
+    if self.breach() == Some(Breach::LostTest) {
+        lines.extend(self.lost_test().map(|it| format!("was met by `{}` at {}", it.name, it.location)));
+    }
+    if let Some(waived) = self.waived() {
+        let until = waived.until.map(|day| format!(" until {day}")).unwrap_or_default();
+        lines.push(format!("waived{until} at {}: {}", waived.location, waived.reason));
+    }
+    lines
+}
+}
+
+/// The test, its place, and what its claim is worth.
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self.planned {
+            true => write!(f, "the frozen plan, run by {}", self.test.location)?,
+            false if self.test.location.file.is_empty() => f.write_str(&self.test.name)?,
+            false => write!(f, "`{}` at {}", self.test.name, self.test.location)?,
+        }
+        match &self.verdict {
+            Verdict::Holds(..) if self.is_foreign() => f.write_str(", in another language")?,
+            Verdict::Holds(Evidence::Claimed, _) => {}
+            Verdict::Holds(evidence, _) => write!(f, ", {evidence}")?,
+            Verdict::Void(_) | Verdict::Withdrawn(_) => f.write_str(" counts for nothing")?,
+            Verdict::Failed(_) => f.write_str(" failed")?,
+        }
+        self.verdict.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))
+    }
+}

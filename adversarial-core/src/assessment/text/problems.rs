@@ -1,0 +1,43 @@
+//! Diagnostics, without letting many of one sort push the report off the screen.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use super::{Message, Palette, count};
+use crate::assessment::claims::STUB;
+use crate::diagnostic::{Diagnostic, Level};
+
+/// Diagnostics as text, each followed by an empty line.
+#[derive(Clone, Copy, Debug)]
+pub struct Problems<'a> {
+    /// The diagnostics.
+    pub diagnostics: &'a [Diagnostic],
+    /// Whether to show them all, and not only the first few of each code.
+    pub all: bool,
+    /// The styles.
+    pub palette: &'a Palette,
+}
+
+impl Display for Problems<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut sorts = BTreeMap::<_, Vec<_>>::new();
+        // The totals tell of stubs in one line.
+        for diagnostic in self.diagnostics.iter().filter(|it| it.code != STUB) {
+            sorts.entry((diagnostic.level, diagnostic.code)).or_default().push(diagnostic);
+        }
+        let faint = self.palette.faint;
+        // Errors come last, where the eye lands.
+        for ((level, code), diagnostics) in sorts.into_iter().rev() {
+            let (noun, few) = if level == Level::Warning { ("warning", 2) } else { ("error", 5) };
+            let shown = if self.all { diagnostics.len() } else { few.min(diagnostics.len()) };
+            for diagnostic in &diagnostics[..shown] {
+                writeln!(f, "{}", Message(diagnostic, self.palette))?;
+            }
+            if diagnostics.len() > shown {
+                let more = count(diagnostics.len() - shown, &format!("more `{code}` {noun}"));
+                writeln!(f, "{faint}Not shown: {more}. `--all` lists them.{faint:#}\n")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! `cargo adversarial explain`.
+
+use adversarial_core::assessment::text::{CaseText, OperationText, Printable, Text, shell_word};
+use adversarial_core::assessment::{Assessment, Filter, Summary, View};
+use adversarial_core::generator::Generators;
+use adversarial_core::scan::Options;
+use anyhow::Result;
+
+use crate::context::{Context, Exit};
+use crate::terminal::{self, PALETTE};
+
+/// Say why a case exists and how to test it, or all that is known about an operation
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo adversarial explain list_contacts/ids/over-max    One case: input, outcome and reason
+  cargo adversarial explain list_contacts                 Its facts, and what each was read from
+  cargo adversarial explain wrong-tenant                  A kind, and where it applies")]
+pub struct Args {
+    /// A case id, a kind or an operation
+    #[arg(value_name = "ID|KIND|OPERATION")]
+    subject: Filter,
+}
+
+pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
+    let name = subject.to_string();
+    let analysis = match context.analyze(Options::default()) {
+        Ok(analysis) => analysis,
+        // A built-in kind can be looked up anywhere.
+        Err(error) => {
+            terminal::print(lines(&Generators::built_in().explain(&name).ok_or(error)?))?;
+            return Ok(Exit::Done);
+        }
+    };
+    context.diagnose_fatal(&analysis);
+    let assessment = &analysis.assessment;
+    let kind = analysis.generators.explain(&name).map(|text| lines(&text) + &reach(&name, assessment));
+    let operations = assessment.operations_named(&name).into_iter();
+    let mut texts: Vec<_> = operations.map(|it| OperationText(assessment, it, &PALETTE).to_string()).chain(kind).collect();
+    if texts.is_empty() {
+        subject.check(assessment)?;
+        let view = View { filter: Some(&subject), ..View::of(assessment) };
+        texts.push(match (assessment.get(&name), &view.entries().take(2).collect::<Vec<_>>()[..]) {
+            (Some(only), _) | (None, &[only]) => CaseText(only, &PALETTE).to_string(),
+            _ => Text(view, &PALETTE).to_string(),
+        });
+    }
+    terminal::print(texts.join("\n"))?;
+    Ok(if assessment.is_complete() { Exit::Done } else { Exit::Incomplete })
+}
+
+/// A generator's text is the user's, too.
+fn lines(text: &str) -> String {
+    text.lines().map(|line| format!("{}\n", Printable(line))).collect()
+}
+
+/// How a kind stands in this workspace.
+fn reach(kind: &str, assessment: &Assessment) -> String {
+    let of_kind = assessment.entries().filter(|it| it.case.kind_names().any(|name| name == kind));
+    let (strong, pointer) = (PALETTE.strong, PALETTE.pointer);
+    match Summary::of(of_kind) {
+        Summary { cases: 0, .. } => "\nIt applies to no operation here.\n".into(),
+        summary => format!(
+            "\nHere: {summary}\n\n{strong}Next:{strong:#}\n  \
+             {pointer}cargo adversarial report {}{pointer:#}\n",
+            shell_word(kind)
+        ),
+    }
+}

@@ -1,0 +1,102 @@
+//! The workspace as it was at an earlier commit, for `check --since`.
+
+mod git;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use adversarial_core::assessment::Assessment;
+use adversarial_core::config::Config;
+use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::operation::Operation;
+use adversarial_core::pipeline::Analysis;
+use adversarial_core::scan::Options;
+use anyhow::Result;
+use tempfile::TempDir;
+
+use self::git::Git;
+
+/// The endings of the files that an assessment reads, apart from tests in other languages.
+const READ: [&str; 9] = [
+    ".rs",
+    ".in",
+    ".proto",
+    ".toml",
+    ".yaml",
+    ".yml",
+    ".gitignore",
+    ".baseline",
+    ".plan.json",
+];
+
+/// A copy of an earlier commit, in a temporary folder.
+pub struct Past {
+    _folder: TempDir,
+    revision: String,
+    /// The workspace's root in the copy.
+    then: PathBuf,
+    /// Its root in the work tree.
+    now: PathBuf,
+}
+
+impl Past {
+    /// Copies out the commit at which the current branch left this revision.
+    pub fn at(revision: &str, present: &Analysis) -> Result<Self> {
+        let now = present.workspace.root.clone();
+        let git = Git(&now);
+        let folder = tempfile::tempdir()?;
+        let then = folder.path().join(git.prefix()?);
+        let commit = git.fork_point(revision)?;
+
+        let is_read = |path: &Path| READ.iter().any(|end| path.to_string_lossy().ends_with(end));
+        git.export(&commit, folder.path(), &is_read)?;
+        let claims = Config::load(&then).map(|config| config.claims.paths).unwrap_or_default();
+        if !claims.is_empty() {
+            let claims: Vec<_> = claims.iter().map(|path| adversarial_core::workspace::normalize(&then.join(path))).collect();
+            let is_test = |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
+            git.export(&commit, folder.path(), &is_test)?;
+        }
+        // Generated modules are in no commit. Today's are the best stand-in.
+        for file in git.ignored_files()?.iter().filter(|file| file.ends_with(".rs")) {
+            if !then.join(file).exists() {
+                _ = fs::copy(now.join(file), then.join(file));
+            }
+        }
+        Ok(Self { _folder: folder, revision: revision.into(), then, now })
+    }
+
+    /// The assessment at that commit, and a warning for each part of it that is missing.
+    pub fn assess(&self) -> Result<(Assessment, Vec<Diagnostic>)> {
+        let manifest = self.then.join("Cargo.toml");
+        if !manifest.exists() {
+            return Ok(Default::default());
+        }
+        let analysis = Analysis::load(Some(&manifest), Options::default()).map_err(|fault| {
+            let help = "compare with a revision that can be read, or gate without `--since`";
+            Diagnostic { level: Level::Fatal, ..self.about(&fault).help(help) }
+        })?;
+        let faults = analysis.assessment.diagnostics.iter().filter(|it| it.level == Level::Fatal);
+        let help = "what it held counts as new, and a test that it held cannot be missed";
+        let warnings = faults.map(|fault| self.about(fault).help(help)).collect();
+        Ok((analysis.assessment, warnings))
+    }
+
+    /// Whether the file that defined an operation still has as many functions of that name.
+    pub fn function_remains(&self, operation: &Operation) -> bool {
+        let Some(function) = &operation.function else { return false };
+        let definitions = |root: &Path| {
+            let source = fs::read_to_string(root.join(&*operation.location.file)).unwrap_or_default();
+            let code = source.lines().map(|line| line.split("//").next().unwrap_or(line));
+            let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+            words.windows(2).filter(|pair| pair == &["fn", function]).count()
+        };
+        definitions(&self.now) >= definitions(&self.then).max(1)
+    }
+
+    fn about(&self, fault: &Diagnostic) -> Diagnostic {
+        let place = fault.location.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+        let message = fault.message.replace(self.then.to_string_lossy().trim_end_matches('/'), ".");
+        Diagnostic::warning("since", format!("at `{}`{place}: {message}", self.revision))
+    }
+}
