@@ -11,6 +11,7 @@ use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::generator::Generators;
 use crate::marker::Test;
+use crate::plan;
 use crate::scan::{self, HarnessTarget, Options};
 use crate::workspace::Workspace;
 
@@ -55,6 +56,10 @@ impl Analysis {
         assessment.diagnostics.extend(scan.diagnostics.into_iter().chain(generator_faults));
         assessment.waive(&config, today);
         assessment.claim(scan.markers);
+        let (operations, cases) = (assessment.operations(), assessment.cases());
+        let planned = plan::claims(&workspace, &config, &scan.harnesses, operations, cases);
+        planned.claimed.into_iter().for_each(|(cases, test)| assessment.claim_planned(cases, test));
+        assessment.diagnostics.extend(planned.diagnostics);
         match baseline {
             Ok(Some(baseline)) => assessment.accept(&baseline),
             Ok(None) => {}

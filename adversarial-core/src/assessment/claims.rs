@@ -31,7 +31,8 @@ impl Assessment {
                     Verdict::Void(void.clone())
                 }
             };
-            let claim = Claim { test: Arc::new(marker.test), planned: false, verdict };
+            let Marker { test, in_comment, .. } = marker;
+            let claim = Claim { test: Arc::new(test), planned: false, in_comment, verdict };
             cases.into_iter().for_each(|index| self.add_claim(index, &claim));
         }
     }
@@ -54,12 +55,13 @@ impl Assessment {
         Ok(())
     }
 
-    /// Lets the trials of a frozen plan claim these cases. `test` stands for their harness.
+    /// Lets the trials of a frozen plan claim these cases, unless they are waived. `test` stands
+    /// for their harness.
     pub fn claim_planned(&mut self, cases: impl IntoIterator<Item = usize>, test: Test) {
         let verdict = Verdict::Holds(Evidence::Claimed, None);
-        let claim = Claim { test: Arc::new(test), planned: true, verdict };
+        let claim = Claim { test: Arc::new(test), planned: true, in_comment: false, verdict };
         for index in cases {
-            if self.cases[index].can_be_claimed() {
+            if self.cases[index].can_be_claimed() && self.standings[index].waived.is_none() {
                 self.add_claim(index, &claim);
             }
         }

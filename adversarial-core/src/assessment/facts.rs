@@ -18,7 +18,11 @@ pub struct Known<'a> {
 }
 
 fn known<'a, T: Serialize>(name: &'static str, fact: &'a Option<Fact<T>>) -> Option<Known<'a>> {
-    fact.as_ref().map(|fact| Known { name, value: json!(fact.value), reason: fact.reason.as_deref() })
+    fact.as_ref().map(|fact| Known {
+        name,
+        value: json!(fact.value),
+        reason: fact.reason.as_deref(),
+    })
 }
 
 fn bound<'a>(name: &'static str, fact: &'a Option<Fact<Bound>>) -> Option<Known<'a>> {
@@ -26,9 +30,8 @@ fn bound<'a>(name: &'static str, fact: &'a Option<Fact<Bound>>) -> Option<Known<
     let value = match fact.value.value {
         Number::Float(value) => json!(value),
         // JSON libraries stop at 64 bits.
-        Number::Integer(value) => {
-            serde_json::Number::from_i128(value).map_or_else(|| json!(value.to_string()), Value::from)
-        }
+        Number::Integer(value) => serde_json::Number::from_i128(value)
+            .map_or_else(|| json!(value.to_string()), Value::from),
     };
     Some(Known { name, value, reason: fact.reason.as_deref() })
 }
@@ -53,9 +56,11 @@ pub(super) fn of_operation(operation: &Operation) -> Vec<Known<'_>> {
 
 pub(super) fn of_param(param: &Param) -> Vec<Known<'_>> {
     let kind = match &param.kind {
-        ParamKind::Identifier(fact) => {
-            Some(Known { name: "kind", value: json!(param.kind.name()), reason: fact.reason.as_deref() })
-        }
+        ParamKind::Identifier(fact) => Some(Known {
+            name: "kind",
+            value: json!(param.kind.name()),
+            reason: fact.reason.as_deref(),
+        }),
         _ => None,
     };
     let facts = [

@@ -37,7 +37,8 @@ impl<'a> Gap<'a> {
             });
             Self { sites }
         };
-        let alike = |entry: &Entry<'a>| (entry.status(), entry.breach(), entry.case.severity, entry.kind());
+        let alike =
+            |entry: &Entry<'a>| (entry.status(), entry.breach(), entry.case.severity, entry.kind());
         let mut gaps: Vec<_> = group_by(cases.iter().copied(), alike).map(gap).collect();
         gaps.sort_by_cached_key(|gap| (rank(gap.first()), Reverse(gap.cases())));
         gaps

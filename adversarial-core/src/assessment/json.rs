@@ -190,7 +190,11 @@ impl Assessment {
         Report {
             schema: 1,
             summary: self.summary(),
-            gate: gate.map(|it| GateRecord { holds: self.holds(), deny: it.deny, require: it.require }),
+            gate: gate.map(|it| GateRecord {
+                holds: self.holds(),
+                deny: it.deny,
+                require: it.require,
+            }),
             operations: self.selected().map(|(_, operation)| operation.into()).collect(),
             cases: entries.into_par_iter().map(Into::into).collect(),
             diagnostics: self.diagnostics.iter().map(Into::into).collect(),

@@ -79,6 +79,8 @@ pub struct Claim {
     pub test: Arc<Test>,
     /// Whether the test is a trial of the frozen plan, and not a marked function.
     pub planned: bool,
+    /// Whether a comment makes the claim, and not the attribute.
+    pub in_comment: bool,
     /// What its word is worth.
     pub verdict: Verdict,
 }

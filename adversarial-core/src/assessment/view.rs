@@ -55,7 +55,8 @@ impl<'a> View<'a> {
     /// One sentence on whether the gate holds, if one was applied.
     pub fn verdict(self) -> Option<String> {
         let gate = self.assessment.gate()?;
-        let new = if self.assessment.drift().is_some() || self.assessment.compared { "new " } else { "" };
+        let new =
+            if self.assessment.drift().is_some() || self.assessment.compared { "new " } else { "" };
         let level = match gate.deny {
             Some(Severity::Critical) => " at critical".into(),
             Some(deny) => format!(" at {deny} or above"),
@@ -77,7 +78,8 @@ impl<'a> View<'a> {
             (errors.count(), "error".into(), String::new()),
         ];
         let causes = causes.into_iter().filter(|(number, ..)| *number > 0);
-        let causes: Vec<_> = causes.map(|(number, what, rest)| count(number, &what) + &rest).collect();
+        let causes: Vec<_> =
+            causes.map(|(number, what, rest)| count(number, &what) + &rest).collect();
         Some(format!("The gate does not hold: {}.", causes.join(", ")))
     }
 }

@@ -36,21 +36,30 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     require_sound(&analysis, context)?;
     if assessment.drift().is_none() && !args.accept {
         bail!(
-            Diagnostic::fatal("baseline", "there is no baseline to prune")
-                .help("`cargo adversarial init` or `cargo adversarial baseline --accept` makes one")
+            Diagnostic::fatal("baseline", "there is no baseline to prune").help(
+                "`cargo adversarial init` or `cargo adversarial baseline --accept` makes one"
+            )
         );
     }
     args.filter.iter().try_for_each(|filter| filter.check(assessment))?;
     let deny = args.deny.unwrap_or(analysis.config.gate.deny);
     let accepts = |entry: Entry| {
-        args.accept && entry.is_open(deny) && args.filter.as_ref().is_none_or(|it| it.matches(entry))
+        args.accept
+            && entry.is_open(deny)
+            && args.filter.as_ref().is_none_or(|it| it.matches(entry))
     };
     let baseline = assessment.pruned_baseline(accepts);
-    let changed = files::write(&analysis.workspace.root.join(Baseline::FILE), &baseline.to_string())?;
+    let changed =
+        files::write(&analysis.workspace.root.join(Baseline::FILE), &baseline.to_string())?;
 
-    let (pruned, accepted) = (assessment.stale().count(), assessment.entries().filter(|&it| accepts(it)).count());
-    let (verb, total) = (if changed { "Updated" } else { "Unchanged" }, count(baseline.ids().len(), "gap"));
-    context.status(verb, format_args!("{}: {pruned} pruned, {accepted} accepted, {total} in all", Baseline::FILE));
+    let (pruned, accepted) =
+        (assessment.stale().count(), assessment.entries().filter(|&it| accepts(it)).count());
+    let (verb, total) =
+        (if changed { "Updated" } else { "Unchanged" }, count(baseline.ids().len(), "gap"));
+    context.status(
+        verb,
+        format_args!("{}: {pruned} pruned, {accepted} accepted, {total} in all", Baseline::FILE),
+    );
     let left = assessment.entries().filter(|&it| it.is_open(deny) && !accepts(it)).count();
     if left > 0 {
         let left = count(left, "new gap");
@@ -64,8 +73,11 @@ pub(super) fn require_sound(analysis: &Analysis, context: &Context) -> Result<()
     context.diagnose_fatal(analysis);
     if !analysis.assessment.is_complete() {
         bail!(
-            Diagnostic::fatal("baseline", "nothing was written, since the assessment is incomplete")
-                .help("fix the errors above, and run this again")
+            Diagnostic::fatal(
+                "baseline",
+                "nothing was written, since the assessment is incomplete"
+            )
+            .help("fix the errors above, and run this again")
         );
     }
     if analysis.assessment.selected().next().is_none() {

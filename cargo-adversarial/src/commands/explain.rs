@@ -34,16 +34,22 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
     };
     context.diagnose_fatal(&analysis);
     let assessment = &analysis.assessment;
-    let kind = analysis.generators.explain(&name).map(|text| lines(&text) + &reach(&name, assessment));
+    let kind =
+        analysis.generators.explain(&name).map(|text| lines(&text) + &reach(&name, assessment));
     let operations = assessment.operations_named(&name).into_iter();
-    let mut texts: Vec<_> = operations.map(|it| OperationText(assessment, it, &PALETTE).to_string()).chain(kind).collect();
+    let mut texts: Vec<_> = operations
+        .map(|it| OperationText(assessment, it, &PALETTE).to_string())
+        .chain(kind)
+        .collect();
     if texts.is_empty() {
         subject.check(assessment)?;
         let view = View { filter: Some(&subject), ..View::of(assessment) };
-        texts.push(match (assessment.get(&name), &view.entries().take(2).collect::<Vec<_>>()[..]) {
-            (Some(only), _) | (None, &[only]) => CaseText(only, &PALETTE).to_string(),
-            _ => Text(view, &PALETTE).to_string(),
-        });
+        texts.push(
+            match (assessment.get(&name), &view.entries().take(2).collect::<Vec<_>>()[..]) {
+                (Some(only), _) | (None, &[only]) => CaseText(only, &PALETTE).to_string(),
+                _ => Text(view, &PALETTE).to_string(),
+            },
+        );
     }
     terminal::print(texts.join("\n"))?;
     Ok(if assessment.is_complete() { Exit::Done } else { Exit::Incomplete })

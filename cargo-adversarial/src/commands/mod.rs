@@ -92,5 +92,6 @@ impl Cli {
 
 /// Reads a severity, and lists them in the help.
 fn severity() -> impl TypedValueParser<Value = Severity> {
-    PossibleValuesParser::new(Severity::ALL.iter().rev().map(|it| it.name())).try_map(|it| it.parse::<Severity>())
+    PossibleValuesParser::new(Severity::ALL.iter().rev().map(|it| it.name()))
+        .try_map(|it| it.parse::<Severity>())
 }

@@ -30,7 +30,9 @@ pub fn render(view: View, root: &Path) -> Result<String> {
     for level in ["error", "warning"] {
         let mut lines: Vec<Vec<&Finding>> = Vec::new();
         for finding in findings.iter().filter(|it| level_of(it.subject) == level) {
-            let same = |it: &&mut Vec<&Finding>| (&it[0].file, it[0].line) == (&finding.file, finding.line);
+            let same = |it: &&mut Vec<&Finding>| {
+                (&it[0].file, it[0].line) == (&finding.file, finding.line)
+            };
             let room = lines.len() < ANNOTATIONS;
             match lines.iter_mut().find(same) {
                 Some(line) => line.push(finding),

@@ -51,7 +51,9 @@ fn case(entry: Entry) -> TestCase {
 
 fn error(diagnostic: &Diagnostic) -> TestCase {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-    status.set_message(text(&diagnostic.message)).set_description(text(diagnostic.help.as_deref().unwrap_or_default()));
+    status
+        .set_message(text(&diagnostic.message))
+        .set_description(text(diagnostic.help.as_deref().unwrap_or_default()));
     let place = diagnostic.location.as_ref().map(|it| format!(" at {it}")).unwrap_or_default();
     let mut test = TestCase::new(text(format!("{}{place}", diagnostic.code)), status);
     test.set_classname("diagnostics");

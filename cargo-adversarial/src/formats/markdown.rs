@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use adversarial_core::assessment::text::{Count, Palette, Printable, Problems, clip, count, shell_word};
+use adversarial_core::assessment::text::{
+    Count, Palette, Printable, Problems, clip, count, shell_word,
+};
 use adversarial_core::assessment::{Entry, Gap, Summary, View};
 use adversarial_core::case::Severity;
 
@@ -114,7 +116,11 @@ impl Display for Code<'_> {
         }
         f.write_str("<code>")?;
         for c in text.chars() {
-            if c.is_ascii_punctuation() { write!(f, "&#{};", u32::from(c))? } else { f.write_char(c)? }
+            if c.is_ascii_punctuation() {
+                write!(f, "&#{};", u32::from(c))?
+            } else {
+                f.write_char(c)?
+            }
         }
         f.write_str("</code>")
     }

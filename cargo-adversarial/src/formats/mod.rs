@@ -18,8 +18,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::context::{Context, Exit};
-use crate::terminal::{self, PALETTE};
 use crate::files;
+use crate::terminal::{self, PALETTE};
 
 // The flags of every command that prints an assessment.
 #[derive(clap::Args, Default, PartialEq)]
@@ -77,7 +77,11 @@ impl Output {
         if self.format != Format::Github || self.output.is_some() {
             let mut diagnostics = assessment.diagnostics.clone();
             diagnostics.retain(|it| !context.quiet || it.level != Level::Warning);
-            terminal::eprint(Problems { diagnostics: &diagnostics, all: self.all, palette: &PALETTE });
+            terminal::eprint(Problems {
+                diagnostics: &diagnostics,
+                all: self.all,
+                palette: &PALETTE,
+            });
         }
         match (&self.output, self.format) {
             (None, Format::Text) => terminal::print(Text(view, &PALETTE))?,

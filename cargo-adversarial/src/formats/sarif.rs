@@ -62,8 +62,14 @@ fn rule(finding: &Finding) -> Value {
         ),
         Subject::Case(entry) => {
             let kind = &entry.case.kind;
-            let help = format!("Run `cargo adversarial explain {}` to see how to test it.", kind.name);
-            (kind.title(), kind.description(), help, vec!["testing", kind.class.name(), kind.strategy.name()])
+            let help =
+                format!("Run `cargo adversarial explain {}` to see how to test it.", kind.name);
+            (
+                kind.title(),
+                kind.description(),
+                help,
+                vec!["testing", kind.class.name(), kind.strategy.name()],
+            )
         }
     };
     json!({
@@ -86,7 +92,10 @@ fn result(finding: &Finding) -> Value {
                 Severity::Critical | Severity::High => "warning",
                 Severity::Medium | Severity::Low => "note",
             };
-            (level, json!({ "id": entry.id(), "severity": entry.case.severity, "baselined": entry.is_baselined() }))
+            (
+                level,
+                json!({ "id": entry.id(), "severity": entry.case.severity, "baselined": entry.is_baselined() }),
+            )
         }
     };
     json!({

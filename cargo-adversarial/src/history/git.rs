@@ -26,7 +26,9 @@ impl Git<'_> {
     pub fn prefix(&self) -> Result<String> {
         self.ask(&["rev-parse", "--show-prefix"]).map_err(|error| {
             let message = format!("`--since` needs git and a repository: {error:#}");
-            Diagnostic::fatal("since", message).help("without one, gate with a baseline: `cargo adversarial init`").into()
+            Diagnostic::fatal("since", message)
+                .help("without one, gate with a baseline: `cargo adversarial init`")
+                .into()
         })
     }
 
@@ -52,7 +54,14 @@ impl Git<'_> {
 
     /// The files that git ignores, relative to the folder. Those in ignored folders are left out.
     pub fn ignored_files(&self) -> Result<Vec<String>> {
-        let listing = self.ask(&["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
+        let listing = self.ask(&[
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+        ])?;
         Ok(listing.split_terminator('\0').filter(|it| !it.ends_with('/')).map(Into::into).collect())
     }
 
@@ -61,7 +70,8 @@ impl Git<'_> {
         let listing = self.ask(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let items: Vec<_> = listing.split_terminator('\0').filter_map(Item::parse).collect();
         let with_mode = |mode| items.iter().filter(move |item| item.mode == mode);
-        let files = items.iter().filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
+        let files =
+            items.iter().filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
         self.read(files.collect(), |item, content| {
             io::copy(content, &mut create(&to.join(item.path))?).map(drop)
         })?;
@@ -89,7 +99,9 @@ impl Git<'_> {
     ) -> Result<()> {
         // From a file, git reads the requests at its own pace, and no pipe can fill up.
         let mut requests = tempfile::tempfile()?;
-        requests.write_all(items.iter().flat_map(|it| [it.object, "\n"]).collect::<String>().as_bytes())?;
+        requests.write_all(
+            items.iter().flat_map(|it| [it.object, "\n"]).collect::<String>().as_bytes(),
+        )?;
         requests.rewind()?;
         let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
         let mut child = command.stdin(requests).stdout(Stdio::piped()).spawn()?;
@@ -150,5 +162,9 @@ fn link(target: &str, path: &Path) -> io::Result<()> {
 fn link(target: &str, path: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
     let target = target.replace('/', "\\");
-    if path.with_file_name(&target).is_dir() { symlink_dir(target, path) } else { symlink_file(target, path) }
+    if path.with_file_name(&target).is_dir() {
+        symlink_dir(target, path)
+    } else {
+        symlink_file(target, path)
+    }
 }

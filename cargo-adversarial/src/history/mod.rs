@@ -17,17 +17,8 @@ use tempfile::TempDir;
 use self::git::Git;
 
 /// The endings of the files that an assessment reads, apart from tests in other languages.
-const READ: [&str; 9] = [
-    ".rs",
-    ".in",
-    ".proto",
-    ".toml",
-    ".yaml",
-    ".yml",
-    ".gitignore",
-    ".baseline",
-    ".plan.json",
-];
+const READ: [&str; 9] =
+    [".rs", ".in", ".proto", ".toml", ".yaml", ".yml", ".gitignore", ".baseline", ".plan.json"];
 
 /// A copy of an earlier commit, in a temporary folder.
 pub struct Past {
@@ -52,8 +43,9 @@ impl Past {
         git.export(&commit, folder.path(), &is_read)?;
         let claims = Config::load(&then).map(|config| config.claims.paths).unwrap_or_default();
         if !claims.is_empty() {
-            let claims: Vec<_> = claims.iter().map(|path| adversarial_core::workspace::normalize(&then.join(path))).collect();
-            let is_test = |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
+            let claims: Vec<_> = claims.iter().map(|path| then.join(path)).collect();
+            let is_test =
+                |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
             git.export(&commit, folder.path(), &is_test)?;
         }
         // Generated modules are in no commit. Today's are the best stand-in.
@@ -85,9 +77,11 @@ impl Past {
     pub fn function_remains(&self, operation: &Operation) -> bool {
         let Some(function) = &operation.function else { return false };
         let definitions = |root: &Path| {
-            let source = fs::read_to_string(root.join(&*operation.location.file)).unwrap_or_default();
+            let source =
+                fs::read_to_string(root.join(&*operation.location.file)).unwrap_or_default();
             let code = source.lines().map(|line| line.split("//").next().unwrap_or(line));
-            let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let words =
+                code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             words.windows(2).filter(|pair| pair == &["fn", function]).count()
         };

@@ -25,8 +25,12 @@ impl Display for CaseText<'_> {
         listing::heading(f, operation, palette)?;
         writeln!(f)?;
 
-        let steps = case.steps(operation).into_iter().zip(1..).map(|(it, at)| format!("{at}. {it}"));
-        let aliases = case.aliases.iter().map(|alias| format!("`{alias}` gives the same input, so its id claims this case too"));
+        let steps =
+            case.steps(operation).into_iter().zip(1..).map(|(it, at)| format!("{at}. {it}"));
+        let aliases = case
+            .aliases
+            .iter()
+            .map(|alias| format!("`{alias}` gives the same input, so its id claims this case too"));
         let baselined = entry.is_baselined().then(|| "the baseline accepts this gap".to_owned());
         let remarks = entry.remarks().into_iter().chain(baselined);
         let draft = if kind.gates { "" } else { ", which is not active and fails no gate" };
@@ -46,10 +50,16 @@ impl Display for CaseText<'_> {
         }
         let quoted = Printable(json!(id));
         if !case.can_be_claimed() {
-            writeln!(f, "\nNo test can claim a blind spot. State the input's type, or waive it in adversarial.toml:")?;
+            writeln!(
+                f,
+                "\nNo test can claim a blind spot. State the input's type, or waive it in adversarial.toml:"
+            )?;
             return writeln!(f, "  [[waiver]]\n  id = {quoted}\n  reason = \"..\"");
         }
-        writeln!(f, "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]")?;
+        writeln!(
+            f,
+            "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]"
+        )?;
         let stub = (format!("stub {}", shell_word(&id)), "scaffold the test");
         next(f, &Steps::from_iter((!entry.has_stub()).then_some(stub)), palette)
     }
@@ -111,7 +121,12 @@ fn fact_line(Known { name, value, reason }: &Known) -> String {
 fn param_lines(param: &Param) -> Vec<String> {
     let mut traits = vec![param.kind.name().to_owned()];
     traits.extend(json!(param.source).as_str().map(|source| format!("from {source}")));
-    traits.extend(param.wire_name().filter(|&it| it != param.field_name()).map(|it| format!("sent as `{it}`")));
+    traits.extend(
+        param
+            .wire_name()
+            .filter(|&it| it != param.field_name())
+            .map(|it| format!("sent as `{it}`")),
+    );
     match param.presence {
         Presence::Required => {}
         Presence::Optional => traits.push("optional".into()),

@@ -41,35 +41,45 @@ pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry], palette: &Palette) ->
     let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0).min(56);
     let faint = palette.faint;
     for (&entry, id) in cases.iter().zip(ids) {
-        let (status, severity, class) = (entry.status(), entry.case.severity, entry.case.kind.class);
+        let (status, severity, class) =
+            (entry.status(), entry.case.severity, entry.case.kind.class);
         let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
         let (id, input) = (Printable(id), Printable(entry.case.input_text(entry.operation)));
         let baselined = if entry.is_baselined() { " (baselined)" } else { "" };
-        write!(f, "  {by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}")?;
+        write!(
+            f,
+            "  {by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}"
+        )?;
         writeln!(f, "  {class:6}  {id:width$}  {faint}{input}{baselined}{faint:#}")?;
-        entry.remarks().iter().map(Printable).try_for_each(|it| writeln!(f, "{:36}{faint}{it}{faint:#}", ""))?;
+        entry
+            .remarks()
+            .iter()
+            .map(Printable)
+            .try_for_each(|it| writeln!(f, "{:36}{faint}{it}{faint:#}", ""))?;
     }
     Ok(())
 }
 
 impl Entry<'_> {
-/// What there is to say about its tests and its waiver, a line each.
-pub fn remarks(self) -> Vec<String> {
-    let mut claims: Vec<_> = self.claims().iter().collect();
-    claims.sort_by_key(|claim| !matches!(claim.verdict, Verdict::Failed(_)));
-    let mut lines: Vec<_> = claims.iter().take(TESTS).map(ToString::to_string).collect();
-    if claims.len() > TESTS {
-        lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));
+    /// What there is to say about its tests and its waiver, a line each.
+    pub fn remarks(self) -> Vec<String> {
+        let mut claims: Vec<_> = self.claims().iter().collect();
+        claims.sort_by_key(|claim| !matches!(claim.verdict, Verdict::Failed(_)));
+        let mut lines: Vec<_> = claims.iter().take(TESTS).map(ToString::to_string).collect();
+        if claims.len() > TESTS {
+            lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));
+        }
+        if self.breach() == Some(Breach::LostTest) {
+            lines.extend(
+                self.lost_test().map(|it| format!("was met by `{}` at {}", it.name, it.location)),
+            );
+        }
+        if let Some(waived) = self.waived() {
+            let until = waived.until.map(|day| format!(" until {day}")).unwrap_or_default();
+            lines.push(format!("waived{until} at {}: {}", waived.location, waived.reason));
+        }
+        lines
     }
-    if self.breach() == Some(Breach::LostTest) {
-        lines.extend(self.lost_test().map(|it| format!("was met by `{}` at {}", it.name, it.location)));
-    }
-    if let Some(waived) = self.waived() {
-        let until = waived.until.map(|day| format!(" until {day}")).unwrap_or_default();
-        lines.push(format!("waived{until} at {}: {}", waived.location, waived.reason));
-    }
-    lines
-}
 }
 
 /// The test, its place, and what its claim is worth.

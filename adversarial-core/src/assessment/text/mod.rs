@@ -46,7 +46,8 @@ impl Display for Text<'_> {
 /// The problems and the report, with no styles.
 impl Display for Assessment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let problems = Problems { diagnostics: &self.diagnostics, all: true, palette: &Palette::PLAIN };
+        let problems =
+            Problems { diagnostics: &self.diagnostics, all: true, palette: &Palette::PLAIN };
         write!(f, "{problems}{}", Text(View::of(self), &Palette::PLAIN))
     }
 }
@@ -90,7 +91,10 @@ fn steps(view: View, gaps: &[Gap]) -> Steps {
         steps.push(("baseline --accept".into(), "accept them for now"));
     }
     if first.status() == Status::NotAssessed && first.case.can_be_claimed() && !first.has_stub() {
-        steps.push((format!("stub {}", shell_word(&first.operation.name)), "scaffold its missing tests"));
+        steps.push((
+            format!("stub {}", shell_word(&first.operation.name)),
+            "scaffold its missing tests",
+        ));
     }
     steps.push((format!("explain {}", shell_word(&first.id())), "why, and how to test it"));
     steps.reverse();
@@ -106,7 +110,10 @@ fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Re
     }
     for (command, why) in steps {
         let command = Printable(command);
-        writeln!(f, "  {pointer}cargo adversarial {command:width$}{pointer:#}  {faint}# {why}{faint:#}")?;
+        writeln!(
+            f,
+            "  {pointer}cargo adversarial {command:width$}{pointer:#}  {faint}# {why}{faint:#}"
+        )?;
     }
     Ok(())
 }

@@ -32,7 +32,10 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     let Palette { strong, faint, .. } = palette;
     let gated = view.assessment.gate().is_some();
     let which = if gated { "gaps that the gate denies" } else { "the worst gaps" };
-    writeln!(f, "\n{strong}NOT ASSESSED{strong:#}: {which}. Nothing is known to be broken; nobody has checked.")?;
+    writeln!(
+        f,
+        "\n{strong}NOT ASSESSED{strong:#}: {which}. Nothing is known to be broken; nobody has checked."
+    )?;
     let shares = share_lines(&gaps);
     let shown = || gaps.iter().zip(&shares).map(|(gap, &share)| (gap, &gap.sites[..share]));
     let labels = shown().flat_map(|(_, sites)| sites).map(|site| label(site).chars().count());
@@ -42,7 +45,8 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
         sites.iter().try_for_each(|it| site(f, it, width, palette))?;
     }
     let cases = |sites: &[Site]| sites.iter().map(|site| site.cases.len()).sum::<usize>();
-    let left = gaps.iter().map(|gap| gap.cases()).sum::<usize>() - shown().map(|(_, sites)| cases(sites)).sum::<usize>();
+    let left = gaps.iter().map(|gap| gap.cases()).sum::<usize>()
+        - shown().map(|(_, sites)| cases(sites)).sum::<usize>();
     if left > 0 {
         let kinds = match gaps.len() - shares.len() {
             0 => String::new(),
@@ -73,7 +77,8 @@ fn heading(f: &mut Formatter, gap: &Gap, palette: &Palette) -> fmt::Result {
         cases => (format!(", {} cases", Count(cases)), case.kind.title().to_owned()),
     };
     let (kind, note) = (entry.kind(), format!("({}{times})", case.kind.class));
-    let about = Printable(clip(&about, WIDTH.saturating_sub(INDENT.len() + kind.len() + note.len() + 2)));
+    let about =
+        Printable(clip(&about, WIDTH.saturating_sub(INDENT.len() + kind.len() + note.len() + 2)));
     writeln!(f, "{style}{:>9}{style:#}  {strong}{kind}{strong:#} {note} {about}", case.severity)
 }
 
@@ -109,6 +114,8 @@ fn judged<'a>(
     }
     match entries.count() {
         0 => Ok(()),
-        left => writeln!(f, "  {faint}Not shown: {}. `--all` lists them.{faint:#}", count(left, "case")),
+        left => {
+            writeln!(f, "  {faint}Not shown: {}. `--all` lists them.{faint:#}", count(left, "case"))
+        }
     }
 }

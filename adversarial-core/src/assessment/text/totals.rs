@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::{Count, Palette, Printable, count};
-use crate::assessment::{Evidence, Status, Summary, Verdict, View};
+use crate::assessment::{Entry, Evidence, Status, Summary, Verdict, View};
 use crate::case::Severity;
 use crate::marker::Void;
 
@@ -11,7 +11,10 @@ pub(super) fn write(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Re
     let Palette { strong, caution, bad, .. } = palette;
     let total = view.summary();
     if !view.assessment.is_complete() {
-        writeln!(f, "{bad}INCOMPLETE{bad:#}: some files could not be read, so cases may be missing.")?;
+        writeln!(
+            f,
+            "{bad}INCOMPLETE{bad:#}: some files could not be read, so cases may be missing."
+        )?;
     }
     if total.operations == 0 {
         return writeln!(
@@ -51,7 +54,9 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
         if row.cases > 0 {
             let style = palette.of_severity(severity);
             write!(f, "  {style}{severity:8}{style:#}")?;
-            columns.iter().try_for_each(|(_, of, width)| write!(f, "{:>width$}", Count(of(&row))))?;
+            columns
+                .iter()
+                .try_for_each(|(_, of, width)| write!(f, "{:>width$}", Count(of(&row))))?;
             writeln!(f)?;
         }
     }
@@ -59,11 +64,15 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
 }
 
 fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
-    let claims = view.entries().filter(|it| it.status() == Status::NotAssessed).flat_map(|it| it.claims());
+    let claims =
+        view.entries().filter(|it| it.status() == Status::NotAssessed).flat_map(Entry::claims);
     let stubs = claims.filter(|claim| claim.verdict == Verdict::Void(Void::Stub));
     if let Some(first) = stubs.map(|claim| &claim.test.location).min() {
         let (cases, first) = (count(total.stubbed, "case"), Printable(first));
-        writeln!(f, "\nStubs wait for {cases}, and count for nothing until written. Start at {first}")?;
+        writeln!(
+            f,
+            "\nStubs wait for {cases}, and count for nothing until written. Start at {first}"
+        )?;
     }
     let with = |level| view.entries().filter(|entry| entry.evidence() == Some(level)).count();
     if total.met > with(Evidence::Claimed) {

@@ -37,7 +37,10 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         files::write(&root.join(config::FILE), &text)?;
         context.status("Created", config::FILE);
         if !folders.is_empty() {
-            context.status("Found", format_args!("tests in {}, now under `[claims] paths`", folders.join(", ")));
+            context.status(
+                "Found",
+                format_args!("tests in {}, now under `[claims] paths`", folders.join(", ")),
+            );
             // Comments there may already claim cases, which must stay out of the baseline.
             analysis = Analysis::of(analysis.workspace, Config::parse(text)?, Options::default());
             analysis.assessment.narrow(|operation| context.selects(&operation.package));
@@ -52,7 +55,10 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         let baseline = assessment.pruned_baseline(|entry| entry.is_open(deny));
         files::write(&root.join(Baseline::FILE), &baseline.to_string())?;
         let gaps = count(baseline.ids().len(), "gap");
-        context.status("Created", format_args!("{}, which accepts {gaps} at {deny} or above", Baseline::FILE));
+        context.status(
+            "Created",
+            format_args!("{}, which accepts {gaps} at {deny} or above", Baseline::FILE),
+        );
         assessment.accept(&baseline);
     }
     assessment.apply(Gate::denying(deny));

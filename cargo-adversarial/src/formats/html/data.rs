@@ -59,7 +59,8 @@ struct CaseData<'a> {
 impl<'a> Data<'a> {
     pub fn of(view: View<'a>, root: &Path) -> Self {
         let entries: Vec<_> = view.entries().collect();
-        let by_operation: Vec<_> = entries.chunk_by(|a, b| a.case.operation == b.case.operation).collect();
+        let by_operation: Vec<_> =
+            entries.chunk_by(|a, b| a.case.operation == b.case.operation).collect();
         let mut sources = signatures(by_operation.iter().map(|cases| cases[0].operation), root);
         let mut texts = Texts::default();
         let operation = |cases: &[Entry<'a>]| {
