@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use adversarial_core::IdPattern;
-use adversarial_core::assessment::text::{Message, Palette};
+use adversarial_core::assessment::text::{Message, Palette, shell_word};
 use adversarial_core::assessment::{Claim, Entry, Verdict};
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::marker::{TestKind, Void};
@@ -133,11 +133,12 @@ fn open(entry: Entry<'_>) -> Trial {
     let next = if case.can_be_claimed() { "stub" } else { "explain" };
     let message = format!(
         "NOT ASSESSED: no test covers this {} case\n  --> {}\n  input:    {}\n  expected: {}\n  \
-         next:     cargo adversarial {next} '{id}'",
+         next:     cargo adversarial {next} {}",
         case.severity,
         operation.location,
         case.input_text(operation),
         case.expectation(operation),
+        shell_word(&id),
     );
     Trial { name: format!("{id}::open"), ignored: true, job: Job::Fail(message) }
 }

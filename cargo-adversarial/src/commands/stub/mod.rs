@@ -17,11 +17,11 @@ use std::path::{Path, PathBuf};
 
 use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Claim, Entry, Filter, Status, Verdict};
-use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{TestKind, Void};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use self::draft::Draft;
 pub use self::edits::Edits;
@@ -69,10 +69,9 @@ struct Work {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let analysis = context.analyze(Options::default())?;
     // A file that could not be read may hold the very tests that seem to be missing.
-    let diagnostics = analysis.assessment.diagnostics.iter();
-    let faults: Vec<_> = diagnostics.filter(|it| it.level == Level::Fatal).cloned().collect();
-    if !faults.is_empty() {
-        return Ok(context.diagnose(&faults));
+    if !analysis.assessment.is_complete() {
+        context.diagnose_fatal(&analysis);
+        return Ok(Exit::Incomplete);
     }
     if analysis.assessment.selected().next().is_none() {
         let nothing =
@@ -111,15 +110,8 @@ impl Args {
             Some(filter) => filter.matches(*entry),
             None => self.all || entry.is_open(analysis.config.gate.deny),
         };
-        let mut wanted = analysis.assessment.entries().filter(wanted).peekable();
-        if let Some(filter) = &self.filter {
-            ensure!(
-                wanted.peek().is_some(),
-                Diagnostic::fatal("filter", format!("no case matches `{filter}`"))
-                    .help("`cargo adversarial report --all` lists every id")
-            );
-        }
-        let missing = wanted.filter(|entry| {
+        self.filter.iter().try_for_each(|filter| filter.check(&analysis.assessment))?;
+        let missing = analysis.assessment.entries().filter(wanted).filter(|entry| {
             entry.status() == Status::NotAssessed
                 && entry.case.can_be_claimed()
                 && !entry.claims().iter().any(|claim| is_begun(claim, analysis))

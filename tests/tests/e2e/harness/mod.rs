@@ -1,1 +1,21 @@
-//! The harness, and the stubs written for it.
+//! The attributes, the harness, `stub`, and the example that shows them together.
+
+mod attributes;
+mod stub_harness;
+mod stub_into;
+mod trials;
+mod walk_through;
+
+use adversarial_tests::Run;
+
+/// The tests that a run of libtest, or of a harness, reported with this word.
+fn tests_with<'a>(run: &'a Run, word: &str) -> Vec<&'a str> {
+    let lines =
+        run.stdout.lines().filter_map(|line| line.strip_prefix("test ")?.split_once(" ... "));
+    let mut names: Vec<_> = lines
+        .filter(|(_, outcome)| outcome.starts_with(word))
+        .map(|(name, _)| name.trim())
+        .collect();
+    names.sort_unstable();
+    names
+}

@@ -1,1 +1,4 @@
-//! Verifying claims, and adopting unmarked tests.
+//! `verify` and `adopt`.
+
+mod dishonest;
+mod probes;
