@@ -148,7 +148,7 @@ impl Workspace {
 }
 
 /// Removes `.` and `..` without asking the file system.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
+pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         if component != Component::ParentDir || !normal.pop() {

@@ -196,7 +196,9 @@ pub enum Auth {
 }
 
 /// A method and a path.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Route {
     /// In upper case, or `*` where any method is served.
     pub method: String,

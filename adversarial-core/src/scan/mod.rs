@@ -1,7 +1,20 @@
 //! The scan: from a workspace's source to its operations and markers. It compiles nothing.
 
+mod facts;
+mod files;
+mod inputs;
+mod markers;
+mod operations;
+mod program;
+mod shape;
+mod source;
+mod web;
+mod words;
+
 use std::path::PathBuf;
 
+use self::files::Files;
+use self::program::{Code, Program};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::marker::{Marker, Test};
@@ -43,7 +56,30 @@ pub struct Options {
     pub list_tests: bool,
 }
 
-/// Scans the workspace.
-pub fn scan(_workspace: &Workspace, _config: &Config, _options: Options) -> Scan {
-    Scan::default()
+/// Enough for syn, in a debug build, at the deepest nesting that we let it see.
+const STACK_SIZE: usize = 48 << 20;
+
+/// More threads gain nothing on a job this short, and each reserves a stack.
+const THREAD_LIMIT: usize = 8;
+
+/// Scans the workspace. What cannot be read becomes a diagnostic, and the rest goes on.
+pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
+    // Threads of our own also take with them the text that proc-macro2 keeps for its spans.
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build() {
+        Ok(pool) => pool.install(|| scan_in_pool(workspace, config, options)),
+        Err(error) => {
+            let fault = Diagnostic::fatal("threads", format!("cannot start the scan: {error}"));
+            Scan { diagnostics: vec![fault], ..Scan::default() }
+        }
+    }
+}
+
+fn scan_in_pool(workspace: &Workspace, config: &Config, options: Options) -> Scan {
+    let (files, program) =
+        rayon::join(|| Files::walk(workspace, config), || Program::load(workspace, config));
+    let code = Code::new(&program, web::frameworks::exports);
+    let (operations, tests) =
+        rayon::join(|| operations::scan(&code, &files), || markers::scan(&code, &files, options));
+    Scan { operations, diagnostics: program.report.take(), ..tests }
 }

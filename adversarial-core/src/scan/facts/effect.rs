@@ -1,0 +1,145 @@
+//! Whether an operation changes state, and how, from its method and its name.
+
+use crate::operation::{Action, Fact, Operation, Route, holds};
+use crate::scan::words::Words;
+
+const READS: [&str; 35] = [
+    "get",
+    "list",
+    "search",
+    "query",
+    "find",
+    "fetch",
+    "read",
+    "view",
+    "show",
+    "count",
+    "lookup",
+    "check",
+    "validate",
+    "preview",
+    "scroll",
+    "recommend",
+    "discover",
+    "suggest",
+    "filter",
+    "exists",
+    "describe",
+    "export",
+    "download",
+    "estimate",
+    "calculate",
+    "render",
+    "echo",
+    "ping",
+    "health",
+    "status",
+    "info",
+    "facet",
+    "retrieve",
+    "watch",
+    "prelogin",
+];
+const CREATES: [&str; 19] = [
+    "create",
+    "add",
+    "new",
+    "insert",
+    "register",
+    "signup",
+    "invite",
+    "upload",
+    "publish",
+    "subscribe",
+    "submit",
+    "import",
+    "place",
+    "send",
+    "transfer",
+    "charge",
+    "pay",
+    "book",
+    "checkout",
+];
+const UPDATES: [&str; 10] = [
+    "update",
+    "edit",
+    "change",
+    "set",
+    "patch",
+    "modify",
+    "rename",
+    "save",
+    "replace",
+    "overwrite",
+];
+const DELETES: [&str; 7] = ["delete", "remove", "destroy", "purge", "drop", "revoke", "clear"];
+const OTHER_WRITES: [&str; 24] = [
+    "upsert", "put", "write", "archive", "cancel", "approve", "reject", "accept", "mark", "start",
+    "stop", "reset", "restore", "enable", "disable", "move", "apply", "assign", "recover",
+    "refund", "close", "lock", "unlock", "refresh",
+];
+
+pub fn infer(operation: &mut Operation) {
+    let words = Words::of(operation.path.rsplit("::").next().unwrap_or_default());
+    let action =
+        [(Action::Create, &CREATES[..]), (Action::Delete, &DELETES), (Action::Update, &UPDATES)];
+    let action = words
+        .iter()
+        .find_map(|word| Some((action.iter().find(|it| it.1.contains(&word))?.0, word)));
+    let writes = action.map(|(_, word)| word).or_else(|| words.find(&OTHER_WRITES));
+    // In `get_update` the first word decides, and in `search_index_update` any that writes.
+    let reads = words
+        .iter()
+        .next()
+        .filter(|first| ["get", "list", "find", "fetch", "show"].contains(first));
+    let reads = reads.or_else(|| words.find(&READS).filter(|_| writes.is_none()));
+    let said = |word| format!("its name says `{word}`");
+    let is_grpc = operation.transport == crate::operation::Transport::Grpc;
+    let served =
+        operation.routes.iter().filter(|route| route.method != Route::ANY_METHOD && !is_grpc);
+    let route = served.min_by_key(|route| is_safe(&route.method));
+    let mutates = match (route, reads, writes) {
+        (Some(route), ..) if is_safe(&route.method) => {
+            Some((false, format!("it is a {}", route.method)))
+        }
+        (Some(route), Some(word), _) if route.method == "POST" => {
+            Some((false, format!("it is a POST, but {}", said(word))))
+        }
+        (Some(route), ..) => Some((true, format!("it is a {}", route.method))),
+        (None, Some(word), _) => Some((false, said(word))),
+        (None, None, word) => word.map(|word| (true, said(word))),
+    };
+    operation.mutates =
+        operation.mutates.take().or(mutates.map(|(value, reason)| Fact::inferred(value, reason)));
+    if !holds(&operation.mutates) || operation.action.is_some() {
+        return;
+    }
+    let last_segment = route
+        .and_then(|route| route.path.trim_end_matches('/').rsplit('/').next())
+        .unwrap_or_default();
+    operation.action = match (route.map(|route| route.method.as_str()), action) {
+        (Some("DELETE"), _) => Some(Fact::inferred(Action::Delete, "it is a DELETE")),
+        (_, Some((action, word))) => Some(Fact::inferred(action, said(word))),
+        (Some(method @ ("PUT" | "PATCH")), _) => {
+            Some(Fact::inferred(Action::Update, format!("it is a {method}")))
+        }
+        (Some(_), _) if writes.is_some() => None,
+        (Some(_), _) if last_segment.starts_with('{') => {
+            Some(Fact::inferred(Action::Update, "it is a POST to one object"))
+        }
+        (Some(_), _) if is_plural(last_segment) => {
+            Some(Fact::inferred(Action::Create, "it is a POST to a collection"))
+        }
+        _ => None,
+    };
+}
+
+fn is_safe(method: &str) -> bool {
+    matches!(method, "GET" | "HEAD" | "OPTIONS" | "TRACE")
+}
+
+fn is_plural(segment: &str) -> bool {
+    segment.ends_with('s')
+        && !["ss", "us", "settings", "keys"].iter().any(|end| segment.ends_with(end))
+}

@@ -1,0 +1,8 @@
+//! What is known about an operation beyond the shape of its inputs.
+
+pub mod caller;
+pub mod declared;
+pub mod effect;
+pub mod ids;
+pub mod limits;
+pub mod request;

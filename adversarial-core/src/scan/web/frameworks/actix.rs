@@ -1,0 +1,53 @@
+//! actix-web, and the crates around it.
+
+use super::{Framework, Gives, METHODS, text_of, unmounted};
+use crate::operation::Source;
+use crate::scan::program::{Code, Def};
+use crate::scan::web::{Convention, Handler};
+
+pub static ACTIX: Framework = Framework {
+    name: "actix-web",
+    packages: &[
+        "actix_web",
+        "actix_multipart",
+        "actix_session",
+        "actix_identity",
+        "actix_http",
+        "garde_actix_web",
+        "paperclip",
+        "apistos",
+    ],
+    has_routers: true,
+    extractors: &[
+        (&["Path"], Gives::Input(Source::Path)),
+        (&["Query", "QsQuery"], Gives::Input(Source::Query)),
+        (&["Json"], Gives::Input(Source::Json)),
+        (&["Form", "UrlEncodedForm"], Gives::Input(Source::Form)),
+        (&["MultipartForm"], Gives::Input(Source::Multipart)),
+        (&["Multipart"], Gives::Raw(Source::Multipart)),
+        (&["Payload"], Gives::Raw(Source::Body)),
+        (&["HttpRequest"], Gives::Request),
+        (&["Header"], Gives::TypedHeader),
+        (&["Either", "Validated"], Gives::Inner),
+        (&["ReqData"], Gives::Shared),
+        (&["BearerAuth", "BasicAuth", "Identity", "AuthDetails"], Gives::Caller),
+        (&["Session"], Gives::Session),
+        (&["Data", "ThinData"], Gives::Plumbing),
+    ],
+    declared,
+};
+
+/// `#[get("/a")]` or `#[route("/a", method = "GET")]`. Under `#[routes]` there may be several.
+fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
+    let mut routes = Vec::new();
+    let attributes = def.attributes().map(|attribute| attribute.meta);
+    for meta in attributes.filter(|it| it.name == "route" || METHODS.contains(&it.name)) {
+        let path = text_of(code, def, meta.arguments().next()?)?;
+        let listed = meta.arguments().filter(|it| it.name == "method").filter_map(|it| it.string());
+        let methods = listed.chain((meta.name != "route").then(|| meta.name.to_owned()));
+        routes.extend(methods.map(|method| unmounted(&method, &path)));
+    }
+    // HTTP client crates put the same attributes on functions that have no body.
+    (!routes.is_empty() && !def.body().is_empty())
+        .then(|| Handler::new(def, routes, "its route attribute", Convention::Extractors))
+}

@@ -1,0 +1,68 @@
+//! tonic, whose handlers are the methods of a generated trait.
+
+use heck::ToSnakeCase;
+
+use super::Framework;
+use crate::operation::Route;
+use crate::scan::program::{Code, Def, Namespace, Resolved, Type};
+use crate::scan::source::lexer::{Kind, Lexer};
+use crate::scan::web::{Convention, Handler};
+
+pub static TONIC: Framework = Framework {
+    name: "tonic",
+    packages: &["tonic"],
+    has_routers: false,
+    extractors: &[],
+    declared,
+};
+
+fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
+    let block = def
+        .owner()
+        .filter(|block| !block.trait_name().is_empty() && def.head().contains("Request"))?;
+    // `impl<T: Service> Service for Wrapper<T>` only hands each call on.
+    let mentions = Lexer::new(block.head()).filter(|token| token.text == block.trait_name());
+    (mentions.count() == 1 && message(code, def).is_some()).then(|| {
+        Handler::new(
+            def,
+            generated_route(code, def).into_iter().collect(),
+            "its impl of a gRPC service",
+            Convention::Grpc,
+        )
+    })
+}
+
+/// The `T` of a method that takes only `&self` and a `tonic::Request<T>`.
+pub fn message<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Type<'a>> {
+    let signature = def
+        .signature()
+        .filter(|it| it.has_receiver && (it.is_async || def.head().contains("Future")))?;
+    let [argument] = &signature.arguments[..] else { return None };
+    let request = code.unalias(&code.type_of(argument.ty.as_ref()?, def, &Vec::new()));
+    let message =
+        request.arguments().first().filter(|_| request.outside() == Some(("tonic", "Request")))?;
+    Some(if message.name() == "Streaming" { message.arguments().first()? } else { message }.clone())
+}
+
+/// The path that the generated server, where it is checked in, gives the method.
+fn generated_route<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Route> {
+    let block = def.owner()?;
+    let head: Vec<_> = Lexer::new(block.head()).take_while(|token| token.text != "for").collect();
+    let written = head
+        .iter()
+        .rev()
+        .take_while(|it| it.text == ":" || it.kind == Kind::Word && it.text != "impl");
+    let mut path: Vec<_> = written.filter(|it| it.kind == Kind::Word).map(|it| it.text).collect();
+    path.reverse();
+    let Resolved::Item(service) = code.resolve(def.module, &path, Namespace::Type)? else {
+        return None;
+    };
+    let server = Def::new(code, service.module, service.module().item).text();
+    let infix = format!("{}/", service.name());
+    memchr::memmem::find_iter(server.as_bytes(), &infix).find_map(|at| {
+        let start = server[..at].rfind('"')? + 1;
+        let path = &server[start..start + server[start..].find('"')?];
+        (path.starts_with('/') && path.rsplit('/').next()?.to_snake_case() == def.name())
+            .then(|| Route::new("POST", path))
+    })
+}

@@ -1,0 +1,356 @@
+//! What the frameworks' builder calls do to routes. Their vocabularies do not clash, so one
+//! reading serves all, and a project's wrappers that borrow the words.
+
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Expr, ExprCall, ExprMethodCall};
+
+use super::interpreter::Interpreter;
+use super::value::{Entry, Target, Text, Value};
+use crate::operation::Route;
+use crate::scan::facts::caller::Caller;
+use crate::scan::program::Resolved;
+use crate::scan::source::syntax;
+use crate::scan::web::frameworks::{self, METHODS};
+use crate::scan::web::path;
+use crate::scan::words::Words;
+
+/// Methods that hand on the text that they are called on.
+const SAME_TEXT: [&str; 8] =
+    ["concat", "as_str", "as_ref", "to_string", "to_owned", "into", "clone", "borrow"];
+
+/// The HTTP method of `get`, `get_with` and `any`.
+fn http_method(name: &str) -> Option<String> {
+    match name.strip_suffix("_with").unwrap_or(name) {
+        "any" => Some(Route::ANY_METHOD.into()),
+        name => METHODS.contains(&name).then(|| name.to_uppercase()),
+    }
+}
+
+/// The methods in `Method::GET`, `guard::Post()` or `MethodFilter::GET.or(..)`.
+fn methods_in(expr: Option<&Expr>) -> Vec<String> {
+    let words = Words::of(&expr.to_token_stream().to_string());
+    words.iter().filter(|word| METHODS.contains(word)).map(str::to_uppercase).collect()
+}
+
+impl<'a> Interpreter<'_, 'a> {
+    pub(super) fn function_call(&mut self, call: &ExprCall) -> Value<'a> {
+        let Expr::Path(function) = &*call.func else {
+            return self.all(&call.args).into_iter().fold(Value::default(), Value::with);
+        };
+        let mut path = syntax::segments(&function.path);
+        let resolved = self.resolve(&path);
+        if let Some(Resolved::Item(def)) = resolved
+            && super::handles_routers(def)
+        {
+            return self.enter(def, &call.args);
+        }
+        let mut arguments = self.all(&call.args);
+        if let Some(Resolved::Outside(outside)) = &resolved {
+            path.clone_from(outside);
+        }
+        let name = path.pop().unwrap_or_default();
+        let is_ours = matches!(resolved, Some(Resolved::Item(_)));
+        let first = || arguments.first().cloned().unwrap_or_default();
+        match (path.last().map(String::as_str), &*name, http_method(&name).filter(|_| !is_ours)) {
+            (_, _, Some(method)) if arguments.is_empty() => {
+                Value { method: Some(method), ..Value::default() }
+            }
+            (_, _, Some(method)) => Value::of_entries(self.register(first(), &[method])),
+            (_, "to", _) if !is_ours => {
+                Value::of_entries(self.register(first(), &[Route::ANY_METHOD.into()]))
+            }
+            (_, "on" | "on_with", _) if arguments.len() > 1 => Value::of_entries(
+                self.register(arguments.swap_remove(1), &methods_in(call.args.first())),
+            ),
+            (_, "method", _) => {
+                Value { method: methods_in(call.args.first()).pop(), ..Value::default() }
+            }
+            (_, "scope" | "resource", _) | (Some("Scope" | "Resource"), "new", _)
+                if arguments.len() == 1 =>
+            {
+                Value { base: Some(first().text), ..Value::default() }
+            }
+            (Some("App"), "new", _) => Value { is_app: true, ..Value::default() },
+            (Some("OpenApiService"), "new", _) => Value::of_entries(self.with_own_routes(first())),
+            (Some("String"), "from", _) => first(),
+            _ => {
+                let passed = arguments.into_iter().fold(self.mounted_type(&path), Value::with);
+                let is_foreign = matches!(resolved, Some(Resolved::Outside(_)));
+                match is_ours && passed.targets.is_empty() && passed.entries.is_empty() {
+                    true => self.unseen(None, function.span()),
+                    false => Value { is_foreign, ..passed },
+                }
+            }
+        }
+    }
+
+    pub(super) fn method_call(
+        &mut self,
+        mut receiver: Value<'a>,
+        call: &ExprMethodCall,
+    ) -> Value<'a> {
+        let name = call.method.to_string();
+        let mut arguments = self.all(&call.args).into_iter();
+        let first = arguments.next().unwrap_or_default();
+        let added = match (&*name, arguments.next()) {
+            (
+                "route" | "api_route" | "api_route_with" | "route_with_tsr" | "at",
+                Some(handlers),
+            ) => {
+                // actix-web's routes and resources are told from the others' by their `.to(..)`.
+                let is_actix = handlers.method.is_some();
+                let mut entries = self.register(
+                    Value { entries: Vec::new(), ..handlers.clone() },
+                    &[Route::ANY_METHOD.into()],
+                );
+                entries.extend(handlers.entries);
+                self.prefix(entries, &first.text, true, |entry| entry.needs_mount |= is_actix)
+            }
+            (
+                "nest" | "nest_service" | "nest_api_service" | "nest_no_strip" | "mount",
+                Some(inner),
+            ) => {
+                self.run.nests_the_unseen |=
+                    name == "nest" && inner.entries.is_empty() && !inner.is_foreign;
+                let text =
+                    if name == "nest_no_strip" { Text::whole(String::new()) } else { first.text };
+                self.prefix(inner.entries, &text, false, |entry| entry.needs_mount = false)
+            }
+            ("merge" | "routes", None) => {
+                self.prefix(first.entries, &Text::whole(String::new()), true, |it| {
+                    it.needs_mount &= name == "merge"
+                })
+            }
+            ("route", None) => {
+                self.prefix(first.entries, &Text::whole(String::new()), true, |it| {
+                    it.needs_mount = true
+                })
+            }
+            ("service", None) if call.args.len() == 1 => self.with_own_routes(first),
+            ("configure", None) => {
+                let mut entries = first.entries;
+                for target in first.targets {
+                    if let Target::Item(def) = target {
+                        let (returned, filled) = self.call(def, Vec::new());
+                        entries.extend(filled.into_iter().fold(returned, Value::with).entries);
+                    }
+                }
+                entries
+            }
+            ("to", None) => {
+                let method = receiver.method.get_or_insert(Route::ANY_METHOD.into()).clone();
+                self.register(first, &[method])
+            }
+            ("method" | "guard", None) => {
+                return Value {
+                    method: methods_in(call.args.first()).pop().or(receiver.method),
+                    ..receiver
+                };
+            }
+            ("on" | "on_with", Some(handler)) => {
+                self.register(handler, &methods_in(call.args.first()))
+            }
+            ("layer" | "route_layer" | "wrap" | "with" | "around" | "before", _) => {
+                return self.middleware(receiver, first, call);
+            }
+            ("fallback" | "default_service" | "method_not_allowed_fallback" | "register", _) => {
+                self.set_aside(first);
+                return receiver;
+            }
+            (name, _) if name.starts_with("typed_") => {
+                self.typed_route(first, &name["typed_".len()..])
+            }
+            (name, second) => match http_method(name)
+                .filter(|_| !receiver.entries.is_empty() || receiver.base.is_some())
+            {
+                Some(method) => self.register(first, &[method]),
+                None => {
+                    let text = if SAME_TEXT.contains(&name) {
+                        receiver.text.clone()
+                    } else {
+                        Text::default()
+                    };
+                    let passed =
+                        [first].into_iter().chain(second).flat_map(|it| it.entries).collect();
+                    return Value { text, ..receiver }.with(Value::of_entries(passed));
+                }
+            },
+        };
+        self.add(receiver, added)
+    }
+
+    /// Adds entries to a router, under its own path and middleware.
+    fn add(&mut self, mut router: Value<'a>, mut entries: Vec<usize>) -> Value<'a> {
+        if router.base.is_some() || router.is_app || !router.guards.is_empty() {
+            let base = router.base.clone().unwrap_or(Text::whole(String::new()));
+            entries = self.prefix(entries, &base, true, |entry| {
+                entry.needs_mount = !router.is_app;
+                entry.guards.extend(router.guards.iter().cloned());
+            });
+        }
+        router.entries.extend(entries);
+        Value { is_foreign: false, ..router }
+    }
+
+    /// Replaces each entry with one that has this before its path.
+    fn prefix(
+        &mut self,
+        entries: Vec<usize>,
+        text: &Text,
+        keeps_lone_slash: bool,
+        change: impl Fn(&mut Entry),
+    ) -> Vec<usize> {
+        let prefix = path::normal(&text.end);
+        let first = self.run.entries.len();
+        for index in if self.spend(entries.len()) { entries } else { Vec::new() } {
+            let mut entry = Entry { replaced: false, ..self.run.entries[index].clone() };
+            self.run.entries[index].replaced = true;
+            if !entry.unknown_prefix {
+                entry.path = Some(path::join(
+                    &prefix,
+                    entry.path.as_deref().unwrap_or_default(),
+                    keeps_lone_slash,
+                ));
+                entry.unknown_prefix = !text.is_whole;
+            }
+            change(&mut entry);
+            self.run.entries.push(entry);
+        }
+        (first..self.run.entries.len()).collect()
+    }
+
+    fn push(&mut self, target: Target<'a>, method: String, path: Option<String>) -> usize {
+        let needs_mount = path.is_some();
+        let entry = Entry {
+            target,
+            method,
+            path,
+            unknown_prefix: false,
+            needs_mount,
+            guards: Vec::new(),
+            replaced: false,
+        };
+        self.run.entries.push(entry);
+        self.run.entries.len() - 1
+    }
+
+    /// Makes entries of the handlers in a value.
+    fn register(&mut self, handlers: Value<'a>, methods: &[String]) -> Vec<usize> {
+        // In `wrap(handler, |error| ..)` the function is the handler, and in `wrap(|..| ..)` the closure.
+        let is_item = |target: &&Target| matches!(target, Target::Item(_));
+        let target = handlers.targets.iter().find(is_item).or(handlers.targets.first());
+        let entries: Vec<_> = target
+            .into_iter()
+            .flat_map(|it| methods.iter().map(move |method| (it, method)))
+            .map(|(target, method)| self.push(target.clone(), method.clone(), None))
+            .collect();
+        entries
+            .iter()
+            .for_each(|&index| self.run.entries[index].guards.clone_from(&handlers.guards));
+        entries
+    }
+
+    /// The entries of a value, with those of handlers that state their own route.
+    pub(super) fn with_own_routes(&mut self, value: Value<'a>) -> Vec<usize> {
+        let mut entries = value.entries;
+        for target in value.targets {
+            match &target {
+                Target::Item(def) => {
+                    for handler in self.declared.get(def).cloned().unwrap_or_default() {
+                        let entry = |route: &Route| {
+                            self.push(
+                                Target::Item(handler.def),
+                                route.method.clone(),
+                                Some(route.path.clone()),
+                            )
+                        };
+                        entries.extend(handler.routes.iter().map(entry));
+                    }
+                }
+                Target::Inline(_, inline) if inline.name.is_some() => {
+                    let index = self.push(target, Route::ANY_METHOD.into(), Some(String::new()));
+                    self.run.entries[index].unknown_prefix = true;
+                    entries.push(index);
+                }
+                Target::Inline(..) => {}
+            }
+        }
+        entries
+    }
+
+    /// axum-extra's `.typed_get(handler)`, whose first argument's type has the path.
+    fn typed_route(&mut self, handlers: Value<'a>, method: &str) -> Vec<usize> {
+        let path = handlers.targets.iter().find_map(|target| {
+            let Target::Item(def) = target else { return None };
+            let written = def.signature()?.arguments.first()?.ty.as_ref()?;
+            frameworks::typed_path(self.code.type_of(written, *def, &Vec::new()).def()?)
+        });
+        let entries = self.register(handlers, &[method.to_uppercase()]);
+        self.prefix(entries, &path.map(Text::whole).unwrap_or_default(), true, |_| {})
+    }
+
+    fn middleware(
+        &mut self,
+        mut receiver: Value<'a>,
+        layer: Value<'a>,
+        call: &ExprMethodCall,
+    ) -> Value<'a> {
+        self.set_aside(layer);
+        let Some(guard) = call.args.first().and_then(guard_in) else { return receiver };
+        // Middleware around a whole application has to let the login through.
+        let guard = Caller { optional: guard.optional || receiver.is_app, ..guard };
+        receiver
+            .entries
+            .iter()
+            .for_each(|&index| self.run.entries[index].guards.push(guard.clone()));
+        // axum's layers cover the routes so far. actix-web's cover the later ones too.
+        if call.method == "wrap" || !receiver.targets.is_empty() {
+            receiver.guards.push(guard);
+        }
+        receiver
+    }
+
+    /// Notes functions that serve requests, and are no operations.
+    fn set_aside(&mut self, value: Value<'a>) {
+        let registered = value
+            .entries
+            .iter()
+            .map(|&index| &self.run.entries[index])
+            .filter(|it| it.path.is_none());
+        for target in value.targets.iter().chain(registered.map(|entry| &entry.target)) {
+            if let Target::Item(def) = target {
+                self.helpers.insert(*def);
+            }
+        }
+    }
+}
+
+/// The caller that a piece of middleware asks for, by the names in it.
+fn guard_in(layer: &Expr) -> Option<Caller> {
+    let names: Vec<_> = match layer {
+        Expr::Path(path) => syntax::segments(&path.path).into_iter().rev().take(2).collect(),
+        Expr::Macro(call) => syntax::segments(&call.mac.path),
+        Expr::Call(call) => {
+            return [&*call.func].into_iter().chain(call.args.last()).find_map(guard_in);
+        }
+        // A `ServiceBuilder` holds several.
+        Expr::MethodCall(call) => {
+            return guard_in(&call.receiver).or_else(|| {
+                call.args.first().filter(|_| call.method == "layer").and_then(guard_in)
+            });
+        }
+        _ => return None,
+    };
+    // The module counts only where the name says nothing, as in `auth::middleware`.
+    let is_plain =
+        |name: &String| matches!(&**name, "new" | "default" | "middleware" | "layer" | "bearer");
+    let name = names.iter().find(|name| !is_plain(name))?;
+    let words = Words::of(name);
+    let asks = words.is_about_authentication()
+        || words.has(&["anonymous", "login", "admin", "permission"]);
+    let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
+    let only_loads = words.has(&["manager", "session"]);
+    (asks && !words.has(&["limit", "limiter", "cors", "state"]))
+        .then(|| Caller { optional: caller.optional || only_loads, ..caller })
+}
