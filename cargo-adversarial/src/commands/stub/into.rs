@@ -8,14 +8,14 @@ use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::scan::HarnessTarget;
 use adversarial_core::workspace::{Package, Target, TargetKind, Workspace};
 use anyhow::{Result, ensure};
-use syn::{Attribute, Item, ItemMod};
+use syn::{Item, ItemMod};
 
 use super::draft::Draft;
 use super::edits::Edits;
 use super::executor;
 use super::manifest::{self, MACROS, RUNTIME};
 use super::rustfmt::Rustfmt;
-use super::source::{MARKER, Source, path_to};
+use super::source::{MARKER, Source, has_cfg_test, path_to};
 use super::style::Style;
 
 /// The file that `--into` names.
@@ -181,11 +181,6 @@ fn belongs_to(file: &Path, root: &Path) -> bool {
     let modules =
         if root.ends_with("main.rs") { folder(root).into() } else { root.with_extension("") };
     file == root || file.starts_with(modules)
-}
-
-fn has_cfg_test(attributes: &[Attribute]) -> bool {
-    let mut conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    conditions.any(|cfg| cfg.parse_args::<syn::Ident>().is_ok_and(|name| name == "test"))
 }
 
 /// Of equally common ones, the last, which the stubs will follow.

@@ -9,7 +9,7 @@ pub mod manifest;
 mod modules;
 mod origin;
 mod rustfmt;
-mod source;
+pub mod source;
 mod style;
 
 use std::collections::{BTreeMap, BTreeSet};

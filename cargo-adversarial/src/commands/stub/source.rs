@@ -9,7 +9,7 @@ use anyhow::Result;
 use heck::ToSnakeCase;
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::{Item, UseTree};
+use syn::{Attribute, Item, UseTree};
 
 use super::edits::Edits;
 
@@ -95,6 +95,12 @@ pub fn path_to(name: &str, in_crate: &str, items: &[Item]) -> String {
         matches!(item, Item::Use(import) if import.attrs.is_empty() && imports(&import.tree, name))
     });
     if imported { name.into() } else { format!("{in_crate}::{name}") }
+}
+
+/// Whether one of these is a plain `#[cfg(test)]`.
+pub fn has_cfg_test(attributes: &[Attribute]) -> bool {
+    let mut conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    conditions.any(|cfg| cfg.parse_args::<syn::Ident>().is_ok_and(|name| name == "test"))
 }
 
 /// Snake case, ASCII and no keyword: only such a name raises no lint, and can name a module's file.
