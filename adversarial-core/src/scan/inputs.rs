@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 
 use super::facts::caller::Caller;
-use super::facts::request::{self, Extent};
+use super::facts::request::Extent;
 use super::program::{Def, Type};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
@@ -64,7 +64,8 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         let Some(message) = tonic::message(self.extractors.code, def) else { return };
         let slot = Slot::whole("request", Source::Message);
         let is_in_sight = matches!(message, Type::Local(..) | Type::Tuple(_));
-        let service = def.owner().map_or("", Def::trait_name);
+        let service =
+            self.extractors.code.original_name(def.module, def.owner().map_or("", Def::trait_name));
         let method = (!is_in_sight || self.operation.routes.is_empty())
             .then(|| protos().method(service, def.name(), &def.file().path));
         if let Some(method) = method.flatten().filter(|_| self.operation.routes.is_empty()) {
@@ -85,7 +86,10 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             _ => format!("arg{position}"),
         };
         let Some(written) = &argument.ty else {
-            return self.shapes.emit_blind(&name, Blind::Closure);
+            if argument.bindings != ["_"] {
+                self.shapes.emit_blind(&name, Blind::Closure);
+            }
+            return;
         };
         let generics = signature.generics.iter().map(|(name, _)| name.as_str());
         let ty = self.extractors.code.type_of(written, self.def(), &Vec::new());
@@ -326,7 +330,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 .then(|| self.shapes.emit_blind(name, Blind::HandParsed))
                 .unwrap_or_default();
         }
-        let usage = request::usage(self.extractors.code, self.def(), binding, extent);
+        let usage = self.extractors.requests.usage(self.def(), binding, extent);
         usage.callers.into_iter().for_each(|caller| caller.note(self.operation));
         for key in usage.headers {
             self.role(name, argument, extractor::header(&key), Presence::Optional);

@@ -69,9 +69,10 @@ fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
             let twin = *paths
                 .entry((def.module().krate, def.path(), def.owner().map(Def::head)))
                 .or_insert(def);
-            return places.insert((def.file().location(0), def.index, Vec::new())) && twin == def;
+            return places.insert((def.location(), def.index, def.name(), Vec::new()))
+                && twin == def;
         };
-        places.insert((inline.location.clone(), def.index, handler.routes.clone()))
+        places.insert((inline.location.clone(), def.index, def.name(), handler.routes.clone()))
     });
     handlers
 }
@@ -79,11 +80,15 @@ fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
 fn draft<'a>(code: &Code<'a>, mut handler: Handler<'a>) -> (Operation, Draft<'a>) {
     let def = handler.def;
     let mut routes = std::mem::take(&mut handler.routes);
+    routes
+        .iter_mut()
+        .filter(|route| route.path == web::path::UNKNOWN)
+        .for_each(|route| route.path.clear());
     routes.sort();
     routes.dedup();
     let mut operation = Operation {
         path: def.path(),
-        function: Some(def.name().to_owned()),
+        function: def.file().expanded_at.is_none().then(|| def.name().to_owned()),
         package: code.crate_of(def.module).package.name.clone(),
         location: def.location(),
         found_by: handler.found_by.into(),
@@ -98,7 +103,8 @@ fn draft<'a>(code: &Code<'a>, mut handler: Handler<'a>) -> (Operation, Draft<'a>
     if let Some(inline) = &handler.inline {
         let after_route = || {
             routes.first().map(|route| {
-                format!("{} {}", route.method.replace('*', "any"), route.path).to_snake_case()
+                let path = if route.path == "/" { "root" } else { &route.path };
+                format!("{} {path}", route.method.replace('*', "any")).to_snake_case()
             })
         };
         operation.path = format!(

@@ -90,7 +90,7 @@ pub fn infer(def: Def, operation: &mut Operation) {
 }
 
 fn from_attribute(meta: Meta) -> Option<Caller> {
-    if let ("utoipa", "path") = (meta.root, meta.name) {
+    if meta.name == "path" {
         let security = meta.get("security").filter(|it| !it.list.trim().is_empty())?;
         let optional = security.arguments().any(|scheme| scheme.list.trim().is_empty());
         let caller = Caller::named(

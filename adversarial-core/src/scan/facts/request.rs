@@ -1,6 +1,9 @@
 //! What a handler does with a whole request, or with all its headers.
 
+use std::sync::{Mutex, OnceLock};
+
 use quote::ToTokens;
+use rustc_hash::FxHashMap;
 use syn::visit::{self, Visit};
 use syn::{Expr, ExprCall, ExprMethodCall};
 
@@ -10,7 +13,7 @@ use crate::scan::source::syntax;
 use crate::scan::words::Words;
 
 /// How many helpers deep a request is followed.
-const HELPER_DEPTH: usize = 2;
+const HELPER_DEPTH: usize = 3;
 
 /// Members that reach into the query, the path or the body.
 const PARSING: [&str; 15] = [
@@ -31,20 +34,30 @@ const PARSING: [&str; 15] = [
     "collect",
 ];
 
-/// Words of calls that take a request only to answer it or to note it.
-const ANSWERING: [&str; 12] = [
-    "response", "respond", "render", "url", "ip", "log", "trace", "upgrade", "ws", "start",
-    "handle", "redirect",
+/// Words of calls out of sight that take a request apart.
+const READING: [&str; 12] = [
+    "parse",
+    "query",
+    "params",
+    "extract",
+    "deserialize",
+    "decode",
+    "read",
+    "body",
+    "bytes",
+    "json",
+    "from",
+    "forward",
 ];
 
 /// How much of the request an extractor gives.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Extent {
     Headers,
     Request,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Usage {
     pub hand_parsed: bool,
     /// The headers that are read by name, in lower case.
@@ -52,39 +65,82 @@ pub struct Usage {
     pub callers: Vec<Caller>,
 }
 
-pub fn usage<'a>(code: &Code<'a>, def: Def<'a>, binding: &str, extent: Extent) -> Usage {
-    let mut usage = Usage::default();
-    follow(code, def, binding, extent, 0, &mut usage);
-    usage
+/// Follows requests through handlers and their helpers.
+pub struct Requests<'c, 'a> {
+    code: &'c Code<'a>,
+    /// The methods that could take a request, by name. A receiver's type is not known.
+    methods: OnceLock<FxHashMap<&'a str, Vec<Def<'a>>>>,
+    /// Many handlers share a helper.
+    known: Mutex<FxHashMap<Question<'a>, Usage>>,
 }
 
-fn follow<'a>(
-    code: &Code<'a>,
-    def: Def<'a>,
-    binding: &str,
-    extent: Extent,
-    depth: usize,
-    usage: &mut Usage,
-) {
-    if let Some(body) =
-        def.body().contains(binding).then(|| def.parse::<syn::Block>(def.body())).flatten()
-    {
-        Uses { code, def, names: vec![binding.to_owned()], extent, depth, usage }
-            .visit_block(&body);
+/// A function, its variable, what that holds, and how many helpers deep this is.
+type Question<'a> = (Def<'a>, String, Extent, usize);
+
+impl<'c, 'a> Requests<'c, 'a> {
+    pub fn new(code: &'c Code<'a>) -> Self {
+        Self { code, methods: OnceLock::new(), known: Mutex::default() }
+    }
+
+    pub fn usage(&self, def: Def<'a>, binding: &str, extent: Extent) -> Usage {
+        self.follow((def, binding.to_owned(), extent, 0))
+    }
+
+    fn follow(&self, question: Question<'a>) -> Usage {
+        if let Some(known) = self.known.lock().unwrap().get(&question) {
+            return known.clone();
+        }
+        let (def, binding, extent, depth) = question.clone();
+        let body =
+            def.body().contains(&binding).then(|| def.parse::<syn::Block>(def.body())).flatten();
+        let mut uses = Uses {
+            requests: self,
+            def,
+            names: vec![binding],
+            extent,
+            depth,
+            usage: Usage::default(),
+        };
+        body.iter().for_each(|body| uses.visit_block(body));
+        uses.usage.callers.sort();
+        uses.usage.callers.dedup();
+        self.known.lock().unwrap().insert(question, uses.usage.clone());
+        uses.usage
+    }
+
+    /// The workspace's only method of this name that takes a request.
+    fn method(&self, name: &str) -> Option<Def<'a>> {
+        let methods = self.methods.get_or_init(|| {
+            let mut methods = FxHashMap::<_, Vec<_>>::default();
+            let modules = (0..self.code.modules.len())
+                .filter(|&module| self.code.modules[module].in_production);
+            let takes_one = |def: &Def| {
+                ["Request", "Parts", "HeaderMap"].iter().any(|it| def.head().contains(it))
+            };
+            for def in modules
+                .flat_map(|module| self.code.functions(module))
+                .filter(|def| def.owner().is_some())
+                .filter(takes_one)
+            {
+                methods.entry(def.name()).or_default().push(def);
+            }
+            methods
+        });
+        methods.get(name).filter(|found| found.len() == 1).map(|found| found[0])
     }
 }
 
-struct Uses<'c, 'a> {
-    code: &'c Code<'a>,
+struct Uses<'r, 'c, 'a> {
+    requests: &'r Requests<'c, 'a>,
     def: Def<'a>,
     /// The variables that hold the request.
     names: Vec<String>,
     extent: Extent,
     depth: usize,
-    usage: &'c mut Usage,
+    usage: Usage,
 }
 
-impl Uses<'_, '_> {
+impl<'a> Uses<'_, '_, 'a> {
     /// The members on the way from the request to this expression, if it starts there.
     fn members(&self, expr: &Expr) -> Option<Vec<String>> {
         let (base, member) = match expr {
@@ -102,7 +158,7 @@ impl Uses<'_, '_> {
     }
 
     fn read_header(&mut self, key: &Expr) {
-        let name = match (self.code.evaluate(key, self.def), key) {
+        let name = match (self.requests.code.evaluate(key, self.def), key) {
             (Some(Constant::Text(name)), _) => name,
             (_, Expr::Path(path)) => syntax::segments(&path.path)
                 .pop()
@@ -119,41 +175,45 @@ impl Uses<'_, '_> {
         }
     }
 
-    /// Notes that the request, or its headers, goes to a call that reads like this.
+    /// Notes where the request, or its headers, goes to a call that reads like this.
     fn passed<'e>(
         &mut self,
         callee: &str,
-        function: Option<&syn::Path>,
+        helper: Option<Def<'a>>,
         arguments: impl Iterator<Item = &'e Expr>,
     ) {
-        for (position, members) in
-            arguments.map(|argument| self.members(argument)).enumerate().collect::<Vec<_>>()
-        {
-            let extent = match members.as_deref() {
+        for (position, argument) in arguments.enumerate() {
+            let extent = match self.members(argument).as_deref() {
                 Some([]) => self.extent,
                 Some([only]) if only == "headers" => Extent::Headers,
+                Some([only]) if only == "uri" => {
+                    self.usage.hand_parsed |= Words::of(callee).has(&READING);
+                    continue;
+                }
                 _ => continue,
             };
             let words = Words::of(callee);
-            let helper = function
-                .and_then(|path| self.code.resolve_value(self.def, &syntax::segments(path)));
+            let caller = Caller::named(&words, format!("it passes the request to `{callee}`"));
+            let binding =
+                helper.and_then(|it| it.signature()?.arguments.get(position)?.bindings.first());
             if words.is_about_authentication() {
-                self.usage
-                    .callers
-                    .push(Caller::named(&words, format!("it passes the request to `{callee}`")));
-            } else if let Some(Resolved::Item(helper)) =
-                helper.filter(|_| self.depth < HELPER_DEPTH)
+                self.usage.callers.push(caller);
+            } else if let Some((helper, binding)) =
+                helper.zip(binding).filter(|_| self.depth < HELPER_DEPTH)
             {
-                let argument =
-                    helper.signature().and_then(|it| it.arguments.get(position)?.bindings.first());
-                argument.into_iter().for_each(|it| {
-                    follow(self.code, helper, it, extent, self.depth + 1, self.usage)
-                });
+                let inner = self.requests.follow((helper, binding.clone(), extent, self.depth + 1));
+                self.usage.hand_parsed |= inner.hand_parsed;
+                self.usage.callers.extend(inner.callers);
+                // The headers that shared helpers read are the service's, and not this operation's.
+                self.usage
+                    .headers
+                    .extend(inner.headers.into_iter().filter(|it| it.contains("idempotency")));
             } else if words.names_a_caller() {
-                let caller = Caller::named(&words, format!("it passes the request to `{callee}`"));
                 self.usage.callers.push(Caller { optional: true, ..caller });
-            } else if extent == Extent::Request && !words.has(&ANSWERING) {
-                self.usage.hand_parsed = true;
+            } else if extent == Extent::Request {
+                // Only a request that is handed over can have its body read.
+                let is_moved = matches!(argument, Expr::Path(_)) && self.depth == 0;
+                self.usage.hand_parsed |= is_moved || words.has(&READING);
             }
         }
     }
@@ -172,7 +232,7 @@ fn spelling(expr: &Expr) -> String {
     }
 }
 
-impl<'ast> Visit<'ast> for Uses<'_, '_> {
+impl<'ast> Visit<'ast> for Uses<'_, '_, '_> {
     fn visit_local(&mut self, local: &'ast syn::Local) {
         visit::visit_local(self, local);
         if local
@@ -185,9 +245,15 @@ impl<'ast> Visit<'ast> for Uses<'_, '_> {
     }
 
     fn visit_expr_call(&mut self, call: &'ast ExprCall) {
-        let function =
-            if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None };
-        self.passed(&spelling(&call.func), function, call.args.iter());
+        if call.args.iter().any(|argument| self.members(argument).is_some()) {
+            let helper = match &*call.func {
+                Expr::Path(function) => {
+                    self.requests.code.resolve_value(self.def, &syntax::segments(&function.path))
+                }
+                _ => None,
+            };
+            self.passed(&spelling(&call.func), helper.and_then(Resolved::item), call.args.iter());
+        }
         visit::visit_expr_call(self, call);
     }
 
@@ -213,7 +279,11 @@ impl<'ast> Visit<'ast> for Uses<'_, '_> {
             }
         }
         if call.args.iter().any(|argument| self.members(argument).is_some()) {
-            self.passed(&format!("{}.{method}", spelling(&call.receiver)), None, call.args.iter());
+            self.passed(
+                &format!("{}.{method}", spelling(&call.receiver)),
+                self.requests.method(&method),
+                call.args.iter(),
+            );
         }
         visit::visit_expr_method_call(self, call);
     }

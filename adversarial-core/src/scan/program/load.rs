@@ -33,6 +33,25 @@ pub struct Node {
     pub children: Vec<Node>,
 }
 
+impl Node {
+    /// A module with those written out within it, and none that would take reading a file.
+    pub fn inline(file: &Arc<File>, index: u32) -> Self {
+        let item = &file.outline.items[index as usize];
+        let modules = file
+            .outline
+            .children(index)
+            .filter(|&child| file.outline.items[child as usize].sort == Sort::InlineModule);
+        Self {
+            name: (index > 0).then(|| file.slice(item.name).to_owned()),
+            public: item.public,
+            file: file.clone(),
+            item: index,
+            conditions: conditions(file, item),
+            children: modules.map(|child| Self::inline(file, child)).collect(),
+        }
+    }
+}
+
 type Slot = Arc<OnceLock<Result<Arc<File>, Diagnostic>>>;
 
 pub struct Loader<'a> {

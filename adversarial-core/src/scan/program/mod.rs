@@ -2,6 +2,7 @@
 
 pub mod cfg;
 mod constant;
+mod expand;
 mod features;
 mod item;
 mod load;
@@ -118,13 +119,14 @@ impl<'a> Program<'a> {
             let package = &workspace.packages[package_index];
             let first = program.modules.len();
             program.crates.push(Crate { name, package, package_index, target, root: first });
-            program.add_module(root, None);
+            program.add_module(root, None, program.crates.len() - 1);
         }
+        expand::add_expansions(&mut program);
         program
     }
 
-    fn add_module(&mut self, node: Node, parent: Option<usize>) -> usize {
-        let (id, krate) = (self.modules.len(), self.crates.len() - 1);
+    fn add_module(&mut self, node: Node, parent: Option<usize>, krate: usize) {
+        let id = self.modules.len();
         let above = parent.map(|parent| &self.modules[parent]);
         let is_built =
             matches!(self.crates[krate].target.id.kind, TargetKind::Lib | TargetKind::Bin);
@@ -135,7 +137,9 @@ impl<'a> Program<'a> {
             home: above.filter(|_| node.name.is_none()).map_or(id, |above| above.home),
             in_production: above.map_or(is_built, |above| above.in_production)
                 && !load::only_in_tests(&node.conditions),
-            in_macro: is_macro || above.is_some_and(|above| above.in_macro),
+            in_macro: is_macro
+                || node.file.expanded_at.is_some()
+                || above.is_some_and(|above| above.in_macro),
             name: node.name,
             public: node.public,
             krate,
@@ -145,9 +149,10 @@ impl<'a> Program<'a> {
             item: node.item,
             conditions: node.conditions,
         });
-        let children = node.children.into_iter().map(|child| self.add_module(child, Some(id)));
-        self.modules[id].children = children.collect();
-        id
+        if let Some(parent) = parent {
+            self.modules[parent].children.push(id);
+        }
+        node.children.into_iter().for_each(|child| self.add_module(child, Some(id), krate));
     }
 
     pub fn test_options(&self, package: usize) -> TestOptions<'_> {

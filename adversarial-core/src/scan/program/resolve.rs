@@ -33,6 +33,15 @@ pub enum Resolved<'a> {
     Outside(Vec<String>),
 }
 
+impl<'a> Resolved<'a> {
+    pub fn item(self) -> Option<Def<'a>> {
+        match self {
+            Self::Item(def) => Some(def),
+            _ => None,
+        }
+    }
+}
+
 /// The names of each module.
 pub struct Scopes<'a> {
     modules: Vec<OnceLock<Scope<'a>>>,
@@ -102,6 +111,14 @@ impl<'a> Code<'a> {
         resolved
     }
 
+    /// The name that something has where it is defined, given the one it is imported under.
+    pub fn original_name(&self, module: usize, name: &'a str) -> &'a str {
+        match self.scope(self.modules[module].home).names.get(name).and_then(|it| it.first()) {
+            Some(Binding { target: Target::Import(path), .. }) => path.last().unwrap_or(&name),
+            _ => name,
+        }
+    }
+
     /// The function or constant that a path means inside the body of `within`.
     pub fn resolve_value(&self, within: Def<'a>, path: &[impl AsRef<str>]) -> Option<Resolved<'a>> {
         let (last, before) = path.split_last()?;
@@ -153,13 +170,13 @@ impl<'a> Code<'a> {
                 (Resolved::Module(inner), "super") => {
                     Resolved::Module(self.modules[self.modules[inner].parent?].home)
                 }
-                (Resolved::Module(inner), name) => self.lookup(
-                    inner,
-                    name,
-                    namespace_at(index),
-                    self.is_within(module, inner),
-                    search,
-                )?,
+                (Resolved::Module(inner), name) => {
+                    // A route attribute can make its private function public.
+                    let (namespace, is_within) =
+                        (namespace_at(index), self.is_within(module, inner));
+                    self.lookup(inner, name, namespace, is_within, search)
+                        .or_else(|| self.lookup(inner, name, namespace, true, search))?
+                }
                 (Resolved::Outside(path), name) => {
                     Resolved::Outside([path, vec![name.into()]].concat())
                 }

@@ -38,7 +38,8 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
         ("std", "char") => text(Some(TextFormat::Char)),
         (
             _,
-            "String" | "str" | "PathBuf" | "Utf8PathBuf" | "SmolStr" | "CompactString" | "RawStr",
+            "String" | "str" | "PathBuf" | "Utf8PathBuf" | "SmolStr" | "CompactString"
+            | "EcoString" | "SmartString" | "ArcStr" | "RawStr",
         )
         | ("std", "Path" | "OsString")
         | ("camino", "Utf8Path")
@@ -50,6 +51,7 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
         ("std", "IpAddr" | "Ipv4Addr") => text(Some(TextFormat::Ip)),
         ("std", "Ipv6Addr" | "SocketAddr" | "SocketAddrV4" | "SocketAddrV6")
         | ("semver", "Version" | "VersionReq")
+        | (_, "IpNet" | "Ipv4Net" | "Ipv6Net")
         | ("ipnet" | "ipnetwork" | "chrono_tz" | "mime" | "regex", _) => {
             text(Some(TextFormat::Parsed))
         }
@@ -79,7 +81,10 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
         ("std", "Box" | "Arc" | "Rc" | "Cow" | "Result" | "Reverse" | "Wrapping")
         | ("ordered_float", "OrderedFloat" | "NotNan")
         | ("actix_multipart", "Text")
-        | ("rocket", "Result" | "Strict" | "Lenient" | "Capped" | "Contextual")
+        | (
+            "rocket",
+            "Result" | "Form" | "LenientForm" | "Strict" | "Lenient" | "Capped" | "Contextual",
+        )
         | (_, "Json" | "JsonField" | "Streaming") => Known::Wrapper,
         (_, "Vec" | "VecDeque" | "LinkedList" | "ThinVec") => Known::Collection(Collection::List),
         (_, "HashSet" | "BTreeSet" | "IndexSet" | "AHashSet" | "FxHashSet") => {

@@ -5,6 +5,7 @@
 
 pub mod attribute;
 pub mod lexer;
+pub mod macro_rules;
 pub mod nesting;
 pub mod outline;
 pub mod syntax;
@@ -31,6 +32,8 @@ pub struct File {
     pub outline: Outline,
     /// Whether it could hold a marker.
     pub mentions_us: bool,
+    /// For the text that a macro gives, the line of its call.
+    pub expanded_at: Option<u32>,
     line_ends: OnceLock<Vec<u32>>,
 }
 
@@ -63,7 +66,15 @@ impl File {
         match Outline::of(&text) {
             Ok(outline) => {
                 let mentions_us = memchr::memmem::find(text.as_bytes(), b"adversarial").is_some();
-                Ok(Self { path, name, text, outline, mentions_us, line_ends: OnceLock::new() })
+                Ok(Self {
+                    path,
+                    name,
+                    text,
+                    outline,
+                    mentions_us,
+                    expanded_at: None,
+                    line_ends: OnceLock::new(),
+                })
             }
             Err(fault) => {
                 let line = text::line_at(text.as_bytes(), fault.offset as usize);
@@ -72,11 +83,27 @@ impl File {
         }
     }
 
+    /// The text that a macro call at this byte gives, as a file of its own.
+    pub fn expansion(&self, call: u32, text: String) -> Option<Self> {
+        Some(Self {
+            path: self.path.clone(),
+            name: self.name.clone(),
+            outline: Outline::of(&text).ok()?,
+            text,
+            mentions_us: false,
+            expanded_at: Some(self.location(call).line),
+            line_ends: OnceLock::new(),
+        })
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         span.of(&self.text)
     }
 
     pub fn location(&self, offset: u32) -> Location {
+        if let Some(line) = self.expanded_at {
+            return Location::new(self.name.clone(), line);
+        }
         let line_ends = self.line_ends.get_or_init(|| {
             memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32).collect()
         });

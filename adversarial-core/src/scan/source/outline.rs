@@ -39,6 +39,7 @@ pub enum Sort {
     Impl,
     /// A macro call. It has children where its input reads as items.
     Macro,
+    MacroRules,
     /// One arm of `cfg_if!`, whose attribute is its condition.
     Branch,
     #[default]
@@ -301,7 +302,7 @@ impl<'a> Reader<'a> {
             token = self.token()?;
         }
         if item.name.of(self.text) == "macro_rules" {
-            item.sort = Sort::Other;
+            item.sort = Sort::MacroRules;
             item.name = self.word()?;
         }
         match self.token()? {

@@ -10,7 +10,7 @@ use crate::config::ExtractorRole;
 use crate::operation::Source;
 use crate::scan::facts::caller::Caller;
 use crate::scan::facts::declared::Declarations;
-use crate::scan::facts::request::Extent;
+use crate::scan::facts::request::{Extent, Requests};
 use crate::scan::program::{Code, Def, Type};
 use crate::scan::words::Words;
 
@@ -37,12 +37,13 @@ pub enum Role<'a> {
 pub struct Extractors<'c, 'a> {
     pub code: &'c Code<'a>,
     pub declarations: &'c Declarations<'a>,
+    pub requests: Requests<'c, 'a>,
     own: Mutex<FxHashMap<(Def<'a>, usize), Option<Own<'a>>>>,
 }
 
 impl<'c, 'a> Extractors<'c, 'a> {
     pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
-        Self { code, declarations, own: Mutex::default() }
+        Self { code, declarations, requests: Requests::new(code), own: Mutex::default() }
     }
 
     /// The role of a type that is known to be an extractor.
@@ -176,7 +177,10 @@ pub fn by_name<'a>(ty: &Type<'a>) -> Option<Role<'a>> {
             let caller = Caller::named(&words, format!("it takes `{}`", ty.name()));
             Some(Role::Caller(with_role_of_arguments(caller, ty)))
         }
-        _ => words.names_plumbing().then_some(Role::Plumbing),
+        (_, held) => {
+            let holds_plumbing = held.is_some_and(|held| Words::of(held.name()).names_plumbing());
+            (words.names_plumbing() || holds_plumbing).then_some(Role::Plumbing)
+        }
     }
 }
 

@@ -1,5 +1,8 @@
 //! Route paths: one spelling for all the frameworks', and joining them under a prefix.
 
+/// Stands for a path that an attribute gives in a way that cannot be read.
+pub const UNKNOWN: &str = "?";
+
 /// Rewrites `:id`, `<id>` and `{id:\d+}` as `{id}`, and `*rest`, `<rest..>` and `{rest:.*}` as
 /// `{*rest}`.
 pub fn normal(path: &str) -> String {

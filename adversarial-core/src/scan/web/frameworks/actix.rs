@@ -3,7 +3,7 @@
 use super::{Framework, Gives, METHODS, text_of, unmounted};
 use crate::operation::Source;
 use crate::scan::program::{Code, Def};
-use crate::scan::web::{Convention, Handler};
+use crate::scan::web::{Convention, Handler, path};
 
 pub static ACTIX: Framework = Framework {
     name: "actix-web",
@@ -42,12 +42,19 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
     let mut routes = Vec::new();
     let attributes = def.attributes().map(|attribute| attribute.meta);
     for meta in attributes.filter(|it| it.name == "route" || METHODS.contains(&it.name)) {
-        let path = text_of(code, def, meta.arguments().next()?)?;
+        let path = text_of(code, def, meta.arguments().next()?).filter(|path| !is_expression(path));
         let listed = meta.arguments().filter(|it| it.name == "method").filter_map(|it| it.string());
         let methods = listed.chain((meta.name != "route").then(|| meta.name.to_owned()));
-        routes.extend(methods.map(|method| unmounted(&method, &path)));
+        routes.extend(
+            methods.map(|method| unmounted(&method, path.as_deref().unwrap_or(path::UNKNOWN))),
+        );
     }
     // HTTP client crates put the same attributes on functions that have no body.
     (!routes.is_empty() && !def.body().is_empty())
         .then(|| Handler::new(def, routes, "its route attribute", Convention::Extractors))
+}
+
+/// Forks of these attributes take a Rust expression in the quotes.
+fn is_expression(path: &str) -> bool {
+    !path.contains('/') && path.contains(|c: char| c.is_uppercase() || c == ':' || c == '(')
 }

@@ -19,9 +19,34 @@ use crate::scan::words::Words;
 const SAME_TEXT: [&str; 8] =
     ["concat", "as_str", "as_ref", "to_string", "to_owned", "into", "clone", "borrow"];
 
+/// Methods of lists and options whose result also holds the routes in their arguments.
+const GATHERING: [&str; 12] = [
+    "append",
+    "push",
+    "extend",
+    "extend_from_slice",
+    "chain",
+    "map",
+    "map_or",
+    "fold",
+    "then",
+    "then_some",
+    "unwrap_or",
+    "unwrap_or_else",
+];
+
+/// Whether the method gives a router's documentation, which holds none of its routes.
+fn describes(method: &str) -> bool {
+    let is_viewer =
+        ["spec", "swagger_ui", "redoc", "rapidoc", "scalar", "openapi_explorer", "stoplight"]
+            .iter()
+            .any(|it| method.starts_with(it));
+    is_viewer || matches!(method, "to_openapi" | "get_openapi" | "into_openapi")
+}
+
 /// The HTTP method of `get`, `get_with` and `any`.
 fn http_method(name: &str) -> Option<String> {
-    match name.strip_suffix("_with").unwrap_or(name) {
+    match name.trim_end_matches("_with").trim_end_matches("_service") {
         "any" => Some(Route::ANY_METHOD.into()),
         name => METHODS.contains(&name).then(|| name.to_uppercase()),
     }
@@ -158,6 +183,7 @@ impl<'a> Interpreter<'_, 'a> {
                 self.set_aside(first);
                 return receiver;
             }
+            (name, _) if describes(name) => return Value { is_foreign: true, ..Value::default() },
             (name, _) if name.starts_with("typed_") => {
                 self.typed_route(first, &name["typed_".len()..])
             }
@@ -171,8 +197,9 @@ impl<'a> Interpreter<'_, 'a> {
                     } else {
                         Text::default()
                     };
-                    let passed =
-                        [first].into_iter().chain(second).flat_map(|it| it.entries).collect();
+                    let arguments =
+                        [first].into_iter().chain(second).filter(|_| GATHERING.contains(&name));
+                    let passed = arguments.flat_map(|it| it.entries).collect();
                     return Value { text, ..receiver }.with(Value::of_entries(passed));
                 }
             },
@@ -221,12 +248,13 @@ impl<'a> Interpreter<'_, 'a> {
     }
 
     fn push(&mut self, target: Target<'a>, method: String, path: Option<String>) -> usize {
-        let needs_mount = path.is_some();
+        let (needs_mount, unknown_prefix) =
+            (path.is_some(), path.as_deref() == Some(path::UNKNOWN));
         let entry = Entry {
             target,
             method,
             path,
-            unknown_prefix: false,
+            unknown_prefix,
             needs_mount,
             guards: Vec::new(),
             replaced: false,
@@ -269,9 +297,11 @@ impl<'a> Interpreter<'_, 'a> {
                     }
                 }
                 Target::Inline(_, inline) if inline.name.is_some() => {
-                    let index = self.push(target, Route::ANY_METHOD.into(), Some(String::new()));
-                    self.run.entries[index].unknown_prefix = true;
-                    entries.push(index);
+                    entries.push(self.push(
+                        target,
+                        Route::ANY_METHOD.into(),
+                        Some(path::UNKNOWN.into()),
+                    ));
                 }
                 Target::Inline(..) => {}
             }

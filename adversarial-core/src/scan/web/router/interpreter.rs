@@ -116,7 +116,15 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             last = Value::default();
             match statement {
                 Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
-                    self.assign(syntax::bindings(pat), &init.expr)
+                    {
+                        let mut names = syntax::bindings(pat);
+                        // utoipa gives the router, and then its documentation.
+                        if matches!(&*init.expr, Expr::MethodCall(call) if call.method == "split_for_parts")
+                        {
+                            names.truncate(1);
+                        }
+                        self.assign(names, &init.expr);
+                    }
                 }
                 // `config.service(..);` and `routes.append(..);` change their variable.
                 Stmt::Expr(expr @ Expr::MethodCall(_), Some(_)) => {

@@ -36,7 +36,8 @@ const REGISTERING: [&str; 13] = [
 ];
 
 /// Types that hold routes.
-const ROUTERS: [&str; 16] = [
+const ROUTERS: [&str; 17] = [
+    "OpenApi",
     "Router",
     "ApiRouter",
     "OpenApiRouter",
