@@ -8,6 +8,7 @@ description: >-
 cases:
   - kind: at-min
     when: [has-min]
+    unless: [formatted, url]
     class: edge
     input: at-min
     oracle: accept

@@ -122,8 +122,6 @@ pub(super) fn fan_out(variables: &[&Variable]) -> Vec<Choices> {
 
 /// A value as part of a kind's name.
 pub(super) fn slug(value: &str) -> String {
-    match value.strip_prefix('-') {
-        Some(rest) => format!("minus-{}", rest.to_kebab_case()),
-        None => value.to_kebab_case(),
-    }
+    let sign = if value.starts_with('-') { "minus-" } else { "" };
+    format!("{sign}{}", value.to_kebab_case())
 }

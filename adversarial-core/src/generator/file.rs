@@ -77,8 +77,10 @@ impl Generator {
     pub(super) fn location_of_text(&self, path: &str, excerpt: &str) -> Location {
         let start = self.location(path);
         let mut lines = self.text.lines().zip(1..).skip(start.line as usize - 1);
-        let found =
-            lines.find(|(line, _)| line.contains(excerpt) && !line.trim_start().starts_with('#'));
+        // `{name}` also stands within each `{{name}}`.
+        let holds =
+            |line: &str| line.match_indices(excerpt).any(|(at, _)| !line[..at].ends_with('{'));
+        let found = lines.find(|(line, _)| holds(line) && !line.trim_start().starts_with('#'));
         Location { line: found.map_or(start.line, |(_, number)| number), ..start }
     }
 }
@@ -104,14 +106,13 @@ fn parse_yaml(text: &str) -> Result<Definition, (u32, String)> {
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error: YamlError| {
         let line = error.location().map_or(1, |location| location.line() as u32);
-        let message = match error.budget_breach() {
-            Some(_) => format!(
-                "the file is too complex: with aliases expanded, the limits are {DEPTH_LIMIT} \
-                 levels, {NODE_LIMIT} values and {} KiB",
-                SIZE_LIMIT >> 10
-            ),
-            None => UserMessageFormatter.format_message(error.original_error()).into_owned(),
-        };
-        (line, message)
+        let message = UserMessageFormatter.format_message(error.original_error());
+        // The scanner gives up on a run of brackets before the budget sees them.
+        if error.budget_breach().is_some() || message.contains("recursion limit") {
+            let limits =
+                format!("{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB", SIZE_LIMIT >> 10);
+            return (line, format!("too complex: with aliases expanded, the limits are {limits}"));
+        }
+        (line, message.into_owned())
     })
 }

@@ -138,6 +138,18 @@ impl Kind {
         self.source.definition.description.trim()
     }
 
+    /// Whether its generator is one of those that come with this program.
+    pub fn is_built_in(&self) -> bool {
+        self.source.is_built_in
+    }
+
+    /// Whether this generator gives it.
+    pub fn comes_from(&self, generator: &Generator) -> bool {
+        // A replacement may keep the id of the built-in one.
+        *self.generator == generator.definition.id
+            && self.source.is_built_in == generator.is_built_in
+    }
+
     /// Its severity where these clues hold, and the clues that decided it.
     pub(super) fn rank(&self, clues: Clues) -> (Severity, Clues) {
         if let Some(severity) = self.configured {

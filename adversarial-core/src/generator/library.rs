@@ -142,6 +142,10 @@ impl Library {
         self.generators.iter().rfind(|generator| generator.definition.id.eq_ignore_ascii_case(id))
     }
 
+    pub(super) fn owner(&self, kind: &str) -> Option<&Arc<Generator>> {
+        self.owners.get(kind)
+    }
+
     /// The active generator that takes the place of this one.
     pub fn replacement(&self, generator: &Generator) -> Option<&Arc<Generator>> {
         self.generators.iter().filter(|_| generator.is_built_in).find(|other| {
@@ -179,7 +183,7 @@ impl Library {
             _ => {}
         }
         kind_names(generator).into_iter().find_map(|name| {
-            let other = self.owners.get(&name).filter(|other| !is_replaced(other))?;
+            let other = self.owner(&name).filter(|other| !is_replaced(other))?;
             fault("cases", format!("the kind `{name}` is taken"), way_out(other, "name"))
         })
     }

@@ -8,6 +8,7 @@ mod advice;
 mod bind;
 mod clue;
 mod derive;
+mod draft;
 mod file;
 mod format;
 mod inspect;
@@ -29,13 +30,14 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 pub use self::clue::{Clue, Clues};
+pub use self::draft::Draft;
 pub use self::file::{Generator, Syntax};
 pub use self::format::*;
 pub use self::kind::Kind;
 pub use self::library::{FOLDER, Library};
 pub use self::render::RenderError;
 pub use self::scenario::{Scenario, Section, Step, Template};
-pub use self::validate::is_generator_id;
+
 pub(crate) use self::wording::Wording;
 use crate::case::Case;
 use crate::config::{Config, KindSetting};
@@ -118,8 +120,7 @@ impl Generators {
 
     /// Why a generator that gives the operation no case does not.
     pub fn objection(&self, generator: &Generator, operation: &Operation) -> String {
-        let Some(kind) = self.kinds.iter().find(|kind| std::ptr::eq(&*kind.source, generator))
-        else {
+        let Some(kind) = self.kinds.iter().find(|kind| kind.comes_from(generator)) else {
             return match generator.idleness() {
                 Some(_) => format!(
                     "nothing gives a value to {}",

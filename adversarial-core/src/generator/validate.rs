@@ -21,7 +21,7 @@ const VARIABLE_LIMIT: usize = 64;
 const FAULT_LIMIT: usize = 50;
 
 /// Whether `id` matches `^GEN-[A-Z0-9-]{1,24}-[0-9]{3}$`.
-pub fn is_generator_id(id: &str) -> bool {
+fn is_generator_id(id: &str) -> bool {
     let parts = id.strip_prefix("GEN-").and_then(|rest| rest.rsplit_once('-'));
     parts.is_some_and(|(topic, number)| {
         (1..=24).contains(&topic.len())
