@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub use self::body::Body;
-pub use self::redact::{Redactor, could_redact_to, is_redacted, is_secret_name};
+pub use self::redact::{Redactor, could_redact_to, holds_placeholder, is_redacted, is_secret_name};
 
 /// A request, and what came of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

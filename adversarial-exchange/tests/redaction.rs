@@ -71,6 +71,14 @@ fn equal_secrets_stay_equal_across_places_and_spellings() {
 }
 
 #[test]
+fn an_echoed_number_leaves_json_whole() {
+    assert_eq!(
+        body(r#"{"otp":"123456","a":123456,"b":1234567,"c":"\"123456"}"#),
+        r#"{"otp":"REDACTED-1","a":"REDACTED-1","b":1234567,"c":"\"REDACTED-1"}"#
+    );
+}
+
+#[test]
 fn a_binary_body_is_replaced_whole() {
     let exchange = redacted(
         Request::new("POST", "/").with_body("\0\0\0\0\x09\n\x07hunter2"),

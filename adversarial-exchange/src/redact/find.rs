@@ -78,6 +78,30 @@ pub fn in_header(name: &str, value: &str) -> Vec<Found> {
     values.collect()
 }
 
+/// Where a known secret stands. Digits within a longer JSON number are another value.
+pub fn echoes(text: &str, spelling: &str, secret: &str) -> Vec<Found> {
+    let is_number = spelling.bytes().all(|byte| byte.is_ascii_digit());
+    let is_json = text.starts_with(['{', '[']);
+    let (mut found, mut counted, mut quotes) = (Vec::new(), 0, 0);
+    for (start, _) in text.match_indices(spelling) {
+        let at = start..start + spelling.len();
+        let continues = |c: char| c.is_ascii_digit() || c == '.';
+        if is_number {
+            let passed = text[counted..start].replace("\\\\", "");
+            quotes += passed.matches('"').count() - passed.matches("\\\"").count();
+            counted = start;
+        }
+        let bare = is_number && is_json && quotes % 2 == 0;
+        if !(bare
+            && (text[..start].ends_with(|c| continues(c) || c == '-')
+                || text[at.end..].starts_with(continues)))
+        {
+            found.push(Found { at, value: secret.to_owned(), bare });
+        }
+    }
+    found
+}
+
 /// Every string and number in or below a member with a secret name.
 fn json_members(text: &str) -> Vec<Found> {
     let bytes = text.as_bytes();

@@ -31,7 +31,7 @@ impl Redactor {
     pub fn hide(&mut self, secret: &str) {
         const RESERVED: &AsciiSet =
             &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-        if secret.len() < 4 || is_redacted(secret) {
+        if secret.len() < 4 || is_redacted(secret) || matches!(secret, "true" | "false" | "null") {
             return;
         }
         let json = serde_json::Value::from(secret).to_string();
@@ -121,11 +121,7 @@ impl Redactor {
 
     fn replace(&mut self, text: &mut String, mut found: Vec<Found>) {
         for (spelling, secret) in &self.wanted {
-            found.extend(text.match_indices(spelling).map(|(start, _)| Found {
-                at: start..start + spelling.len(),
-                value: secret.clone(),
-                bare: false,
-            }));
+            found.extend(find::echoes(text, spelling, secret));
         }
         found.retain(|secret| !secret.value.trim().is_empty());
         if found.is_empty() {
@@ -144,7 +140,8 @@ impl Redactor {
         *text = redacted + &text[done..];
     }
 
-    fn placeholder(&mut self, secret: &[u8]) -> String {
+    /// The placeholder of a secret, which is not looked for anywhere else.
+    pub fn placeholder(&mut self, secret: &[u8]) -> String {
         if let Some(placeholder) = str::from_utf8(secret).ok().filter(|it| is_redacted(it)) {
             return placeholder.to_owned();
         }
@@ -169,6 +166,11 @@ fn basic_password(credentials: &str) -> Option<String> {
 /// Whether a value is a placeholder, so that what was really sent is not known.
 pub fn is_redacted(value: &str) -> bool {
     value.strip_prefix(PLACEHOLDER).is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Whether any part of a text was redacted.
+pub fn holds_placeholder(text: &str) -> bool {
+    text.contains(PLACEHOLDER)
 }
 
 /// Whether `redacted` is `original` with placeholders for some of its parts.
