@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use adversarial_core::assessment::Assessment;
 use adversarial_core::config::Config;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::pipeline::Analysis;
@@ -69,8 +70,15 @@ impl Context {
     pub fn analyze(&self, options: Options) -> Result<Analysis> {
         let (workspace, config) = self.load()?;
         let mut analysis = Analysis::of(workspace, config, options);
-        analysis.assessment.narrow(|operation| self.selects(&operation.package));
+        self.narrow(&mut analysis.assessment);
         Ok(analysis)
+    }
+
+    /// Applies `-p` and `--exclude`, if either was given.
+    pub fn narrow(&self, assessment: &mut Assessment) {
+        if !self.packages.is_empty() || !self.exclude.is_empty() {
+            assessment.narrow(|operation| self.selects(&operation.package));
+        }
     }
 
     /// Whether `-p` and `--exclude` leave this package in.

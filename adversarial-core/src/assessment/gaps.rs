@@ -11,7 +11,7 @@ use crate::operation::holds;
 /// The cases of one kind that stand alike.
 #[derive(Clone, Debug)]
 pub struct Gap<'a> {
-    /// Where it is open. Shared fields come first, since one fix there closes the most.
+    /// Where it is open. A shared field that makes up a tenth of it or more comes first.
     pub sites: Vec<Site<'a>>,
 }
 
@@ -27,14 +27,14 @@ impl<'a> Gap<'a> {
     pub fn group(cases: &[Entry<'a>]) -> Vec<Self> {
         let mut load = FxHashMap::<_, usize>::default();
         cases.iter().for_each(|entry| *load.entry(entry.case.operation).or_default() += 1);
-        let gap = |cases: Vec<Entry<'a>>| {
+        let gap = |mut cases: Vec<Entry<'a>>| {
+            // The example that leads is an operation that writes, and has much else open.
+            cases.sort_by_key(|it| Reverse((holds(&it.operation.mutates), load[&it.case.operation])));
+            let total = cases.len();
             let field = |entry: &Entry<'a>| declared_as(*entry).ok_or(entry.index);
             let mut sites: Vec<_> = group_by(cases, field).map(|cases| Site { cases }).collect();
-            // The example that leads is an operation that writes, and has much else open.
-            sites.sort_by_key(|site| {
-                let Entry { operation, case, .. } = site.cases[0];
-                Reverse((site.cases.len(), holds(&operation.mutates), load[&case.operation]))
-            });
+            let large = |site: &Site| Some(site.cases.len()).filter(|&it| it > 1 && it * 10 >= total);
+            sites.sort_by_key(|site| Reverse(large(site)));
             Self { sites }
         };
         let alike =
@@ -42,6 +42,16 @@ impl<'a> Gap<'a> {
         let mut gaps: Vec<_> = group_by(cases.iter().copied(), alike).map(gap).collect();
         gaps.sort_by_cached_key(|gap| (rank(gap.first()), Reverse(gap.cases())));
         gaps
+    }
+
+    /// Each field that operations share, and in how many places it is open, the most first.
+    pub fn shared_fields<'g>(gaps: impl Iterator<Item = &'g Self>) -> Vec<(&'a str, usize)> where 'a: 'g {
+        let sites = gaps.flat_map(|gap| &gap.sites);
+        let by_field = group_by(sites, |site| declared_as(site.cases[0]));
+        let widest = by_field.filter_map(|sites| sites.into_iter().max_by_key(|it| it.cases.len()));
+        let mut fields: Vec<_> = widest.filter_map(|it| Some((it.shared_field()?, it.cases.len()))).collect();
+        fields.sort_by_key(|&(_, places)| Reverse(places));
+        fields
     }
 
     /// The case that stands for it.

@@ -105,12 +105,13 @@ impl Assessment {
         Self { operations, selected, cases, standings, ..Self::default() }
     }
 
-    /// Leaves the other operations out of the entries, the totals and the gate.
+    /// Leaves the other operations out of the entries, the totals and the gate. From then on, a
+    /// baseline entry whose operation is gone is left alone: it may have been one of those.
     pub fn narrow(&mut self, keep: impl Fn(&Operation) -> bool) {
         for (selected, operation) in self.selected.iter_mut().zip(&self.operations) {
             *selected &= keep(operation);
-            self.narrowed |= !*selected;
         }
+        self.narrowed = true;
     }
 
     /// Every operation, narrowed or not, as [`Case::operation`] counts them.

@@ -56,6 +56,10 @@ impl Assessment {
                 }
             }
         }
+        // A file that cannot be read takes cases with it, and has its own error.
+        if !self.is_complete() {
+            vanished.clear();
+        }
         let vanished = self.vanished_errors(&vanished, &change);
         for (index, lost_test) in revised {
             let standing = &mut self.standings[index];

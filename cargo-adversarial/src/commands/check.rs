@@ -37,7 +37,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         Some(revision) => {
             let past = Past::at(revision, &analysis)?;
             let (mut before, warnings) = past.assess()?;
-            before.narrow(|operation| context.selects(&operation.package));
+            context.narrow(&mut before);
             let function_remains = &|operation: &_| past.function_remains(operation);
             let (config, today) = (&analysis.config, analysis.today);
             analysis

@@ -11,6 +11,7 @@ use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::operation::Operation;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::workspace::normalize;
 use anyhow::Result;
 use tempfile::TempDir;
 
@@ -43,7 +44,7 @@ impl Past {
         git.export(&commit, folder.path(), &is_read)?;
         let claims = Config::load(&then).map(|config| config.claims.paths).unwrap_or_default();
         if !claims.is_empty() {
-            let claims: Vec<_> = claims.iter().map(|path| then.join(path)).collect();
+            let claims: Vec<_> = claims.iter().map(|path| normalize(&then.join(path))).collect();
             let is_test =
                 |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
             git.export(&commit, folder.path(), &is_test)?;

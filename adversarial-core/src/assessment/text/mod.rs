@@ -104,7 +104,7 @@ fn steps(view: View, gaps: &[Gap]) -> Steps {
 fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Result {
     let Palette { strong, pointer, faint, .. } = palette;
     let widths = steps.iter().map(|(command, _)| command.chars().count());
-    let width = widths.filter(|&width| width <= 45).max().unwrap_or(0);
+    let width = widths.filter(|&width| width <= 50).max().unwrap_or(0);
     if !steps.is_empty() {
         writeln!(f, "\n{strong}Next:{strong:#}")?;
     }

@@ -7,10 +7,13 @@ use super::{Count, Palette, Printable, clip, count};
 use crate::assessment::{Breach, Entry, Gap, Site, Status, Verdict, View};
 
 /// The lines for gaps. With the totals and the next commands, a report has about 40.
-const LINES: usize = 24;
+const LINES: usize = 22;
 /// How many cases are shown, with their tests, for each outcome of a run.
 const JUDGED: usize = 10;
-const INDENT: &str = "           ";
+/// A field that is open in this many places is named, whichever kinds fit on the screen.
+const WIDELY: usize = 5;
+/// The column after the severity.
+const INDENT: usize = 10;
 
 pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palette) -> fmt::Result {
     let with = |breach| view.entries().filter(move |entry| entry.breach() == Some(breach));
@@ -37,25 +40,41 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
         "\n{strong}NOT ASSESSED{strong:#}: {which}. Nothing is known to be broken; nobody has checked."
     )?;
     let shares = share_lines(&gaps);
-    let shown = || gaps.iter().zip(&shares).map(|(gap, &share)| (gap, &gap.sites[..share]));
-    let labels = shown().flat_map(|(_, sites)| sites).map(|site| label(site).chars().count());
-    let width = labels.filter(|&width| width <= WIDTH / 2).max().unwrap_or(0);
-    for (gap, sites) in shown() {
-        heading(f, gap, palette)?;
-        sites.iter().try_for_each(|it| site(f, it, width, palette))?;
+    let (shown, hidden) = gaps.split_at(shares.len());
+    let sites = || shown.iter().zip(&shares).map(|(gap, &share)| &gap.sites[..share]);
+    let kinds = shown.iter().map(|gap| gap.first().kind().len()).max().unwrap_or(0);
+    let labels = sites().flatten().map(|site| label(site).chars().count());
+    let labels = labels.filter(|&width| width <= WIDTH / 2).max().unwrap_or(0);
+    for (gap, sites) in shown.iter().zip(sites()) {
+        heading(f, gap, kinds, palette)?;
+        sites.iter().try_for_each(|it| site(f, it, labels, palette))?;
     }
-    let cases = |sites: &[Site]| sites.iter().map(|site| site.cases.len()).sum::<usize>();
-    let left = gaps.iter().map(|gap| gap.cases()).sum::<usize>()
-        - shown().map(|(_, sites)| cases(sites)).sum::<usize>();
-    if left > 0 {
-        let kinds = match gaps.len() - shares.len() {
-            0 => String::new(),
-            more => format!(", and {}", count(more, "more kind")),
-        };
-        let more = if gated { "`--all` lists them" } else { "`report KIND` or `--all` lists them" };
-        writeln!(f, "  {faint}Not shown: {}{kinds}. {more}.{faint:#}", count(left, "case"))?;
+    let kinds = hidden.iter().map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
+    one_line(f, "also", kinds, palette)?;
+    let fields = Gap::shared_fields(gaps.iter().copied()).into_iter().filter(|&(_, places)| places >= WIDELY);
+    one_line(f, "shared", fields.map(|(field, places)| format!("{field} in {} places", Count(places))), palette)?;
+    if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum() {
+        let how = if gated { "`--all`" } else { "`report KIND`, `report Type::field` or `--all`" };
+        writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
     }
     Ok(())
+}
+
+/// As many of these items as one line holds.
+fn one_line(f: &mut Formatter, label: &str, items: impl Iterator<Item = String>, palette: &Palette) -> fmt::Result {
+    let mut line = String::new();
+    for item in items {
+        if line.is_empty() {
+            line = item;
+        } else if line.len() + item.len() + ", , …".len() <= WIDTH - INDENT {
+            line = format!("{line}, {item}");
+        } else {
+            line += ", …";
+            break;
+        }
+    }
+    let faint = palette.faint;
+    if line.is_empty() { Ok(()) } else { writeln!(f, "{faint}{label:>8}{faint:#}  {}", Printable(line)) }
 }
 
 /// How many sites each gap that fits may show: one each, and then one more in turn.
@@ -69,30 +88,31 @@ fn share_lines(gaps: &[&Gap]) -> Vec<usize> {
     shares
 }
 
-fn heading(f: &mut Formatter, gap: &Gap, palette: &Palette) -> fmt::Result {
+fn heading(f: &mut Formatter, gap: &Gap, width: usize, palette: &Palette) -> fmt::Result {
     let entry @ Entry { case, operation, .. } = gap.first();
     let (style, strong) = (palette.of_severity(case.severity), palette.strong);
-    let (times, about) = match gap.cases() {
-        1 => (String::new(), case.input_text(operation)),
-        cases => (format!(", {} cases", Count(cases)), case.kind.title().to_owned()),
+    let about = match gap.cases() {
+        1 => case.input_text(operation),
+        _ => case.kind.title().to_owned(),
     };
-    let (kind, note) = (entry.kind(), format!("({}{times})", case.kind.class));
-    let about =
-        Printable(clip(&about, WIDTH.saturating_sub(INDENT.len() + kind.len() + note.len() + 2)));
-    writeln!(f, "{style}{:>9}{style:#}  {strong}{kind}{strong:#} {note} {about}", case.severity)
+    let (kind, tally) = (entry.kind(), format!("{:>6}  {:6}", format!("×{}", Count(gap.cases())), case.kind.class));
+    let about = Printable(clip(&about, WIDTH.saturating_sub(INDENT + width + tally.len() + 2)));
+    writeln!(f, "{style}{:>8}{style:#}  {strong}{kind:width$}{strong:#} {tally}  {about}", case.severity)
 }
 
 fn label(site: &Site) -> String {
     match site.shared_field() {
-        Some(field) => format!("{field}, taken in {} places", Count(site.cases.len())),
+        Some(field) => format!("{field}, in {} places", Count(site.cases.len())),
         None => site.cases[0].id(),
     }
 }
 
 fn site(f: &mut Formatter, site: &Site, width: usize, palette: &Palette) -> fmt::Result {
-    let (label, place) = (Printable(label(site)), Printable(&site.cases[0].operation.location));
-    let pointer = palette.pointer;
-    writeln!(f, "{INDENT}  {label:width$}  {pointer}{place}{pointer:#}")
+    let (label, place) = (Printable(label(site)), site.cases[0].operation.location.to_string());
+    let Palette { faint, pointer, .. } = palette;
+    // A long path gives up its column before it runs off the screen.
+    let width = width.min(WIDTH.saturating_sub(INDENT + 4 + place.chars().count()));
+    writeln!(f, "{:INDENT$}  {faint}{label:width$}{faint:#}  {pointer}{}{pointer:#}", "", Printable(place))
 }
 
 /// Cases on which a run or a comparison has something to say, each with its tests.
@@ -109,8 +129,8 @@ fn judged<'a>(
         }
         let (severity, style) = (entry.case.severity, palette.of_severity(entry.case.severity));
         let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
-        writeln!(f, "{style}{severity:>9}{style:#}  {id}  {pointer}{place}{pointer:#}")?;
-        entry.remarks().iter().map(Printable).try_for_each(|it| writeln!(f, "{INDENT}  {it}"))?;
+        writeln!(f, "{style}{severity:>8}{style:#}  {id}  {pointer}{place}{pointer:#}")?;
+        entry.remarks().iter().map(Printable).try_for_each(|it| writeln!(f, "{:INDENT$}  {it}", ""))?;
     }
     match entries.count() {
         0 => Ok(()),

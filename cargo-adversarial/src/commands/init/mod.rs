@@ -43,7 +43,7 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
             );
             // Comments there may already claim cases, which must stay out of the baseline.
             analysis = Analysis::of(analysis.workspace, Config::parse(text)?, Options::default());
-            analysis.assessment.narrow(|operation| context.selects(&operation.package));
+            context.narrow(&mut analysis.assessment);
             require_sound(&analysis, context)?;
         }
     }

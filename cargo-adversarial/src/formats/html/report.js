@@ -36,6 +36,8 @@ const PAGE = 100;
 const STATUSES = ["failed", "not_assessed", "waived", "met"];
 const SEVERITIES = ["critical", "high", "medium", "low"];
 const CLASSES = ["abuse", "misuse", "edge"];
+/** @type {Record<string, string>} What a cell with no open case shows. */
+const CLOSED = { met: "✓", waived: "–" };
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -76,7 +78,7 @@ const cases = data.operations
       return { ...it, operation, words: words.join(" ").toLowerCase() };
     }),
   )
-  .sort((a, b) => rank(a) - rank(b));
+  .toSorted((a, b) => rank(a) - rank(b));
 const strategies = data.strategies.filter((name) => cases.some((it) => it.strategy === name));
 
 /** The cases that the filters let through. */
@@ -117,26 +119,33 @@ function drawHead() {
 }
 
 /**
- * Fills a list a page at a time.
+ * Makes a list show its items a page at a time. Gives the function that sets them.
  * @template T
  * @param {string} list
  * @param {string} more The button that asks for the next page.
- * @param {T[]} items
  * @param {(item: T) => HTMLElement} draw
  */
-function fill(list, more, items, draw) {
+function paged(list, more, draw) {
+  /** @type {T[]} */
+  let items = [];
   const extend = () => {
     const from = byId(list).childElementCount;
     const page = items.slice(from, from + PAGE).map(draw);
     byId(list).append(...page);
     byId(more).hidden = from + PAGE >= items.length;
-    return page[0]?.querySelector("summary, button");
+    return /** @type {HTMLElement | undefined} */ (page[0]?.querySelector("summary, button"));
   };
-  byId(list).replaceChildren();
-  byId(list).closest(".pane")?.scrollTo(0, 0);
-  byId(more).onclick = () => /** @type {HTMLElement | undefined} */ (extend())?.focus();
-  extend();
+  byId(more).addEventListener("click", () => extend()?.focus());
+  return (/** @type {T[]} */ next) => {
+    items = next;
+    byId(list).replaceChildren();
+    byId(list).closest(".pane")?.scrollTo(0, 0);
+    extend();
+  };
 }
+
+const showRows = paged("rows", "more-rows", drawRow);
+const showCases = paged("cases", "more-cases", drawCase);
 
 /**
  * A button of the heat map, which narrows the list to these cases.
@@ -150,12 +159,12 @@ function chooser(className, label, name, within) {
   button.tabIndex = -1;
   button.title = `${name}: ${within.filter(isOpen).length} of ${within.length} open`;
   button.ariaLabel = button.title;
-  button.onclick = () => {
+  button.addEventListener("click", () => {
     chosen?.button.removeAttribute("aria-pressed");
     chosen = chosen?.button === button || !within.length ? null : { button, cases: within, name };
     chosen?.button.setAttribute("aria-pressed", "true");
     drawCases();
-  };
+  });
   return button;
 }
 
@@ -166,7 +175,7 @@ function drawRow([{ name }, own]) {
     const [worst] = within;
     const open = within.filter(isOpen).length;
     const className = worst?.status === "not_assessed" ? worst.severity : (worst?.status ?? "none");
-    const label = open ? String(open) : ({ met: "✓", waived: "–" }[className] ?? "");
+    const label = open ? String(open) : (CLOSED[className] ?? "");
     return make("td", "", chooser(className, label, `${name}, ${spaced(strategy)}`, within));
   });
   return make("tr", "", make("th", "", chooser("", name, name, own)), ...cells);
@@ -176,7 +185,7 @@ function drawRow([{ name }, own]) {
 function copier(command) {
   const shown = make("pre", "", command);
   const button = make("button", "", "Copy");
-  button.onclick = async () => {
+  button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(command);
       button.textContent = "Copied";
@@ -185,7 +194,7 @@ function copier(command) {
       getSelection()?.selectAllChildren(shown);
       button.textContent = "Selected";
     }
-  };
+  });
   return make("div", "command", shown, button);
 }
 
@@ -227,8 +236,22 @@ function drawCases() {
   byId("empty").textContent = data.summary.operations
     ? "No case matches."
     : "NOT ASSESSED: no operations were found.";
-  fill("cases", "more-cases", shown, drawCase);
+  showCases(shown);
   byId("cases").firstElementChild?.toggleAttribute("open", true);
+}
+
+/**
+ * Orders operations by their worst case, then their second worst, and so on.
+ * @param {Case[]} a
+ * @param {Case[]} b
+ */
+function worseFirst(a, b) {
+  for (const [at, it] of a.entries()) {
+    const other = b[at];
+    if (!other) break;
+    if (rank(it) !== rank(other)) return rank(it) - rank(other);
+  }
+  return b.length - a.length;
 }
 
 function applyFilters() {
@@ -243,16 +266,9 @@ function applyFilters() {
       words.every((word) => it.words.includes(word)),
   );
   chosen = null;
-  /** @param {Case[]} own How many cases stand as badly as its worst. */
-  const load = (own) => own.filter((it) => it.status === own[0]?.status && it.severity === own[0].severity).length;
-  /** @param {Case[]} own */
-  const tier = (own) => (own[0] ? Math.floor(rank(own[0]) / 10) : 0);
-  const rows = [...Map.groupBy(found, (it) => it.operation)]
-    .map((row) => ({ row, tier: tier(row[1]), load: load(row[1]) }))
-    .sort((a, b) => a.tier - b.tier || b.load - a.load)
-    .map(({ row }) => row);
+  const rows = [...Map.groupBy(found, (it) => it.operation)].toSorted(([, a], [, b]) => worseFirst(a, b));
   byId("operation-count").textContent = grouped(rows.length);
-  fill("rows", "more-rows", rows, drawRow);
+  showRows(rows);
   byId("rows").querySelector("button")?.setAttribute("tabindex", "0");
   drawCases();
 }
