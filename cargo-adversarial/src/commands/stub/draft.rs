@@ -42,8 +42,11 @@ impl Draft<'_> {
         comments += &comment("Input:", &case.input_text(operation));
         comments += &comment("Expected:", &case.expectation(operation));
         comments += &comment("Why:", &case.rationale(operation));
-        for (number, step) in (1..).zip(case.steps(operation)) {
-            comments += &comment(&format!("Step {number}:"), &step);
+        // The steps of a built-in case with a value would only say to send it.
+        if !(case.kind.is_built_in() && self.has_value()) {
+            for (number, step) in (1..).zip(case.steps(operation)) {
+                comments += &comment(&format!("Step {number}:"), &step);
+            }
         }
         comments
     }

@@ -21,6 +21,7 @@ use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{TestKind, Void};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::workspace::normalize;
 use anyhow::Result;
 
 use self::draft::Draft;
@@ -136,8 +137,7 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
 
 fn into_file(analysis: &Analysis, drafts: &[Draft<'_>], file: &Path) -> Result<Work> {
     let Analysis { workspace, harnesses, config, .. } = analysis;
-    // By way of the workspace's root, which removes any `..`.
-    let path = workspace.root.join(workspace.relative(&std::path::absolute(file)?));
+    let path = normalize(&std::path::absolute(file)?);
     let file = TestFile::new(workspace, harnesses, &path)?;
     let mut work = Work::default();
     work.stubs = file.add(drafts, config, &mut work.edits)?;

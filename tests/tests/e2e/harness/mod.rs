@@ -8,6 +8,15 @@ mod walk_through;
 
 use adversarial_tests::Run;
 
+/// The dependencies of examples/contacts. With any others, cargo would unify features otherwise,
+/// and compile the runtime once more.
+const SHARED_BUILD: &str = "[dev-dependencies]
+axum.workspace = true
+serde.workspace = true
+tokio.workspace = true
+tower.workspace = true
+";
+
 /// The tests that a run of libtest, or of a harness, reported with this word.
 fn tests_with<'a>(run: &'a Run, word: &str) -> Vec<&'a str> {
     let lines =

@@ -2,7 +2,7 @@
 
 use adversarial_tests::{Project, repository};
 
-use super::tests_with;
+use super::{SHARED_BUILD, tests_with};
 
 const LIBRARY: &str = r#"use adversarial_macros::adversarial_operation;
 
@@ -32,7 +32,7 @@ fn assert_unchanged_by(project: &Project, arguments: &[&str]) {
 
 #[test]
 fn stubs_compile_cleanly_cover_nothing_and_are_written_once() {
-    let project = project("stubbed", "tokio.workspace = true\n");
+    let project = project("stubbed", SHARED_BUILD);
     assert_unchanged_by(&project, &["stub", "--dry-run"]);
     project.run(&["stub", "--dry-run"]).says("+++ b/tests/adversarial/archive.rs");
 

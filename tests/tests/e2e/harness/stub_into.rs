@@ -4,7 +4,10 @@ use adversarial_tests::Project;
 
 use super::tests_with;
 
-const OPERATION: &str = r#"#[cfg_attr(test, adversarial_macros::adversarial_operation(params(ids(max = 400))))]
+const OPERATION: &str = r#"#[cfg_attr(
+    test,
+    adversarial_macros::adversarial_operation(params(ids(max = 400)))
+)]
 pub fn archive(ids: Vec<u64>) -> usize {
     ids.len()
 }

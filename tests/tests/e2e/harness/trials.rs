@@ -2,7 +2,7 @@
 
 use adversarial_tests::{Project, Run};
 
-use super::tests_with;
+use super::{SHARED_BUILD, tests_with};
 
 const SOUND: [&str; 8] = [
     "list_contacts/ids/at-max::within_bounds",
@@ -17,13 +17,21 @@ const SOUND: [&str; 8] = [
 const OPEN: &str = "list_contacts/org_id/wrong-tenant::open";
 const STUB: &str = "rename/title/over-max::stub";
 
+/// Packages of one name would share their binaries.
+fn fixture(name: &str) -> Project {
+    let project = Project::fixture("trials");
+    project.replace("Cargo.toml", "[package]\nname = \"", &format!("[package]\nname = \"{name}-"));
+    project.replace("Cargo.toml", "[dev-dependencies]\ntokio.workspace = true\n", SHARED_BUILD);
+    project
+}
+
 fn sound(project: &Project, arguments: &[&str]) -> Run {
     project.cargo(&[&["test", "--test=sound", "--"], arguments].concat())
 }
 
 #[test]
 fn a_sound_harness() {
-    let project = Project::fixture("trials");
+    let project = fixture("sound");
     runs_a_trial_for_each_id_and_ignores_what_is_open(&project);
     takes_the_arguments_of_libtest(&project);
     scans_once_for_a_whole_run(&project);
@@ -74,12 +82,11 @@ fn leaves_out_what_is_waived_or_baselined(project: &Project) {
     let waiver = "[[waiver]]\nid = \"list_contacts/org_id/wrong-tenant\"\nreason = \"one tenant\"";
     project.write("adversarial.toml", waiver);
     sound(project, &["--list"]).success().never_says(OPEN);
-    project.remove("adversarial.toml").run(&["baseline"]).success();
+    project.remove("adversarial.toml").run(&["baseline", "--accept"]).success();
     sound(project, &["--list"]).success().never_says("::open").says(STUB);
 }
 
 fn never_passes_on_a_partial_scan(project: &Project) {
-    project.write("src/main.rs", "fn main() {}\n#[cfg(any())]\nmod gone;");
     project.write("tests/broken.rs", "#[adversarial_case(\"scale/limit/zero\")]\nfn broken( {");
     let run = sound(project, &[]);
     assert_eq!(tests_with(run.exits(101), "FAILED"), ["adversarial::scan"]);
@@ -88,7 +95,7 @@ fn never_passes_on_a_partial_scan(project: &Project) {
 
 #[test]
 fn a_trial_that_tests_nothing_fails_and_so_does_any_disagreement_with_the_scan() {
-    let project = Project::fixture("trials");
+    let project = fixture("unsound");
     let run = project.cargo(&["test", "--test=unsound", "--no-default-features"]);
     assert_eq!(tests_with(run.exits(101), "ok"), ["list_contacts/ids/empty::knows_one_operation"]);
     assert_eq!(
@@ -116,7 +123,7 @@ fn a_trial_that_tests_nothing_fails_and_so_does_any_disagreement_with_the_scan()
 #[test]
 #[ignore = "needs cargo-nextest"]
 fn nextest_runs_the_same_trials() {
-    let project = Project::fixture("trials");
+    let project = fixture("nextest");
     let run = project.cargo(&["nextest", "run", "--test=sound"]);
     run.success().says(&format!("{0} tests run: {0} passed", SOUND.len()));
     let forced = ["nextest", "run", "--test=sound", "--run-ignored=only", "wrong-tenant::open"];
