@@ -1,5 +1,5 @@
 id: GEN-STD-MUTATION-003
-name: An update that sets nothing
+name: Every optional field left out
 strategy: mutation
 status: ACTIVE
 description: >-
@@ -12,13 +12,23 @@ cases:
     class: edge
     input: all-absent
     oracle: preserve
-    severity: high
+    severity: medium
+    ranks:
+      - { severity: high, unless: [required-fields] }
     expectation: >-
       Succeeds or refuses it, with no server error, and every optional field keeps its stored value.
+  - kind: all-absent
+    when: [deletes, optional-filters]
+    class: misuse
+    input: all-absent
+    oracle: preserve
+    severity: high
+    expectation: Refuses it or removes nothing, unless removing everything is what is documented.
+    rationale: With no filter given, the query has no condition and matches every row.
 
 template:
   title_pattern: "{{operation}}: {{input}}"
-  hypothesis_pattern: An update with nothing in it changes nothing.
+  hypothesis_pattern: A request with nothing in it changes nothing.
   setup:
     - action: Create an object with a value in every field
   steps:

@@ -16,14 +16,9 @@ cases:
     ranks:
       - { severity: high, when: [mutates] }
       - { severity: high, when: [declared-caller] }
+      # With no role or id to get wrong, this is the only test of who may read it.
+      - { severity: high, unless: [role, names-object] }
     expectation: Refuses the caller, shows nothing, and changes nothing.
-  - kind: anonymous
-    when: [optional-caller]
-    class: abuse
-    input: anonymous
-    oracle: survive
-    severity: medium
-    expectation: Shows or does only what is public, or refuses the caller.
   - kind: anonymous
     when: [remote, mutates, entrance]
     unless: [public]
@@ -33,6 +28,15 @@ cases:
     severity: low
     expectation: >-
       Serves the caller if this is a way in, and grants nothing without the proof that it asks for.
+  - kind: anonymous
+    when: [optional-caller]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: medium
+    ranks:
+      - { severity: high, when: [mutates] }
+    expectation: Shows or does only what is public, or refuses the caller.
   - kind: anonymous
     when: [remote, mutates]
     unless: [public]

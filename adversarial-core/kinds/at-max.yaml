@@ -14,7 +14,9 @@ cases:
     oracle: accept
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, in-path, text-id] }
+      # The name of a whole object often becomes that of a file or a table, with more added.
+      - { severity: high, when: [creates, addressed, text-id] }
+      - { severity: high, when: [deletes, addressed, text-id] }
       - { severity: low, unless: [top-level] }
     expectation: Succeeds, and uses all of it with nothing cut off.
 

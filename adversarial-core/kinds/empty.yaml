@@ -14,7 +14,7 @@ cases:
     oracle: reject
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [map] }
       - { severity: low, unless: [top-level] }
     expectation: Refuses it as the caller's mistake, and changes nothing.
   - kind: empty
@@ -24,7 +24,7 @@ cases:
     oracle: survive
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [map] }
       - { severity: low, unless: [top-level] }
     expectation: >-
       Refuses it, or treats it as no items. It never acts on everything, and never passes a check
@@ -44,6 +44,19 @@ cases:
     rationale: >-
       An empty password hashes as well as any other, and some directories take it for an anonymous
       login that succeeds.
+  - kind: empty
+    when: [token, required, top-level]
+    unless: [caller]
+    class: abuse
+    input: empty
+    oracle: reject
+    severity: medium
+    ranks:
+      - { severity: high, unless: [in-path] }
+    expectation: Refuses it. It matches no token, not even one that was cleared or never set.
+    rationale: >-
+      A token that was used or never issued is often stored as empty text, which an empty token
+      then equals.
   - kind: empty
     when: [string, excludes-zero]
     unless: [clamps-min]

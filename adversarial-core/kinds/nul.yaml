@@ -15,6 +15,8 @@ cases:
     oracle: survive
     severity: medium
     ranks:
+      # A public look-up by name takes any text from anyone straight to a query.
+      - { severity: high, when: [addressed], unless: [mutates, caller, optional-caller, has-max] }
       - { severity: low, unless: [top-level] }
     expectation: >-
       Refuses it or finds nothing, with no server error. It does not match the id that ends at the

@@ -24,7 +24,9 @@ cases:
     oracle: reject
     severity: medium
     ranks:
-      - { severity: high, when: [top-level, among-first] }
+      - { severity: high, when: [declared-max] }
+      - { severity: high, when: [top-level, among-first], unless: [identifier, item] }
+      - { severity: high, when: [identifier, creates, addressed] }
       - { severity: low, when: [deep] }
     expectation: >-
       Refuses it as the caller's mistake, and changes nothing. It does not drop the excess and

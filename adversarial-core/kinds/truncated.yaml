@@ -14,7 +14,7 @@ cases:
     oracle: survive
     severity: medium
     ranks:
-      - { severity: high, when: [top-level, among-first] }
+      - { severity: high, when: [top-level, among-first], unless: [in-json] }
       - { severity: low, unless: [top-level] }
     expectation: >-
       Where the content has a format, refuses it and keeps nothing of it. There is no panic or

@@ -23,7 +23,7 @@ cases:
     oracle: manual
     severity: medium
     ranks:
-      - { severity: high, when: [top-level, among-first], unless: [item] }
+      - { severity: high, when: [whole] }
       - { severity: low, when: [deep] }
     expectation: >-
       Is described with `ty` or `kind`, so that its cases can be derived, or is waived with a

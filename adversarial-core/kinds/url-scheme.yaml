@@ -14,7 +14,7 @@ cases:
     oracle: reject
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [item] }
       - { severity: low, when: [deep] }
     expectation: Refuses every scheme but those that it needs, and changes nothing.
 

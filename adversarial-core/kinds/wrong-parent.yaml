@@ -14,7 +14,9 @@ cases:
     oracle: conceal
     severity: medium
     ranks:
-      - { severity: high, when: [top-level, among-first] }
+      - { severity: medium, when: [by-name], unless: [mutates, caller] }
+      - { severity: high, when: [in-path] }
+      - { severity: high, when: [top-level, among-first, tenant-scoped] }
       - { severity: low, when: [deep] }
     expectation: >-
       With the caller's own {{parent}}, refuses just as it does for an id that names nothing, and

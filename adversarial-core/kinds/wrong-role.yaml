@@ -12,10 +12,7 @@ cases:
     class: abuse
     input: wrong-role
     oracle: deny
-    severity: medium
-    ranks:
-      - { severity: high, when: [declared-role] }
-      - { severity: high, when: [mutates] }
+    severity: high
     expectation: Refuses the caller, shows nothing, and changes nothing.
 
 template:

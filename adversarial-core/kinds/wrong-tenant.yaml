@@ -25,8 +25,11 @@ cases:
     oracle: conceal
     severity: medium
     ranks:
-      - { severity: high, when: [top-level, among-first], unless: [item] }
       - { severity: low, when: [deep] }
+      # The parent's case and `wrong-parent` are the two tests that matter there.
+      - { severity: medium, when: [child, in-path] }
+      - { severity: medium, when: [optional-caller], unless: [mutates] }
+      - { severity: high, when: [top-level, among-first], unless: [item, social, back-office, token] }
     expectation: >-
       Where the caller has no right to the object, refuses just as it does for an id that names
       nothing. It shows nothing of the object, and changes nothing.

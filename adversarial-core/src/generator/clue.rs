@@ -51,13 +51,17 @@ clues! {
         DeclaredCaller = "declared-caller": "`auth = \"required\"` is declared",
         OptionalCaller = "optional-caller": "the operation takes a caller if there is one",
         Public = "public": "`auth = \"none\"` is declared",
-        Entrance = "entrance": "the operation is named like a way in, such as a login or a sign-up",
+        Entrance = "entrance": "the operation looks like a way in: a login, a sign-up, or the use of a token",
+        Social = "social": "the operation is named like one that is meant for others' objects, such as a follow",
+        BackOffice = "back-office": "the route is under `admin`, outside any one tenant",
         Role = "role": "the caller must have a role",
-        DeclaredRole = "declared-role": "`role` is declared",
         Cookies = "cookies": "a browser sends the caller's credentials by itself",
         States = "states": "`states` are declared",
         BodyFields = "body-fields": "the request has a JSON body or a form",
         OptionalFields = "optional-fields": "two or more fields of the body may be left out",
+        RequiredFields = "required-fields": "the body has a required field other than an id",
+        OptionalFilters = "optional-filters": "the operation has params, and every one may be left out",
+        NamesObject = "names-object": "the operation takes an id that must be sent",
         Batch = "batch": "the operation takes a list",
         Related = "related": "the operation names two objects",
     }
@@ -77,11 +81,14 @@ clues! {
         Optional = "optional": "the param is an `Option`",
         Defaulted = "defaulted": "the param has a default",
         Required = "required": "the param must be sent",
+        Map = "map": "the param is a collection whose keys the sender chooses",
         Cut = "cut": "the param's fields lie past the depth limit",
         TextId = "text-id": "the param is an id held in a string",
         Formatted = "formatted": "the param is a string of a set format, such as an email address",
         TopLevel = "top-level": "the param is not nested, except in an envelope around the whole body",
         Deep = "deep": "the param lies two structs deep or more",
+        Whole = "whole": "the param is a whole argument, or a whole part of the request",
+        Addressed = "addressed": "the param is the last segment of the route",
         Item = "item": "the param stands for the items of a collection",
         InPath = "in-path": "the param is part of the path",
         InHeader = "in-header": "the param is a header or a cookie",
@@ -90,6 +97,7 @@ clues! {
         Typed = "typed": "the param arrives typed: as an argument, or in a protobuf message",
         HasMin = "has-min": "the param has a minimum",
         HasMax = "has-max": "the param has a maximum",
+        DeclaredMax = "declared-max": "`max` is declared",
         ClampsMin = "clamps-min": "a value under the minimum is raised to it",
         ClampsMax = "clamps-max": "a value over the maximum is lowered to it",
         CountsBytes = "counts-bytes": "the maximum counts bytes",
@@ -99,12 +107,15 @@ clues! {
         TenantScoped = "tenant-scoped": "the param, or each of its items, names one tenant's object",
         DeclaredTenantScoped = "declared-tenant-scoped": "`tenant_scoped` is declared",
         Child = "child": "the param names an object within the one that another param names",
+        Parent = "parent": "another param names an object within this one's",
         IdempotencyKey = "idempotency-key": "the param is the idempotency key",
         Limit = "limit": "the param is named like a page size",
         Offset = "offset": "the param is named like a page number or an offset",
         PageNumber = "page-number": "the param is named like a page number",
         Amount = "amount": "the param is named like a size or an amount",
         Password = "password": "the param is named like a password",
+        Token = "token": "the param is named like a token that stands in for credentials",
+        ByName = "by-name": "the param is an id that is a name, such as a slug or a version",
         FileName = "file-name": "the param is named like a file or a path",
         Link = "link": "the param is a URL, or a string that is named like one",
         UserId = "user-id": "the param is named like the id of a user",
@@ -174,6 +185,12 @@ impl BitOr for Clues {
 impl FromIterator<Clue> for Clues {
     fn from_iter<I: IntoIterator<Item = Clue>>(clues: I) -> Self {
         Self(clues.into_iter().fold(0, |bits, clue| bits | 1 << clue as u8))
+    }
+}
+
+impl From<&[Clue]> for Clues {
+    fn from(clues: &[Clue]) -> Self {
+        clues.iter().copied().collect()
     }
 }
 

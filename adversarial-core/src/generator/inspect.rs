@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clue::{Clue, Clues};
 use super::naming;
 use crate::operation::{
-    Action, Auth, Blind, Fact, IdForm, Operation, Param, ParamKind, Presence, Source, TextFormat,
+    Action, Auth, Blind, Collection, Fact, IdForm, Operation, Param, ParamKind, Presence, Route, Source, TextFormat,
     Transport, holds,
 };
 
@@ -38,6 +38,7 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
     let mut worths = Vec::new();
     let mut targets = vec![Target { param: None, clues: Clues::default(), skipped_by: None }];
     let envelope = envelope(params);
+    let parents: FxHashSet<_> = params.iter().filter_map(|it| Some(&it.parent.as_ref()?.value)).collect();
 
     for (index, param) in params.iter().enumerate() {
         if param.shadowed || !seen.insert(&param.name) {
@@ -52,6 +53,8 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
         let depth = param.depth().saturating_sub(in_envelope.into());
         clues.add(Clue::TopLevel, depth == 0);
         clues.add(Clue::Deep, depth > 1);
+        clues.add(Clue::Parent, parents.contains(&param.name));
+        clues.add(Clue::Addressed, is_addressed(param, operation));
         let earlier = peers.entry((param.kind.name(), depth, param.is_item())).or_default();
         clues.add(Clue::AmongFirst, *earlier < FIRST_FEW);
         *earlier += 1;
@@ -72,7 +75,7 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
 
     worths.sort_by_key(|&(worth, _)| Reverse(worth));
     for &(worth, at) in worths.iter().take(MOST_PRECIOUS) {
-        targets[at].clues.add(Clue::Precious, worth > 0);
+        targets[at].clues.add(Clue::Precious, worth > 0 || worths.len() <= MOST_PRECIOUS);
     }
     let shared = of_operation(operation) | of_params(&targets);
     for target in &mut targets {
@@ -98,14 +101,20 @@ fn snake_case(name: &str) -> Cow<'_, str> {
     if name.contains(char::is_uppercase) { name.to_snake_case().into() } else { name.into() }
 }
 
+fn is_addressed(param: &Param, operation: &Operation) -> bool {
+    let is_last = |route: &Route| {
+        route.path.ends_with('}') && route.placeholders().last() == param.wire_name()
+    };
+    param.source == Source::Path && operation.routes.iter().any(is_last)
+}
+
 fn is_in_body(param: &Param) -> bool {
     use Source::{Argument, Body, Form, Json, Message, Multipart};
     matches!(param.source, Json | Form | Multipart | Body | Message | Argument)
 }
 
 fn is_optional_field(clues: Clues) -> bool {
-    let field = [Clue::TopLevel, Clue::InBody].into_iter().collect();
-    clues.meets(field, [Clue::Required, Clue::Item].into_iter().collect())
+    clues.meets([Clue::TopLevel, Clue::InBody][..].into(), [Clue::Required, Clue::Item][..].into())
 }
 
 fn is_declared(flag: &Option<Fact<bool>>) -> bool {
@@ -121,7 +130,7 @@ fn of_operation(operation: &Operation) -> Clues {
         matches!(param.source, Source::Json | Source::Form) && param.wire_name().is_some()
     };
 
-    let mut clues = Clues::default();
+    let mut clues = naming::of_operation(operation);
     clues.add(Clue::Remote, operation.transport != Transport::Call);
     clues.add(Clue::Routed, !operation.routes.is_empty());
     clues.add(Clue::Mutates, mutates);
@@ -135,9 +144,9 @@ fn of_operation(operation: &Operation) -> Clues {
     clues.add(Clue::DeclaredCaller, needs_caller && operation.auth.iter().any(Fact::is_declared));
     clues.add(Clue::OptionalCaller, auth == Some(Auth::Optional));
     clues.add(Clue::Public, auth == Some(Auth::None));
-    clues.add(Clue::Entrance, !needs_caller && naming::is_entrance(operation));
+    
     clues.add(Clue::Role, operation.role.is_some());
-    clues.add(Clue::DeclaredRole, operation.role.iter().any(Fact::is_declared));
+    
     clues.add(Clue::Cookies, holds(&operation.ambient_credentials));
     clues.add(Clue::States, !operation.states.is_empty());
     clues.add(Clue::BodyFields, operation.params.iter().any(has_fields));
@@ -146,23 +155,31 @@ fn of_operation(operation: &Operation) -> Clues {
 
 /// What the params say about their operation.
 fn of_params(targets: &[Target]) -> Clues {
-    let count = |holds: fn(Clues) -> bool| targets.iter().filter(|it| holds(it.clues)).count();
-    let ids = count(|clues| clues.has(Clue::Identifier) && clues.has(Clue::TopLevel));
-    let lists = count(|clues| clues.has(Clue::Collection) && clues.has(Clue::TopLevel));
-    let has_key = count(|clues| clues.has(Clue::IdempotencyKey)) > 0;
+    use Clue::{Collection, Identifier, InBody, InHeader, Item, Object, Required, Token, TopLevel};
+    let count = |when: &[Clue], unless: &[Clue]| {
+        targets.iter().filter(|target| target.clues.meets(when.into(), unless.into())).count()
+    };
+    let has_key = count(&[Clue::IdempotencyKey], &[]) > 0;
+    let has_child = count(&[Clue::Child], &[]) > 0;
+    let is_all_optional = count(&[TopLevel, Required], &[InHeader, Item]) == 0;
 
     let mut clues = Clues::default();
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
-    clues.add(Clue::OptionalFields, count(is_optional_field) > 1);
-    clues.add(Clue::Batch, lists > 0);
-    clues.add(Clue::Related, ids > 1 || count(|clues| clues.has(Clue::Child)) > 0);
+    clues.add(Clue::Entrance, count(&[Token, TopLevel, Required], &[InHeader]) > 0);
+    clues.add(Clue::OptionalFields, targets.iter().filter(|it| is_optional_field(it.clues)).count() > 1);
+    clues.add(Clue::RequiredFields, count(&[TopLevel, InBody, Required], &[Identifier, Object, Item]) > 0);
+    clues.add(Clue::OptionalFilters, is_all_optional && count(&[TopLevel], &[InHeader, Clue::Boolean]) > 0);
+    clues.add(Clue::NamesObject, count(&[Identifier, TopLevel, Required], &[]) > 0);
+    clues.add(Clue::Batch, count(&[Collection, TopLevel], &[]) > 0);
+    clues.add(Clue::Related, has_child || count(&[Identifier, TopLevel], &[]) > 1);
     clues
 }
 
 fn of_type(param: &Param) -> Clues {
     let (kind, detail) = match &param.kind {
-        ParamKind::Collection(_) => (Clue::Collection, None),
+        ParamKind::Collection(Collection::Map) => (Clue::Collection, Some(Clue::Map)),
+ParamKind::Collection(_) => (Clue::Collection, None),
         ParamKind::String(None | Some(TextFormat::Secret)) => (Clue::String, None),
         ParamKind::String(_) => (Clue::String, Some(Clue::Formatted)),
         ParamKind::Number(_) => (Clue::Number, None),
@@ -185,6 +202,8 @@ fn of_type(param: &Param) -> Clues {
     };
 
     let mut clues: Clues = [kind, presence].into_iter().chain(detail).collect();
+    let is_argument = param.source == Source::Argument && param.depth() == 0;
+    clues.add(Clue::Whole, (is_argument || param.wire_name().is_none()) && !param.is_item());
     clues.add(Clue::Item, param.is_item());
     clues.add(Clue::InPath, param.source == Source::Path);
     clues.add(Clue::InHeader, matches!(param.source, Source::Header | Source::Cookie));
@@ -207,6 +226,7 @@ fn of_facts(param: &Param) -> Clues {
     }
     if let Some(Fact { value: max, .. }) = &param.max {
         clues.add(Clue::HasMax, true);
+clues.add(Clue::DeclaredMax, param.max.iter().any(Fact::is_declared));
         clues.add(Clue::ClampsMax, max.clamps);
         clues.add(Clue::CountsBytes, max.counts_bytes);
     }

@@ -1,7 +1,7 @@
 //! What a name suggests about a param or an operation. It only ever changes a rank or adds a case.
 
 use super::clue::{Clue, Clues};
-use crate::operation::{Operation, Param, ParamKind, TextFormat};
+use crate::operation::{IdForm, Operation, Param, ParamKind, TextFormat};
 
 /// The clues that the name of a param gives.
 pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
@@ -17,10 +17,15 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
         }
         ParamKind::String(None | Some(TextFormat::Secret)) => {
             clues.add(Clue::Password, is_password(words));
+            clues.add(Clue::Token, is_token(words));
             clues.add(Clue::FileName, is_file_name(words));
             clues.add(Clue::Link, is_link(words));
         }
-        ParamKind::Identifier(_) => {
+        ParamKind::Identifier(form) => {
+            let is_named_id = matches!(words, [.., "id" | "uuid" | "uid"]);
+            let is_text = matches!(form.value, IdForm::Text | IdForm::Opaque);
+            clues.add(Clue::ByName, is_text && !is_named_id && !param.type_name.ends_with("Id"));
+            clues.add(Clue::Token, is_token(words));
             clues.add(Clue::FileName, is_file_name(words));
             clues.add(Clue::UserId, is_user(words) || is_user_type(&param.type_name));
         }
@@ -82,6 +87,13 @@ fn is_password(words: &[&str]) -> bool {
     words.iter().any(is_secret) && !is_about_one
 }
 
+fn is_token(words: &[&str]) -> bool {
+    match words {
+        [.., "page" | "next" | "continuation" | "sync" | "push" | "csrf", "token"] => false,
+        _ => matches!(words, [.., "token"]),
+    }
+}
+
 fn is_file_name(words: &[&str]) -> bool {
     matches!(
         words,
@@ -112,37 +124,52 @@ fn is_user_type(type_name: &str) -> bool {
 
 /// How much it would hurt if an update wiped this field: 0 for no more than any other.
 pub(super) fn worth(words: &[&str]) -> u8 {
-    let of_word = |word: &&str| match *word {
-        "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate"
-        | "credentials" => 3,
-        "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups" | "users" => 2,
-        "body" | "content" | "notes" | "description" | "data" | "text" | "bio" => 1,
+    match words {
+        [.., "shard" | "sort" | "partition" | "cache" | "idempotency", "key"] => 0,
+        [.., "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate"] => 3,
+        [.., "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups"] => 2,
+        [.., "body" | "content" | "notes" | "description" | "data" | "text" | "bio"] => 1,
         _ => 0,
-    };
-    words.iter().map(of_word).max().unwrap_or(0)
+    }
 }
 
-/// Whether the operation is one that callers use before they have credentials.
-pub(super) fn is_entrance(operation: &Operation) -> bool {
+/// The clues that the name and the routes of an operation give.
+pub(super) fn of_operation(operation: &Operation) -> Clues {
     let name = operation.path.rsplit("::").next().unwrap_or_default();
     let last_segments = operation.routes.iter().filter_map(|route| route.path.rsplit('/').next());
-    std::iter::once(name).chain(last_segments).any(|name| {
+    let mut clues = Clues::default();
+    for name in std::iter::once(name).chain(last_segments) {
         let words: Vec<_> = name.split(['_', '-']).collect();
-        let is_way_in = |word: &&str| {
-            matches!(
-                *word,
-                "login" | "prelogin" | "signin" | "signup" | "register" | "authenticate" | "forgot"
-            )
-        };
-        let is_phrase = |pair: &[&str]| {
-            matches!(
-                pair,
-                ["sign" | "log", "in" | "up"]
-                    | ["password", "reset"]
-                    | ["reset", "password"]
-                    | ["verify", "email"]
-            )
-        };
-        words.iter().any(is_way_in) || words.windows(2).any(is_phrase)
-    })
+        clues.add(Clue::Entrance, is_entrance(&words));
+        clues.add(Clue::Social, words.iter().any(|word| is_social(word)));
+    }
+    for route in &operation.routes {
+        let mut before_any_id = route.path.split('/').take_while(|segment| !segment.starts_with('{'));
+        clues.add(Clue::BackOffice, before_any_id.any(|segment| segment == "admin"));
+    }
+    clues
+}
+
+/// Whether callers use it before they have credentials.
+fn is_entrance(words: &[&str]) -> bool {
+    let is_way_in = |word: &&str| {
+        matches!(*word, "login" | "prelogin" | "signin" | "signup" | "authenticate" | "forgot")
+    };
+    let is_phrase = |pair: &[&str]| {
+        matches!(
+            pair,
+            ["sign" | "log", "in" | "up"]
+                | ["password", "reset"]
+                | ["verify", "email"]
+                | ["register", "user" | "account" | "finish"]
+        )
+    };
+    matches!(words, ["register" | "token"]) || words.iter().any(is_way_in) || words.windows(2).any(is_phrase)
+}
+
+fn is_social(word: &str) -> bool {
+    matches!(
+        word.strip_prefix("un").unwrap_or(word),
+        "follow" | "following" | "favorite" | "favourite" | "star" | "mute"
+    )
 }
