@@ -29,11 +29,14 @@ impl<'a> Gap<'a> {
         cases.iter().for_each(|entry| *load.entry(entry.case.operation).or_default() += 1);
         let gap = |mut cases: Vec<Entry<'a>>| {
             // The example that leads is an operation that writes, and has much else open.
-            cases.sort_by_key(|it| Reverse((holds(&it.operation.mutates), load[&it.case.operation])));
+            cases.sort_by_key(|it| {
+                Reverse((holds(&it.operation.mutates), load[&it.case.operation]))
+            });
             let total = cases.len();
             let field = |entry: &Entry<'a>| declared_as(*entry).ok_or(entry.index);
             let mut sites: Vec<_> = group_by(cases, field).map(|cases| Site { cases }).collect();
-            let large = |site: &Site| Some(site.cases.len()).filter(|&it| it > 1 && it * 10 >= total);
+            let large =
+                |site: &Site| Some(site.cases.len()).filter(|&it| it > 1 && it * 10 >= total);
             sites.sort_by_key(|site| Reverse(large(site)));
             Self { sites }
         };
@@ -45,11 +48,15 @@ impl<'a> Gap<'a> {
     }
 
     /// Each field that operations share, and in how many places it is open, the most first.
-    pub fn shared_fields<'g>(gaps: impl Iterator<Item = &'g Self>) -> Vec<(&'a str, usize)> where 'a: 'g {
+    pub fn shared_fields<'g>(gaps: impl Iterator<Item = &'g Self>) -> Vec<(&'a str, usize)>
+    where
+        'a: 'g,
+    {
         let sites = gaps.flat_map(|gap| &gap.sites);
         let by_field = group_by(sites, |site| declared_as(site.cases[0]));
         let widest = by_field.filter_map(|sites| sites.into_iter().max_by_key(|it| it.cases.len()));
-        let mut fields: Vec<_> = widest.filter_map(|it| Some((it.shared_field()?, it.cases.len()))).collect();
+        let mut fields: Vec<_> =
+            widest.filter_map(|it| Some((it.shared_field()?, it.cases.len()))).collect();
         fields.sort_by_key(|&(_, places)| Reverse(places));
         fields
     }

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clue::{Clue, Clues};
 use super::naming;
 use crate::operation::{
-    Action, Auth, Blind, Collection, Fact, IdForm, Operation, Param, ParamKind, Presence, Route, Source, TextFormat,
-    Transport, holds,
+    Action, Auth, Blind, Collection, Fact, IdForm, Operation, Param, ParamKind, Presence, Route,
+    Source, TextFormat, Transport, holds,
 };
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
@@ -38,7 +38,8 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
     let mut worths = Vec::new();
     let mut targets = vec![Target { param: None, clues: Clues::default(), skipped_by: None }];
     let envelope = envelope(params);
-    let parents: FxHashSet<_> = params.iter().filter_map(|it| Some(&it.parent.as_ref()?.value)).collect();
+    let parents: FxHashSet<_> =
+        params.iter().filter_map(|it| Some(&it.parent.as_ref()?.value)).collect();
 
     for (index, param) in params.iter().enumerate() {
         if param.shadowed || !seen.insert(&param.name) {
@@ -144,9 +145,9 @@ fn of_operation(operation: &Operation) -> Clues {
     clues.add(Clue::DeclaredCaller, needs_caller && operation.auth.iter().any(Fact::is_declared));
     clues.add(Clue::OptionalCaller, auth == Some(Auth::Optional));
     clues.add(Clue::Public, auth == Some(Auth::None));
-    
+
     clues.add(Clue::Role, operation.role.is_some());
-    
+
     clues.add(Clue::Cookies, holds(&operation.ambient_credentials));
     clues.add(Clue::States, !operation.states.is_empty());
     clues.add(Clue::BodyFields, operation.params.iter().any(has_fields));
@@ -167,9 +168,18 @@ fn of_params(targets: &[Target]) -> Clues {
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
     clues.add(Clue::Entrance, count(&[Token, TopLevel, Required], &[InHeader]) > 0);
-    clues.add(Clue::OptionalFields, targets.iter().filter(|it| is_optional_field(it.clues)).count() > 1);
-    clues.add(Clue::RequiredFields, count(&[TopLevel, InBody, Required], &[Identifier, Object, Item]) > 0);
-    clues.add(Clue::OptionalFilters, is_all_optional && count(&[TopLevel], &[InHeader, Clue::Boolean]) > 0);
+    clues.add(
+        Clue::OptionalFields,
+        targets.iter().filter(|it| is_optional_field(it.clues)).count() > 1,
+    );
+    clues.add(
+        Clue::RequiredFields,
+        count(&[TopLevel, InBody, Required], &[Identifier, Object, Item]) > 0,
+    );
+    clues.add(
+        Clue::OptionalFilters,
+        is_all_optional && count(&[TopLevel], &[InHeader, Clue::Boolean]) > 0,
+    );
     clues.add(Clue::NamesObject, count(&[Identifier, TopLevel, Required], &[]) > 0);
     clues.add(Clue::Batch, count(&[Collection, TopLevel], &[]) > 0);
     clues.add(Clue::Related, has_child || count(&[Identifier, TopLevel], &[]) > 1);
@@ -179,7 +189,7 @@ fn of_params(targets: &[Target]) -> Clues {
 fn of_type(param: &Param) -> Clues {
     let (kind, detail) = match &param.kind {
         ParamKind::Collection(Collection::Map) => (Clue::Collection, Some(Clue::Map)),
-ParamKind::Collection(_) => (Clue::Collection, None),
+        ParamKind::Collection(_) => (Clue::Collection, None),
         ParamKind::String(None | Some(TextFormat::Secret)) => (Clue::String, None),
         ParamKind::String(_) => (Clue::String, Some(Clue::Formatted)),
         ParamKind::Number(_) => (Clue::Number, None),
@@ -226,7 +236,7 @@ fn of_facts(param: &Param) -> Clues {
     }
     if let Some(Fact { value: max, .. }) = &param.max {
         clues.add(Clue::HasMax, true);
-clues.add(Clue::DeclaredMax, param.max.iter().any(Fact::is_declared));
+        clues.add(Clue::DeclaredMax, param.max.iter().any(Fact::is_declared));
         clues.add(Clue::ClampsMax, max.clamps);
         clues.add(Clue::CountsBytes, max.counts_bytes);
     }

@@ -144,7 +144,8 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
         clues.add(Clue::Social, words.iter().any(|word| is_social(word)));
     }
     for route in &operation.routes {
-        let mut before_any_id = route.path.split('/').take_while(|segment| !segment.starts_with('{'));
+        let mut before_any_id =
+            route.path.split('/').take_while(|segment| !segment.starts_with('{'));
         clues.add(Clue::BackOffice, before_any_id.any(|segment| segment == "admin"));
     }
     clues
@@ -164,7 +165,9 @@ fn is_entrance(words: &[&str]) -> bool {
                 | ["register", "user" | "account" | "finish"]
         )
     };
-    matches!(words, ["register" | "token"]) || words.iter().any(is_way_in) || words.windows(2).any(is_phrase)
+    matches!(words, ["register" | "token"])
+        || words.iter().any(is_way_in)
+        || words.windows(2).any(is_phrase)
 }
 
 fn is_social(word: &str) -> bool {

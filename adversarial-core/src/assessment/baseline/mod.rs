@@ -71,7 +71,11 @@ impl Assessment {
 
     /// The stale entries of the selected operations. While a file cannot be read, none is known.
     pub fn stale(&self) -> impl Iterator<Item = &Stale> {
-        self.drift.iter().filter(|_| self.is_complete()).flat_map(|drift| &drift.stale).filter(|it| self.looks_at(it))
+        self.drift
+            .iter()
+            .filter(|_| self.is_complete())
+            .flat_map(|drift| &drift.stale)
+            .filter(|it| self.looks_at(it))
     }
 
     /// The baseline without the entries that are stale. It also takes in the selected cases that

@@ -51,8 +51,15 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     }
     let kinds = hidden.iter().map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
     one_line(f, "also", kinds, palette)?;
-    let fields = Gap::shared_fields(gaps.iter().copied()).into_iter().filter(|&(_, places)| places >= WIDELY);
-    one_line(f, "shared", fields.map(|(field, places)| format!("{field} in {} places", Count(places))), palette)?;
+    let fields = Gap::shared_fields(gaps.iter().copied())
+        .into_iter()
+        .filter(|&(_, places)| places >= WIDELY);
+    one_line(
+        f,
+        "shared",
+        fields.map(|(field, places)| format!("{field} in {} places", Count(places))),
+        palette,
+    )?;
     if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum() {
         let how = if gated { "`--all`" } else { "`report KIND`, `report Type::field` or `--all`" };
         writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
@@ -61,7 +68,12 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
 }
 
 /// As many of these items as one line holds.
-fn one_line(f: &mut Formatter, label: &str, items: impl Iterator<Item = String>, palette: &Palette) -> fmt::Result {
+fn one_line(
+    f: &mut Formatter,
+    label: &str,
+    items: impl Iterator<Item = String>,
+    palette: &Palette,
+) -> fmt::Result {
     let mut line = String::new();
     for item in items {
         if line.is_empty() {
@@ -74,7 +86,11 @@ fn one_line(f: &mut Formatter, label: &str, items: impl Iterator<Item = String>,
         }
     }
     let faint = palette.faint;
-    if line.is_empty() { Ok(()) } else { writeln!(f, "{faint}{label:>8}{faint:#}  {}", Printable(line)) }
+    if line.is_empty() {
+        Ok(())
+    } else {
+        writeln!(f, "{faint}{label:>8}{faint:#}  {}", Printable(line))
+    }
 }
 
 /// How many sites each gap that fits may show: one each, and then one more in turn.
@@ -95,9 +111,14 @@ fn heading(f: &mut Formatter, gap: &Gap, width: usize, palette: &Palette) -> fmt
         1 => case.input_text(operation),
         _ => case.kind.title().to_owned(),
     };
-    let (kind, tally) = (entry.kind(), format!("{:>6}  {:6}", format!("×{}", Count(gap.cases())), case.kind.class));
+    let (kind, tally) =
+        (entry.kind(), format!("{:>6}  {:6}", format!("×{}", Count(gap.cases())), case.kind.class));
     let about = Printable(clip(&about, WIDTH.saturating_sub(INDENT + width + tally.len() + 2)));
-    writeln!(f, "{style}{:>8}{style:#}  {strong}{kind:width$}{strong:#} {tally}  {about}", case.severity)
+    writeln!(
+        f,
+        "{style}{:>8}{style:#}  {strong}{kind:width$}{strong:#} {tally}  {about}",
+        case.severity
+    )
 }
 
 fn label(site: &Site) -> String {
@@ -112,7 +133,12 @@ fn site(f: &mut Formatter, site: &Site, width: usize, palette: &Palette) -> fmt:
     let Palette { faint, pointer, .. } = palette;
     // A long path gives up its column before it runs off the screen.
     let width = width.min(WIDTH.saturating_sub(INDENT + 4 + place.chars().count()));
-    writeln!(f, "{:INDENT$}  {faint}{label:width$}{faint:#}  {pointer}{}{pointer:#}", "", Printable(place))
+    writeln!(
+        f,
+        "{:INDENT$}  {faint}{label:width$}{faint:#}  {pointer}{}{pointer:#}",
+        "",
+        Printable(place)
+    )
 }
 
 /// Cases on which a run or a comparison has something to say, each with its tests.
@@ -130,7 +156,11 @@ fn judged<'a>(
         let (severity, style) = (entry.case.severity, palette.of_severity(entry.case.severity));
         let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
         writeln!(f, "{style}{severity:>8}{style:#}  {id}  {pointer}{place}{pointer:#}")?;
-        entry.remarks().iter().map(Printable).try_for_each(|it| writeln!(f, "{:INDENT$}  {it}", ""))?;
+        entry
+            .remarks()
+            .iter()
+            .map(Printable)
+            .try_for_each(|it| writeln!(f, "{:INDENT$}  {it}", ""))?;
     }
     match entries.count() {
         0 => Ok(()),

@@ -21,9 +21,14 @@ fn init_accepts_the_gated_gaps_and_keeps_files_that_exist() {
     assert_eq!(project.report()["summary"]["baselined"], entries.len());
     project.run(&["check"]).success().says(" 0 met").says("in the baseline").never_says("warning");
 
-    project.write("adversarial.toml", "# mine\n").append("src/lib.rs", &LIST_CONTACTS.replace("list", "find"));
+    project
+        .write("adversarial.toml", "# mine\n")
+        .append("src/lib.rs", &LIST_CONTACTS.replace("list", "find"));
     project.run(&["init"]).success().says("Kept").says("does not pass yet");
-    assert_eq!((project.read("adversarial.toml"), project.read(FILE)), ("# mine\n".into(), baseline));
+    assert_eq!(
+        (project.read("adversarial.toml"), project.read(FILE)),
+        ("# mine\n".into(), baseline)
+    );
 }
 
 #[test]
@@ -31,9 +36,14 @@ fn the_examples_in_a_new_configuration_are_valid() {
     let project = adopted();
     let config = project.read("adversarial.toml");
     let is_example = |line: &&str| line.starts_with("# [") || line.contains(" = ");
-    let lines = config.lines().map(|it| if is_example(&it) { it.trim_start_matches("# ") } else { it });
-    let config = adversarial_core::config::Config::parse(lines.collect::<Vec<_>>().join("\n")).unwrap();
-    assert_eq!((config.waivers.len(), config.operations.len(), config.claims.paths.len()), (1, 1, 1));
+    let lines =
+        config.lines().map(|it| if is_example(&it) { it.trim_start_matches("# ") } else { it });
+    let config =
+        adversarial_core::config::Config::parse(lines.collect::<Vec<_>>().join("\n")).unwrap();
+    assert_eq!(
+        (config.waivers.len(), config.operations.len(), config.claims.paths.len()),
+        (1, 1, 1)
+    );
 }
 
 #[test]
@@ -65,12 +75,16 @@ fn entries_follow_a_move_and_survive_a_namesake() {
 fn a_baseline_from_windows_or_a_merge_reads_the_same_and_keeps_its_endings() {
     let project = adopted();
     let clean = project.report();
-    let lines: Vec<_> = project.read(FILE).lines().rev().map(|it| format!("{it} \r\n\r\n{it}\r\n")).collect();
+    let lines: Vec<_> =
+        project.read(FILE).lines().rev().map(|it| format!("{it} \r\n\r\n{it}\r\n")).collect();
     project.write(FILE, format!("\u{feff}{}", lines.concat()));
     assert_eq!(project.report(), clean);
     project.write("tests/api.rs", test_of(OVER_MAX)).run(&["baseline"]).success();
     let pruned = project.read(FILE);
-    assert!(pruned.starts_with("\u{feff}#") && pruned.ends_with(&format!("{WRONG_TENANT}\r\n")), "{pruned:?}");
+    assert!(
+        pruned.starts_with("\u{feff}#") && pruned.ends_with(&format!("{WRONG_TENANT}\r\n")),
+        "{pruned:?}"
+    );
 }
 
 #[test]

@@ -22,14 +22,16 @@ impl Browser {
     pub fn open(page: &Path) -> Self {
         let mut command = Command::new("chromedriver");
         let driver = command.arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut browser = Self { driver: driver.expect("chromedriver is on PATH"), url: String::new() };
+        let mut browser =
+            Self { driver: driver.expect("chromedriver is on PATH"), url: String::new() };
         let lines = BufReader::new(browser.driver.stdout.as_mut().unwrap()).lines();
         let port = lines.map(Result::unwrap).find_map(|line| {
             line.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
         });
         browser.url = format!("http://127.0.0.1:{}/session", port.expect("chromedriver starts"));
 
-        let mut arguments = vec!["--headless", "--window-size=1400,900", "--disable-background-networking"];
+        let mut arguments =
+            vec!["--headless", "--window-size=1400,900", "--disable-background-networking"];
         // Chromium's sandbox refuses to start as root.
         if Command::new("id").arg("-u").output().is_ok_and(|it| it.stdout == b"0\n") {
             arguments.push("--no-sandbox");
@@ -48,14 +50,20 @@ impl Browser {
 
     /// The text of every element that a selector finds.
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let texts = format!("[...document.querySelectorAll({})].map(it => it.textContent)", json!(selector));
+        let texts = format!(
+            "[...document.querySelectorAll({})].map(it => it.textContent)",
+            json!(selector)
+        );
         serde_json::from_value(self.value(&texts)).unwrap()
     }
 
     /// Presses these keys in turn.
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
-        let keyboard = json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(strokes) });
+        let strokes = keys
+            .chars()
+            .flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
+        let keyboard =
+            json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(strokes) });
         self.post("/actions", json!({ "actions": [keyboard] }));
         // Some events, such as a details element's `toggle`, are queued.
         self.value("new Promise(done => requestAnimationFrame(() => setTimeout(done)))");
@@ -64,7 +72,10 @@ impl Browser {
     /// Makes the page believe that its reader prefers `light` or `dark`.
     pub fn prefer(&self, scheme: &str) {
         let features = json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
-        self.post("/goog/cdp/execute", json!({ "cmd": "Emulation.setEmulatedMedia", "params": features }));
+        self.post(
+            "/goog/cdp/execute",
+            json!({ "cmd": "Emulation.setEmulatedMedia", "params": features }),
+        );
     }
 
     /// What the console has shown: script errors, and loads that were refused.

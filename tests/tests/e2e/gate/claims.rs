@@ -15,7 +15,9 @@ fn is_refused(project: &Project, code: &str, advice: &str) {
 
 #[test]
 fn an_unknown_id_gets_the_nearest_suggested() {
-    for typed in ["list_contacts/ids/overmax", "list_contact/ids/over-max", "list_contacts/id/over-max"] {
+    for typed in
+        ["list_contacts/ids/overmax", "list_contact/ids/over-max", "list_contacts/id/over-max"]
+    {
         let project = crm();
         project.write("tests/api.rs", test_of(typed));
         is_refused(&project, "unknown-case", &format!("did you mean `{OVER_MAX}`?"));

@@ -24,7 +24,9 @@ fn every_inferred_fact_comes_with_its_reason() {
         pub fn app() -> Router { Router::new().route("/orders/{order_id}/items/{item_id}", delete(remove_item)) }"#,
     );
     let run = project.run(&["explain", "remove_item"]);
-    run.success().says("DELETE /orders/{order_id}/items/{item_id}").says("mutates = true, inferred: ");
+    run.success()
+        .says("DELETE /orders/{order_id}/items/{item_id}")
+        .says("mutates = true, inferred: ");
     let text = run.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
     let report = project.report();
     let operation = report.operation("remove_item");

@@ -7,14 +7,17 @@ use serde_json::{Value, json};
 
 use super::{OVER_MAX, WRONG_TENANT, crm, large_service, test_of};
 
-const FORMATS: [&str; 8] = ["text", "json", "html", "markdown", "github", "gitlab", "sarif", "junit"];
+const FORMATS: [&str; 8] =
+    ["text", "json", "html", "markdown", "github", "gitlab", "sarif", "junit"];
 
 /// A project whose route, file name and waiver hold what each format could take for its own.
 pub fn awkward() -> Project {
     let project = crm();
     let route = r#"route = "GET /a|b/`c`/</script><b>/{id}", params("#;
     let operation = super::LIST_CONTACTS.replace("params(", route);
-    project.write("src/lib.rs", "#[path = \"a, b%0A`&.rs\"]\nmod api;\n").write("src/a, b%0A`&.rs", operation);
+    project
+        .write("src/lib.rs", "#[path = \"a, b%0A`&.rs\"]\nmod api;\n")
+        .write("src/a, b%0A`&.rs", operation);
     let reason = r"</script><b>x</b> ]]> \u001b[2J\u0000\n::error::x";
     let waiver = format!("[[waiver]]\nid = \"*/ids/empty\"\nreason = \"{reason}\"\n");
     project.write("adversarial.toml", waiver);
@@ -55,7 +58,8 @@ fn sarif_has_rules_and_fingerprints_that_outlast_edits() {
     let project = crm();
     let results = || {
         let log = check(&project, "sarif").json();
-        let (rules, results) = (&log["runs"][0]["tool"]["driver"]["rules"], &log["runs"][0]["results"]);
+        let (rules, results) =
+            (&log["runs"][0]["tool"]["driver"]["rules"], &log["runs"][0]["results"]);
         for result in results.as_array().unwrap() {
             let rule = rules.as_array().unwrap().iter().find(|it| it["id"] == result["ruleId"]);
             assert!(rule.unwrap()["fullDescription"]["text"].as_str().unwrap().len() > 20);
@@ -63,12 +67,22 @@ fn sarif_has_rules_and_fingerprints_that_outlast_edits() {
         results.as_array().unwrap().clone()
     };
     let prints = |results: &[Value]| -> HashSet<_> {
-        results.iter().map(|it| it["partialFingerprints"]["primaryLocationLineHash"].to_string()).collect()
+        results
+            .iter()
+            .map(|it| it["partialFingerprints"]["primaryLocationLineHash"].to_string())
+            .collect()
     };
     let before = results();
-    assert_eq!((&before[0]["properties"]["id"], &before[0]["level"]), (&json!(WRONG_TENANT), &json!("error")));
+    assert_eq!(
+        (&before[0]["properties"]["id"], &before[0]["level"]),
+        (&json!(WRONG_TENANT), &json!("error"))
+    );
     assert_eq!(prints(&before).len(), before.len());
-    project.replace("src/lib.rs", "#[adv", "mod a { #[adversarial_operation] fn list_contacts() {} }\n#[adv");
+    project.replace(
+        "src/lib.rs",
+        "#[adv",
+        "mod a { #[adversarial_operation] fn list_contacts() {} }\n#[adv",
+    );
     assert_eq!(prints(&results()), prints(&before));
     project.run(&["init"]).success();
     assert_eq!(results(), [] as [Value; 0], "the baseline accepts them all");
@@ -81,9 +95,18 @@ fn code_hosts_get_paths_from_the_root_of_the_repository() {
     project.copy(service.root(), "server").commit("Start");
     let run = project.run(&["check", "--format=gitlab", "--manifest-path=server/Cargo.toml"]);
     let issues = run.exits(1).json();
-    assert_eq!(issues[0]["location"], json!({ "path": "server/tests/api.rs", "lines": { "begin": 1 } }));
-    assert_eq!([&issues[0]["check_name"], &issues[1]["check_name"]], ["unknown-case", "wrong-tenant"]);
-    assert_eq!([&issues[1]["severity"], &issues[1]["location"]["path"]], ["critical", "server/src/lib.rs"]);
+    assert_eq!(
+        issues[0]["location"],
+        json!({ "path": "server/tests/api.rs", "lines": { "begin": 1 } })
+    );
+    assert_eq!(
+        [&issues[0]["check_name"], &issues[1]["check_name"]],
+        ["unknown-case", "wrong-tenant"]
+    );
+    assert_eq!(
+        [&issues[1]["severity"], &issues[1]["location"]["path"]],
+        ["critical", "server/src/lib.rs"]
+    );
 }
 
 #[test]
@@ -100,7 +123,10 @@ fn github_gets_as_many_annotations_as_it_shows_and_a_summary() {
 #[test]
 fn markdown_fits_a_comment() {
     let project = large_service(200);
-    project.write("tests/api.rs", (0..500).map(|n| test_of(&format!("gone_{n}/a/b"))).collect::<String>());
+    project.write(
+        "tests/api.rs",
+        (0..500).map(|n| test_of(&format!("gone_{n}/a/b"))).collect::<String>(),
+    );
     let all = project.run(&["report", "--all", "--format", "markdown"]);
     assert!(all.says("Not shown").stdout.len() < 65_536);
     assert!(check(&project, "markdown").says("more of its kind").stdout.len() < 8_000);

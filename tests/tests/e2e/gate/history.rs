@@ -43,7 +43,10 @@ fn service() -> Project {
     project
         .write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"api\", \"types\"]\n")
         .write("types/Cargo.toml", package("types"))
-        .write("types/src/lib.rs", "#[derive(Deserialize)]\npub struct NewNote { pub text: String }")
+        .write(
+            "types/src/lib.rs",
+            "#[derive(Deserialize)]\npub struct NewNote { pub text: String }",
+        )
         .write("api/Cargo.toml", package("api") + dependencies)
         .write("api/src/lib.rs", APP)
         .write("api/src/auth.rs", AUTH)
@@ -76,8 +79,15 @@ fn a_team_adopts_the_gate_and_lives_with_it() {
     project.commit("Adopt the gate");
 
     // Add a handler.
-    project.append("api/src/notes.rs", "pub async fn delete_note(user: CurrentUser, Path(note_id): Path<u64>) {}\n");
-    project.replace("api/src/lib.rs", "::new()", "::new().route(\"/notes/{note_id}\", delete(notes::delete_note))");
+    project.append(
+        "api/src/notes.rs",
+        "pub async fn delete_note(user: CurrentUser, Path(note_id): Path<u64>) {}\n",
+    );
+    project.replace(
+        "api/src/lib.rs",
+        "::new()",
+        "::new().route(\"/notes/{note_id}\", delete(notes::delete_note))",
+    );
     both_gates(&project, 1, "delete_note/note_id/wrong-tenant");
 
     // Test it.
@@ -101,7 +111,11 @@ fn a_team_adopts_the_gate_and_lives_with_it() {
 
     // Move a module.
     project.git(&["mv", "api/src/notes.rs", "api/src/memos.rs"]);
-    project.replace("api/src/lib.rs", "mod notes", "mod memos").replace("api/src/lib.rs", "(notes::", "(memos::");
+    project.replace("api/src/lib.rs", "mod notes", "mod memos").replace(
+        "api/src/lib.rs",
+        "(notes::",
+        "(memos::",
+    );
     both_gates(&project, 0, "The gate holds");
     project.commit("Move a module");
 

@@ -20,7 +20,8 @@ fn operations() -> impl Strategy<Value = Vec<Operation>> {
         Param::identifier("org_id").tenant_scoped(),
     ];
     let shape = (proptest::sample::subsequence(params, 1..4), any::<bool>());
-    let operations = prop::collection::btree_map("(a|b)(::a|::b){0,2}::(list|löschen)", shape, 1..6);
+    let operations =
+        prop::collection::btree_map("(a|b)(::a|::b){0,2}::(list|löschen)", shape, 1..6);
     operations.prop_map(|operations| {
         let operation = |(path, (params, mutates))| {
             let operation = Operation { params, ..Operation::new(path) };
@@ -44,7 +45,14 @@ fn markers(assessment: &Assessment, recipes: &[Recipe], void: Option<Void>) -> V
         let parts = id.split('/').enumerate().map(|(at, it)| if at == starred { "*" } else { it });
         let id = parts.collect::<Vec<_>>().join("/").parse().unwrap();
         let location = Location::default;
-        let test = Test { name: "it".into(), location: location(), first_line: 0, kind, target: None, should_panic: false };
+        let test = Test {
+            name: "it".into(),
+            location: location(),
+            first_line: 0,
+            kind,
+            target: None,
+            should_panic: false,
+        };
         Marker { id, location: location(), test, void: void.clone(), in_comment: false }
     };
     recipes.iter().map(marker).collect()

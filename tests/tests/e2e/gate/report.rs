@@ -17,8 +17,14 @@ fn a_claimed_case_is_met_and_the_rest_are_not_assessed() {
     assert!(report.case(OVER_MAX)["input"].as_str().unwrap().contains("401"));
 
     let met = report.case("list_contacts/ids/empty");
-    assert_eq!((&met["evidence"], &met["file"], &met["line"]), (&json!("claimed"), &json!("src/lib.rs"), &json!(3)));
-    assert_eq!((&met["tests"][0]["file"], &met["tests"][0]["line"]), (&json!("tests/api.rs"), &json!(3)));
+    assert_eq!(
+        (&met["evidence"], &met["file"], &met["line"]),
+        (&json!("claimed"), &json!("src/lib.rs"), &json!(3))
+    );
+    assert_eq!(
+        (&met["tests"][0]["file"], &met["tests"][0]["line"]),
+        (&json!("tests/api.rs"), &json!(3))
+    );
     assert_eq!(report["summary"]["not_assessed"], report.ids().len() - 1);
 
     let text = project.run(&[]);
@@ -59,7 +65,8 @@ fn a_file_that_cannot_be_read_ends_in_2_and_the_rest_is_still_shown() {
 #[test]
 fn a_large_service_with_many_stubs_fits_one_screen() {
     let project = large_service(300);
-    let stub = |n| test_of(&format!("change_{n}/-/anonymous")).replace("assert!(works());", "todo!()");
+    let stub =
+        |n| test_of(&format!("change_{n}/-/anonymous")).replace("assert!(works());", "todo!()");
     project.write("tests/stubs.rs", (0..300).map(stub).collect::<String>());
     for command in ["report", "check"] {
         let run = project.run(&[command]);

@@ -41,12 +41,25 @@ fn what_the_other_branch_did_meanwhile_is_not_this_change() {
 #[test]
 fn a_lost_test_fails_at_any_severity_and_in_any_language() {
     let project = crm();
-    let low = project.report().rows("cases").iter().find(|it| it["severity"] == "low").unwrap().clone();
+    let low =
+        project.report().rows("cases").iter().find(|it| it["severity"] == "low").unwrap().clone();
     let low = low["id"].as_str().unwrap();
-    project.write("tests/api.rs", test_of(low)).write("adversarial.toml", "claims.paths = [\"e2e\"]\n");
-    project.write("e2e/api.test.ts", format!("// adversarial-{}: {OVER_MAX}\nit('x', f);\n", "case"));
-    project.commit("Start").remove("tests/api.rs").remove("e2e/api.test.ts").write("e2e/new.ts", "");
-    since(&project).exits(1).says("2 lost tests").says(low).says("was met by").says("e2e/api.test.ts");
+    project
+        .write("tests/api.rs", test_of(low))
+        .write("adversarial.toml", "claims.paths = [\"e2e\"]\n");
+    project
+        .write("e2e/api.test.ts", format!("// adversarial-{}: {OVER_MAX}\nit('x', f);\n", "case"));
+    project
+        .commit("Start")
+        .remove("tests/api.rs")
+        .remove("e2e/api.test.ts")
+        .write("e2e/new.ts", "");
+    since(&project)
+        .exits(1)
+        .says("2 lost tests")
+        .says(low)
+        .says("was met by")
+        .says("e2e/api.test.ts");
 }
 
 #[test]
@@ -59,7 +72,10 @@ fn a_gated_case_may_not_disappear_while_its_function_remains() {
 
     project.remove("adversarial.toml");
     let other = "#[adversarial_operation]\npub fn ping(loud: bool) {}\n";
-    project.write("src/lib.rs", format!("{other}pub fn list_contacts(ids: Vec<u64>, org_id: u64) {{}}"));
+    project.write(
+        "src/lib.rs",
+        format!("{other}pub fn list_contacts(ids: Vec<u64>, org_id: u64) {{}}"),
+    );
     since(&project).exits(1).says("is no operation now");
     project.write("src/lib.rs", other);
     since(&project).success();

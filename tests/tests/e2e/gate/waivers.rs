@@ -12,7 +12,10 @@ fn a_waiver_holds_until_its_date_however_that_is_written() {
     assert_eq!(project.report().case(OVER_MAX)["waiver"]["until"], "2999-01-01");
     project.run(&["report"]).says("WAIVED").says("checked at the gateway");
 
-    project.write("adversarial.toml", waiver(OVER_MAX, "") + &waiver(WRONG_TENANT, "until = 2020-01-01"));
+    project.write(
+        "adversarial.toml",
+        waiver(OVER_MAX, "") + &waiver(WRONG_TENANT, "until = 2020-01-01"),
+    );
     project.run(&["check"]).exits(1).says("expired after 2020-01-01").says("adversarial.toml:8");
     assert_eq!(project.report().with_status("waived"), [OVER_MAX]);
 }
