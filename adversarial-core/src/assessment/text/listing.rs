@@ -10,8 +10,47 @@ use crate::operation::Operation;
 /// How many tests are named for one case.
 const TESTS: usize = 3;
 
+/// What a filter found: by kind where it is a few kinds across many operations.
+pub(super) fn filtered(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Result {
+    let kinds: FxHashSet<_> = view.entries().map(Entry::kind).collect();
+    if kinds.len() >= view.summary().operations {
+        return by_operation(f, view.entries(), palette);
+    }
+    let Palette { strong, faint, pointer, .. } = palette;
+    for gap in Gap::group(&Vec::from_iter(view.entries())) {
+        let (first, cases) = (gap.first(), Count(gap.cases()));
+        writeln!(
+            f,
+            "\n{}  {strong}{}{strong:#} ×{cases}  {}",
+            Labels(first, palette),
+            first.kind(),
+            Printable(first.case.kind.title())
+        )?;
+        let ids = gap.sites.iter().flat_map(|site| &site.cases).map(|it| it.id().chars().count());
+        let width = ids.max().unwrap_or(0).min(ID_COLUMN) + 2;
+        for site in &gap.sites {
+            let shared = site.shared_label().map(Printable);
+            shared.iter().try_for_each(|label| writeln!(f, "  {strong}{label}{strong:#}"))?;
+            let indent = if shared.is_some() { "  " } else { "" };
+            for entry in &site.cases {
+                let (id, place) = (
+                    Printable(format!("{indent}{}", entry.id())),
+                    Printable(&entry.operation.location),
+                );
+                writeln!(f, "  {id:width$}  {pointer}{place}{pointer:#}")?;
+                let remarks = entry.remarks();
+                remarks
+                    .iter()
+                    .map(Printable)
+                    .try_for_each(|it| writeln!(f, "      {faint}{it}{faint:#}"))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The entries must come by operation.
-pub(super) fn write<'a>(
+pub(super) fn by_operation<'a>(
     f: &mut Formatter,
     entries: impl Iterator<Item = Entry<'a>>,
     palette: &Palette,
