@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::lookup::Lookup;
+use super::text::shell_word;
 use super::{Assessment, Claim, Evidence, Verdict};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::marker::{Marker, Test, TestKind, Void};
@@ -105,7 +106,12 @@ impl Assessment {
 
 fn unknown(id: &IdPattern, lookup: &Lookup) -> Diagnostic {
     let help = match lookup.suggest(id) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
+        Some(nearest) => {
+            let operation = shell_word(nearest.split('/').next().unwrap_or_default());
+            format!(
+                "did you mean `{nearest}`?\n`cargo adversarial report {operation}` lists the ids"
+            )
+        }
         None => "`cargo adversarial report --all` lists every id".into(),
     };
     Diagnostic::error("unknown-case", format!("no case has the id `{id}`")).help(help)

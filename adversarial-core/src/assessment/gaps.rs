@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::Entry;
+use super::text::Count;
 use super::view::rank;
 use crate::operation::holds;
 
@@ -47,18 +48,11 @@ impl<'a> Gap<'a> {
         gaps
     }
 
-    /// Each field that operations share, and in how many places it is open, the most first.
-    pub fn shared_fields<'g>(gaps: impl Iterator<Item = &'g Self>) -> Vec<(&'a str, usize)>
-    where
-        'a: 'g,
-    {
-        let sites = gaps.flat_map(|gap| &gap.sites);
-        let by_field = group_by(sites, |site| declared_as(site.cases[0]));
-        let widest = by_field.filter_map(|sites| sites.into_iter().max_by_key(|it| it.cases.len()));
-        let mut fields: Vec<_> =
-            widest.filter_map(|it| Some((it.shared_field()?, it.cases.len()))).collect();
-        fields.sort_by_key(|&(_, places)| Reverse(places));
-        fields
+    /// For each field in these gaps, its site with the most cases. The widest comes first.
+    pub fn widest_sites<'g>(gaps: &[&'g Self]) -> Vec<&'g Site<'a>> {
+        let mut sites: Vec<_> = gaps.iter().flat_map(|gap| &gap.sites).collect();
+        sites.sort_by_key(|site| Reverse(site.cases.len()));
+        group_by(sites, |site| declared_as(site.cases[0])).map(|sites| sites[0]).collect()
     }
 
     /// The case that stands for it.
@@ -77,6 +71,11 @@ impl<'a> Site<'a> {
     pub fn shared_field(&self) -> Option<&'a str> {
         let path = declared_as(self.cases[0]).filter(|_| self.cases.len() > 1)?;
         Some(super::lookup::suffixes(path).nth(1).unwrap_or(path))
+    }
+
+    /// `Page::limit in 31 places`, where several cases share it.
+    pub fn shared_label(&self) -> Option<String> {
+        Some(format!("{} in {} places", self.shared_field()?, Count(self.cases.len())))
     }
 }
 

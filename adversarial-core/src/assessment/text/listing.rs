@@ -1,14 +1,18 @@
-//! Cases one by one, under their operations.
+//! Cases one by one, under their operations or their kinds.
 
 use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
-use super::{Palette, Printable, count};
-use crate::assessment::{Breach, Claim, Entry, Evidence, Verdict};
+use rustc_hash::FxHashSet;
+
+use super::{Count, Palette, Printable, count};
+use crate::assessment::{Breach, Claim, Entry, Evidence, Gap, Verdict, View};
 use crate::operation::Operation;
 
 /// How many tests are named for one case.
 const TESTS: usize = 3;
+/// The widest that one long id makes the column of the others.
+const ID_COLUMN: usize = 56;
 
 /// What a filter found: by kind where it is a few kinds across many operations.
 pub(super) fn filtered(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Result {
@@ -77,19 +81,13 @@ pub(super) fn heading(f: &mut Formatter, operation: &Operation, palette: &Palett
 pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry], palette: &Palette) -> fmt::Result {
     cases.sort_by_key(|entry| Reverse((entry.case.severity, entry.case.kind.class)));
     let ids: Vec<_> = cases.iter().map(|entry| entry.id()).collect();
-    let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0).min(56);
+    let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0).min(ID_COLUMN);
     let faint = palette.faint;
     for (&entry, id) in cases.iter().zip(ids) {
-        let (status, severity, class) =
-            (entry.status(), entry.case.severity, entry.case.kind.class);
-        let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
         let (id, input) = (Printable(id), Printable(entry.case.input_text(entry.operation)));
         let baselined = if entry.is_baselined() { " (baselined)" } else { "" };
-        write!(
-            f,
-            "  {by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}"
-        )?;
-        writeln!(f, "  {class:6}  {id:width$}  {faint}{input}{baselined}{faint:#}")?;
+        let labels = Labels(entry, palette);
+        writeln!(f, "  {labels}  {id:width$}  {faint}{input}{baselined}{faint:#}")?;
         entry
             .remarks()
             .iter()
@@ -97,6 +95,19 @@ pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry], palette: &Palette) ->
             .try_for_each(|it| writeln!(f, "{:36}{faint}{it}{faint:#}", ""))?;
     }
     Ok(())
+}
+
+/// A case's status, severity and class, in columns.
+struct Labels<'a>(Entry<'a>, &'a Palette);
+
+impl fmt::Display for Labels<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self(entry, palette) = self;
+        let (status, severity) = (entry.status(), entry.case.severity);
+        let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
+        write!(f, "{by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}")?;
+        write!(f, "  {:6}", entry.case.kind.class)
+    }
 }
 
 impl Entry<'_> {

@@ -29,9 +29,12 @@ impl Display for Text<'_> {
         let gaps = Gap::group(&worst(view));
         totals::write(f, view, palette)?;
         match view.assessment.gate() {
-            Some(_) if view.all => listing::write(f, view.entries().filter(was_judged), palette)?,
-            None if view.all || view.filter.is_some() || view.entries().nth(FEW).is_none() => {
-                listing::write(f, view.entries(), palette)?;
+            Some(_) if view.all => {
+                listing::by_operation(f, view.entries().filter(was_judged), palette)?
+            }
+            None if view.filter.is_some() => listing::filtered(f, view, palette)?,
+            None if view.all || view.entries().nth(FEW).is_none() => {
+                listing::by_operation(f, view.entries(), palette)?;
             }
             _ => overview::write(f, view, &gaps, palette)?,
         }

@@ -51,15 +51,8 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     }
     let kinds = hidden.iter().map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
     one_line(f, "also", kinds, palette)?;
-    let fields = Gap::shared_fields(gaps.iter().copied())
-        .into_iter()
-        .filter(|&(_, places)| places >= WIDELY);
-    one_line(
-        f,
-        "shared",
-        fields.map(|(field, places)| format!("{field} in {} places", Count(places))),
-        palette,
-    )?;
+    let shared = Gap::widest_sites(&gaps).into_iter().filter(|site| site.cases.len() >= WIDELY);
+    one_line(f, "shared", shared.filter_map(Site::shared_label), palette)?;
     if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum() {
         let how = if gated { "`--all`" } else { "`report KIND`, `report Type::field` or `--all`" };
         writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
@@ -122,10 +115,7 @@ fn heading(f: &mut Formatter, gap: &Gap, width: usize, palette: &Palette) -> fmt
 }
 
 fn label(site: &Site) -> String {
-    match site.shared_field() {
-        Some(field) => format!("{field}, in {} places", Count(site.cases.len())),
-        None => site.cases[0].id(),
-    }
+    site.shared_label().unwrap_or_else(|| site.cases[0].id())
 }
 
 fn site(f: &mut Formatter, site: &Site, width: usize, palette: &Palette) -> fmt::Result {

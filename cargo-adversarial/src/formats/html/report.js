@@ -62,6 +62,9 @@ function make(tag, className, ...children) {
   return element;
 }
 
+/** @param {string} words Text in which backticks mark code. */
+const prose = (words) => words.split(/`([^`]+)`/).map((part, at) => (at % 2 ? make("code", "", part) : part));
+
 /** @type {Data} */
 const data = JSON.parse(byId("data").textContent ?? "");
 /** @param {number} index */
@@ -203,10 +206,10 @@ function drawDetails(it) {
   const { place, routes, source } = it.operation;
   /** @type {[string, (Node | string)[]][]} */
   const facts = [
-    ["Expect", [text(it.expectation)]],
-    ["Why", [text(it.rationale)]],
+    ["Expect", prose(text(it.expectation))],
+    ["Why", prose(text(it.rationale))],
     ["Source", [make("code", "", [place, ...routes].join(" · ")), make("pre", "", source)]],
-    ["Tests", it.remarks?.map((line) => make("div", "", line)) ?? ["None claims it."]],
+    ["Tests", it.remarks?.map((line) => make("div", "", ...prose(line))) ?? ["None claims it."]],
     ["Stub", it.stub ? [copier(`cargo adversarial stub ${it.stub}`)] : []],
   ];
   const known = facts.filter(([, content]) => content.length);
@@ -219,7 +222,7 @@ function drawCase(it) {
     "summary",
     "",
     make("span", `badge ${it.severity}`, it.severity),
-    make("code", "", it.id),
+    make("code", "", ...it.id.split(/(?<=\/|::)/).flatMap((part) => [part, make("wbr", "")])),
     make("span", `status ${it.status}`, spaced(it.status).toUpperCase()),
     make("span", "input faint", `${it.class} · ${text(it.input)}`),
   );
