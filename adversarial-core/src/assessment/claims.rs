@@ -16,19 +16,20 @@ impl Assessment {
     /// Matches markers with cases. Waivers come first, because a wildcard passes over them.
     pub fn claim(&mut self, markers: Vec<Marker>) {
         let lookup = Lookup::new(self);
-        let found: Vec<_> = markers.iter().map(|it| self.cases_for(it, &lookup)).collect();
-        for (marker, found) in markers.into_iter().zip(found) {
+        let find = |it: &Marker| (self.cases_for(it, &lookup), lookup.only_operation(&it.id));
+        let found: Vec<_> = markers.iter().map(find).collect();
+        for (marker, (found, operation)) in markers.into_iter().zip(found) {
             let cases = match found {
                 Ok(cases) => cases,
                 Err(diagnostic) => {
-                    self.diagnostics.push(diagnostic.at(marker.location));
+                    self.remark(diagnostic.at(marker.location), operation);
                     continue;
                 }
             };
             let verdict = match &marker.void {
                 None => Verdict::Holds(Evidence::Claimed, None),
                 Some(void) => {
-                    self.diagnostics.push(void_warning(&marker, void));
+                    self.remark(void_warning(&marker, void), operation);
                     Verdict::Void(void.clone())
                 }
             };
@@ -66,6 +67,11 @@ impl Assessment {
                 self.add_claim(index, &claim);
             }
         }
+    }
+
+    fn remark(&mut self, diagnostic: Diagnostic, operation: Option<usize>) {
+        self.subjects.extend(operation.map(|operation| (diagnostic.clone(), operation)));
+        self.diagnostics.push(diagnostic);
     }
 
     /// A test may name a case twice, by an alias or a wildcard, and still claims it once.

@@ -54,6 +54,11 @@ pub(super) fn of_operation(operation: &Operation) -> Vec<Known<'_>> {
     facts.into_iter().flatten().collect()
 }
 
+/// The params to show. A twin in another untagged variant is only there to build requests.
+pub(super) fn params(operation: &Operation) -> impl Iterator<Item = &Param> {
+    operation.params.iter().filter(|param| !param.shadowed)
+}
+
 pub(super) fn of_param(param: &Param) -> Vec<Known<'_>> {
     let kind = match &param.kind {
         ParamKind::Identifier(fact) => Some(Known {

@@ -215,7 +215,7 @@ impl<'a> From<&'a Operation> for OperationRecord<'a> {
             transport: operation.transport,
             routes: &operation.routes,
             facts: facts::of_operation(operation),
-            params: operation.params.iter().map(Into::into).collect(),
+            params: facts::params(operation).map(Into::into).collect(),
         }
     }
 }

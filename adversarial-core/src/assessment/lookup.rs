@@ -71,6 +71,14 @@ impl<'a> Lookup<'a> {
         Some(format!("{name}/{}", text::nearest(&format!("{}/{}", id.param, id.kind), rests)?))
     }
 
+    /// The operation that the id names, if it names exactly one.
+    pub fn only_operation(&self, id: &IdPattern) -> Option<usize> {
+        match self.operations_named(&id.operation) {
+            [only] => Some(*only),
+            _ => None,
+        }
+    }
+
     pub fn operations_named(&self, name: &str) -> &[usize] {
         self.names.get_or_init(|| Names::new(&self.assessment.operations)).candidates(name)
     }

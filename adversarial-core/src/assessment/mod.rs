@@ -40,6 +40,7 @@ pub mod text;
 mod view;
 mod waivers;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -79,6 +80,8 @@ pub struct Assessment {
     compared: bool,
     /// What could not be read, and the markers, waivers and baseline entries that are wrong.
     pub diagnostics: Vec<Diagnostic>,
+    /// The operation that a marker's diagnostic is about, where that is clear.
+    subjects: BTreeMap<Diagnostic, usize>,
 }
 
 impl Assessment {
@@ -105,12 +108,14 @@ impl Assessment {
         Self { operations, selected, cases, standings, ..Self::default() }
     }
 
-    /// Leaves the other operations out of the entries, the totals and the gate. From then on, a
-    /// baseline entry whose operation is gone is left alone: it may have been one of those.
+    /// Leaves the other operations out of the entries, the diagnostics and the gate. From then on,
+    /// a baseline entry whose operation is gone is left alone: it may have been one of those.
     pub fn narrow(&mut self, keep: impl Fn(&Operation) -> bool) {
         for (selected, operation) in self.selected.iter_mut().zip(&self.operations) {
             *selected &= keep(operation);
         }
+        self.diagnostics
+            .retain(|it| self.subjects.get(it).is_none_or(|&index| self.selected[index]));
         self.narrowed = true;
     }
 

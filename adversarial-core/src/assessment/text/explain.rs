@@ -80,7 +80,7 @@ impl Display for OperationText<'_> {
         section(f, "Routes", routes(operation), palette)?;
         section(f, "Facts", facts::of_operation(operation).iter().map(fact_line), palette)?;
         section(f, "Skipped", operation.skip.clone(), palette)?;
-        section(f, "Params", operation.params.iter().flat_map(param_lines), palette)?;
+        section(f, "Params", facts::params(operation).flat_map(param_lines), palette)?;
         let correct = format!(
             "To correct a fact, state it in `#[adversarial_operation(..)]`, or under \
              `[operations.{}]` in adversarial.toml.",

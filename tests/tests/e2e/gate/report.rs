@@ -108,6 +108,7 @@ fn a_package_flag_narrows_the_operations_and_not_the_claims() {
         project.write(&format!("{name}/src/lib.rs"), LIST_CONTACTS);
     }
     project.write("b/tests/api.rs", test_of(&format!("a::{WRONG_TENANT}")));
+    project.append("b/tests/api.rs", &test_of("b::list_contacts/ids/typo"));
     project.run(&["check", "--deny", "critical", "-p", "a"]).success().says("1 operation,");
     project.run(&["check", "--deny", "critical", "--exclude", "a"]).exits(1);
     project.run(&["check", "-p", "aa"]).exits(2).says("did you mean `a`?");
