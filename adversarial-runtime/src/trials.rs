@@ -120,7 +120,7 @@ fn uncounted(analysis: &Analysis, function: &str, id: &IdPattern) -> Option<Tria
             let problem = format!("this build has `{function}`, but the scan found no case for it");
             Diagnostic::error("harness", problem).help(
                 "`cargo adversarial check` says if its id is wrong; if a macro writes the \
-                 function, write it out, since the scan expands none",
+                 function, write it out",
             )
         }
     };

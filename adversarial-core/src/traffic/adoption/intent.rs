@@ -28,7 +28,9 @@ impl Oddity {
             !is_number && AtMax.measure(param).is_some_and(|length| length.as_f64() >= LONG)
         };
         match entry.case.input() {
-            OverMax | Huge | Nul | Injection | Traversal | NonFinite | UrlScheme => Self::Deliberate,
+            OverMax | Huge | Nul | Injection | Traversal | NonFinite | UrlScheme => {
+                Self::Deliberate
+            }
             AtMax if is_long() => Self::Deliberate,
             UnderMin | Empty | Blank | Zero | Negative | Duplicates | Extreme => Self::Suspect,
             WrongType | UnknownVariant | Malformed | InternalUrl => Self::Suspect,
@@ -56,9 +58,12 @@ impl Name {
     pub fn has_input_of(&self, input: &Input, param: &Param) -> bool {
         const LINKS: [&str; 7] = ["a", "an", "any", "are", "is", "of", "the"];
         let own = words(param.field_name());
-        let said = Vec::from_iter(self.0.iter().filter(|word| !LINKS.contains(&word.as_str()) || own.contains(word)));
+        let said = Vec::from_iter(
+            self.0.iter().filter(|word| !LINKS.contains(&word.as_str()) || own.contains(word)),
+        );
         let is_input = |word: &str| words_for(input).any(|known| is_form_of(word, known));
-        let is_param = |run: &[&String]| run.iter().zip(&own).all(|(word, own)| is_form_of(word, own));
+        let is_param =
+            |run: &[&String]| run.iter().zip(&own).all(|(word, own)| is_form_of(word, own));
         let mut runs = said.windows(own.len() + 1).filter(|_| !own.is_empty());
         runs.any(|run| {
             is_input(run[0]) && is_param(&run[1..]) || is_param(run) && is_input(run[own.len()])

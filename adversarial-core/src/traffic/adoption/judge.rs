@@ -29,9 +29,12 @@ impl Judge<'_> {
             (Input::Anonymous, _) => self.anonymous(entry),
             _ if answer.is_server_error() => Err(Doubt::Unexpected),
             (Input::CrossSite, _) => require(self.is_named(entry), Doubt::InPassing),
-            (Input::Deleted, _) => require(matches!(answer.status, Some(404 | 410)), Doubt::InPassing),
+            (Input::Deleted, _) => {
+                require(matches!(answer.status, Some(404 | 410)), Doubt::InPassing)
+            }
             (Input::ZeroVsAbsent, Some(param)) => {
-                let is_named = self.name.has_input(&Input::Zero) && self.name.has_input(&Input::Absent);
+                let is_named =
+                    self.name.has_input(&Input::Zero) && self.name.has_input(&Input::Absent);
                 require(is_named && self.is_subject(entry), Doubt::InPassing)?;
                 require(!answer.is_refusal() || self.refuses(entry, param), Doubt::OtherCause)
             }
@@ -51,7 +54,8 @@ impl Judge<'_> {
         require(answer.status != Some(403) || self.norms.sends_credentials, Doubt::OtherCause)?;
         // Signing up also leads to the login page, and a wrong password is also a 401.
         let is_plain = answer.redirect.is_none() && !entry.operation.params.iter().any(is_secret);
-        let wants_caller = needs_caller(entry.operation) || self.norms.admits_credentials(operation);
+        let wants_caller =
+            needs_caller(entry.operation) || self.norms.admits_credentials(operation);
         require(is_plain || wants_caller, Doubt::OtherCause)
     }
 
@@ -74,7 +78,8 @@ impl Judge<'_> {
         }
         require(self.faults().all(|it| it.case.param == entry.case.param), Doubt::SeveralFaults)?;
         // A form answers with a redirect either way, so there the input must speak for itself.
-        let explains_refusal = answer.is_refusal() && self.norms.ever_succeeds(entry.case.operation);
+        let explains_refusal =
+            answer.is_refusal() && self.norms.ever_succeeds(entry.case.operation);
         let is_plain = oddity == Oddity::Deliberate || expects_refusal(oracle) || explains_refusal;
         require(is_named || is_plain && self.is_fault(entry), Doubt::OtherCause)
     }
@@ -89,7 +94,8 @@ impl Judge<'_> {
         require(!(refusals > 0 && expects_success(oracle)), Doubt::Unexpected)?;
         require(!(answer.is_success() && expects_refusal(oracle)), Doubt::Unexpected)?;
         // Setup often makes two like objects, or uses one key for all. But it is never refused.
-        let is_replay = *reuses_key && !matches!(input, Input::ReplayChanged | Input::ReplayOtherCaller);
+        let is_replay =
+            *reuses_key && !matches!(input, Input::ReplayChanged | Input::ReplayOtherCaller);
         let stands_out = (refusals == 1 || is_replay) && !self.norms.is_usual(entry);
         require(stands_out || self.is_named(entry), Doubt::InPassing)
     }
@@ -125,7 +131,9 @@ impl Judge<'_> {
     fn is_named(&self, entry: Entry<'_>) -> bool {
         let input = entry.case.input();
         self.is_subject(entry)
-            && entry.param().map_or(self.name.has_input(input), |it| self.name.has_input_of(input, it))
+            && entry
+                .param()
+                .map_or(self.name.has_input(input), |it| self.name.has_input_of(input, it))
     }
 }
 

@@ -32,9 +32,10 @@ impl Base {
                 }
             }
         }
-        let ((origin, prefix), _) = reached.into_iter().min_by_key(|((_, prefix), operations)| {
-            (Reverse(operations.each_ref().map(BTreeSet::len)), prefix.len())
-        })?;
+        let ((origin, prefix), _) =
+            reached.into_iter().min_by_key(|((_, prefix), operations)| {
+                (Reverse(operations.each_ref().map(BTreeSet::len)), prefix.len())
+            })?;
         Some(Self { origin, prefix: prefix.into() })
     }
 
@@ -61,7 +62,9 @@ impl FromStr for Base {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if !text.starts_with('/') && !text.contains("://") {
-            return Err("expected a URL such as `http://localhost:8000/api`, or a path such as `/api`");
+            return Err(
+                "expected a URL such as `http://localhost:8000/api`, or a path such as `/api`",
+            );
         }
         let request = Request::new("GET", text);
         Ok(Self { origin: origin(&request), prefix: request.path().trim_end_matches('/').into() })

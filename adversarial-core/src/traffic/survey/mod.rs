@@ -99,7 +99,8 @@ impl Survey {
             }
         }
         for ((route, status, operation), (entries, mut cases)) in findings {
-            let only_fails = |answers: &BTreeSet<Answer>| answers.iter().all(Answer::is_server_error);
+            let only_fails =
+                |answers: &BTreeSet<Answer>| answers.iter().all(Answer::is_server_error);
             cases.retain(|case| survey.answers.get(case).is_some_and(only_fails));
             survey.findings.push(Finding { operation, route, status, entries, cases });
         }

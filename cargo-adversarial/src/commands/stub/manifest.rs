@@ -38,7 +38,7 @@ pub fn add_dependency(
         // Editions before 2024 also take the other spelling, but not both at once.
         let old = "dev_dependencies";
         let key = if manifest.contains_key(old) { old } else { "dev-dependencies" };
-        let table = manifest.entry(key).or_insert_with(toml_edit::table).as_table_like_mut()?;
+        let table = manifest.entry(key).or_insert(last_table().into()).as_table_like_mut()?;
         let sorted = table.iter().map(|(name, _)| name).is_sorted();
         table.entry(dependency).or_insert(Item::Value(source));
         if sorted {
@@ -51,8 +51,8 @@ pub fn add_dependency(
 /// Declares a test target that brings its own `main`.
 pub fn add_harness(edits: &mut Edits, package: &Package, name: &str) -> Result<()> {
     let is_ours = |test: &dyn TableLike| test.get("name").and_then(Item::as_str) == Some(name);
-    let mut new = Table::from_iter([("name", name)]);
-    new.insert("harness", value(false));
+    let mut new = last_table();
+    new.extend([("name", value(name)), ("harness", value(false))]);
     edit(edits, package, |manifest| {
         match manifest.entry("test").or_insert(ArrayOfTables::new().into()) {
             Item::ArrayOfTables(tests) if !tests.iter().any(|test| is_ours(test)) => {
@@ -67,6 +67,13 @@ pub fn add_harness(edits: &mut Edits, package: &Package, name: &str) -> Result<(
         }
         Some(())
     })
+}
+
+/// A table that goes to the end of the file, and so never between two that belong together.
+fn last_table() -> Table {
+    let mut table = Table::new();
+    table.set_position(Some(isize::MAX));
+    table
 }
 
 fn edit(

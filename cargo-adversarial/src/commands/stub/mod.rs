@@ -98,7 +98,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             0 => {}
             _ => context.status("Added", stubs),
         }
-        for command in &work.commands {
+        if let Some(first) = work.commands.first() {
+            let command = if work.commands.len() == 1 { first } else { "cargo test --workspace" };
             context.status("Next", format_args!("replace each `todo!()`, and run `{command}`"));
         }
     }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use adversarial_core::assessment::{Claim, Entry, Verdict};
 use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::pipeline::Analysis;
+use adversarial_core::traffic::{Matcher, Shown};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Outcome, TestRun, split_trial};
-use super::traffic::{Recorder, Traffic};
 
 /// What the trials of a frozen plan have in place of a function's name.
 const PLAN: &str = "plan";
@@ -25,7 +25,7 @@ pub struct Finding {
     pub started: bool,
     /// Whether the operation's probe was passed.
     pub entered: bool,
-    pub traffic: Traffic,
+    pub traffic: Shown,
 }
 
 /// The claims that a run can test, and their tests.
@@ -70,7 +70,7 @@ impl Claims {
                 .iter()
                 .for_each(|&it| by_trial.entry((test, entry(it).id())).or_default().push(it));
         }
-        let recorder = Recorder::new(assessment.operations());
+        let matcher = Matcher::new(assessment);
         let mut findings = Vec::new();
         for run in runs {
             let claims = match split_trial(&run.name) {
@@ -79,7 +79,7 @@ impl Claims {
                 }
                 None => &self.made_by[run.test],
             };
-            let recording = recorder.read(&run.recording)?;
+            let session = matcher.read(&run.recording)?;
             let started =
                 Vec::from_iter(run.receipts.started.iter().filter_map(|id| id.parse().ok()));
             let entered = |entry: Entry<'_>| {
@@ -95,7 +95,7 @@ impl Claims {
                 complaint: run.complaint.clone(),
                 started: started.iter().any(|id| entry(claim).is_named_by(id)),
                 entered: entered(entry(claim)),
-                traffic: recording.about(entry(claim)),
+                traffic: session.shows(entry(claim)),
             }));
         }
         Ok(findings)

@@ -4,7 +4,6 @@ mod finding;
 mod results;
 mod sight;
 pub mod suite;
-mod traffic;
 mod verdict;
 
 use std::ffi::OsString;

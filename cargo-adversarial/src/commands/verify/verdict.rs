@@ -3,12 +3,12 @@
 use adversarial_core::assessment::{Claim, Entry, Evidence, Verdict};
 use adversarial_core::marker::TestKind;
 use adversarial_core::operation::Transport;
+use adversarial_core::traffic::Shown;
 use adversarial_core::workspace::Workspace;
 
 use super::finding::Finding;
 use super::sight::blind_spot;
 use super::suite::Outcome;
-use super::traffic::Traffic;
 
 pub fn judge(
     workspace: &Workspace,
@@ -61,12 +61,10 @@ fn level(workspace: &Workspace, entry: Entry<'_>, claim: &Claim, passes: &[&Find
     let holds = |evidence, reason: &str| Verdict::Holds(evidence, Some(reason.into()));
     let name = &entry.operation.name;
     let entered = passes.iter().any(|finding| finding.entered);
-    match passes.iter().map(|finding| finding.traffic).max().unwrap_or(Traffic::Unknown) {
-        Traffic::Carried => Verdict::Holds(Evidence::Observed, None),
-        Traffic::Routed => holds(Evidence::Reached, "a recording cannot show this input"),
-        Traffic::OtherInput => {
-            holds(Evidence::Reached, "no request of the test carried this input")
-        }
+    match passes.iter().map(|finding| finding.traffic).max().unwrap_or(Shown::Unknown) {
+        Shown::Carried => Verdict::Holds(Evidence::Observed, None),
+        Shown::Routed => holds(Evidence::Reached, "a recording cannot show this input"),
+        Shown::OtherInput => holds(Evidence::Reached, "no request of the test carried this input"),
         _ if entered && entry.operation.transport != Transport::Http => {
             holds(Evidence::Reached, "only HTTP requests are recorded")
         }
@@ -74,10 +72,10 @@ fn level(workspace: &Workspace, entry: Entry<'_>, claim: &Claim, passes: &[&Find
         _ if claim.planned => {
             holds(Evidence::Passed, "no probe or recorder saw the plan's requests")
         }
-        Traffic::Elsewhere => {
+        Shown::Elsewhere => {
             Verdict::Withdrawn(format!("it passed, but none of its requests went to `{name}`"))
         }
-        Traffic::Unknown => match blind_spot(workspace, entry, &claim.test) {
+        Shown::Unknown => match blind_spot(workspace, entry, &claim.test) {
             Some(reason) => holds(Evidence::Passed, reason),
             None => Verdict::Withdrawn(format!("it passed without entering `{name}`")),
         },

@@ -1,6 +1,8 @@
 //! `stub`, into a harness target.
 
-use adversarial_tests::{Project, repository};
+use std::fs;
+
+use adversarial_tests::{Project, Run, binary, repository};
 
 use super::{SHARED_BUILD, tests_with};
 
@@ -69,6 +71,41 @@ fn the_manifest_keeps_its_layout_and_points_at_this_checkout() {
     assert_eq!(rest.concat(), format!("{manifest}{target}"));
     assert!(ours[0].contains(repository().join("adversarial-runtime").to_str().unwrap()));
     assert!(project.read(MAIN).contains("Harness::new().run();"));
+}
+
+#[test]
+fn an_installed_binary_points_at_where_it_came_from() {
+    let home = tempfile::tempdir_in(binary().parent().unwrap()).unwrap();
+    let installed = home.path().join("bin").join(binary().file_name().unwrap());
+    fs::create_dir(installed.parent().unwrap()).unwrap();
+    fs::hard_link(binary(), &installed).unwrap();
+    let version = Project::empty().run(&["--version"]).stdout;
+    let record = format!("[v1]\n\"{} (git+file:///srv/tool#0a1b)\" = []\n", version.trim());
+    fs::write(home.path().join(".crates.toml"), record).unwrap();
+
+    let project = Project::empty();
+    project.write("Cargo.toml", "[package]\nname = 'from_git'\nedition = '2024'\n");
+    Run::of(project.write("src/lib.rs", LIBRARY).command(installed).arg("stub")).success();
+    let dependency = r#"adversarial-runtime = { git = "file:///srv/tool", rev = "0a1b" }"#;
+    assert!(project.read("Cargo.toml").contains(dependency));
+}
+
+#[test]
+fn each_package_gets_one_harness_and_may_share_that_of_its_tests() {
+    let project = Project::empty();
+    project.write("Cargo.toml", "[workspace]\nmembers = ['a', 'b', 'c']\n");
+    for (name, rest) in [("a", "[dependencies]\nb.path = '../b'"), ("b", ""), ("c", "")] {
+        let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n{rest}\n");
+        project.write(&format!("{name}/Cargo.toml"), manifest);
+        project.write(&format!("{name}/src/lib.rs"), LIBRARY);
+    }
+    project.run(&["stub", "--package=a"]).success();
+    project.run(&["stub"]).success().says("cargo test --workspace");
+    assert!(
+        project.read("a/tests/adversarial/b_archive.rs").contains("\"b::archive/ids/over-max\"")
+    );
+    assert!(!project.path("b/tests").exists() && project.path("c/tests/adversarial").is_dir());
+    assert_unchanged_by(&project, &["stub"]);
 }
 
 #[test]

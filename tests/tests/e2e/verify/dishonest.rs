@@ -99,5 +99,9 @@ fn honest_tests_hold_the_gate_up_to_their_level(project: &Project) {
 #[ignore = "needs cargo-nextest"]
 fn nextest_exposes_the_same() {
     let project = Project::fixture("dishonest");
+    // Packages of one name would share their binaries.
+    project.replace("Cargo.toml", "[package]\nname = \"", "[package]\nname = \"nextest-");
+    project.replace("Cargo.toml", "\"child\"", "\"other\"");
+    project.replace("tests/suite/honest.rs", "EXE_child", "EXE_other");
     assert_exposes_the_dishonest(&verify(&project, &["--nextest", "--format=json"]));
 }

@@ -75,7 +75,10 @@ impl Cargo {
                 .iter()
                 .map(|it| format!("--features={it}").into()),
         );
+        let color = anstream::ColorChoice::global();
         let flags = [
+            ("--color=always", color == anstream::ColorChoice::Always),
+            ("--color=never", color == anstream::ColorChoice::Never),
             ("--all-features", config.tests.all_features),
             ("--no-default-features", args.no_default_features),
             ("--release", args.release),
