@@ -74,9 +74,29 @@ pub struct Policy {
     pub volatile: BTreeSet<String>,
 }
 
+impl Policy {
+    /// The key that no run could work with, and what is wrong with it.
+    pub(super) fn validate(&self) -> Result<(), (&'static str, &'static str)> {
+        let is_name = |name: &String| !matches!(&**name, "" | "anonymous" | "impostor");
+        if self.actors[0] == self.actors[1] || !self.actors.iter().all(is_name) {
+            return Err(("actors", "needs two different names, and not `anonymous` or `impostor`"));
+        }
+        let limits = [
+            ("budget", self.budget),
+            ("max_requests", self.max_requests),
+            ("max_seconds", self.max_seconds),
+            ("max_response_bytes", self.max_response_bytes),
+        ];
+        limits
+            .iter()
+            .find(|(_, limit)| *limit == 0)
+            .map_or(Ok(()), |(key, _)| Err((key, "may not be 0")))
+    }
+}
+
 /// An HTTP method that a plan can send.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "UPPERCASE")]
 #[expect(missing_docs, reason = "each is the method of that name")]

@@ -1,7 +1,38 @@
 //! Frozen plans: the requests that decide cases with no hand-written test, and their evidence.
+//!
+//! [`make`] plans a [`Scope`], and [`Frozen`] seals the plan. [`run`] takes one of its trials
+//! through a [`Service`], and judges it. [`replay`] does that again with [`Evidence`] in the
+//! service's place.
 
 mod claims;
 mod config;
+mod endpoint;
+mod evidence;
+mod frozen;
+mod planner;
+mod proposal;
+mod replay;
+mod run;
+mod scope;
+mod sources;
+mod step;
+mod template;
+mod transcript;
 
-pub use self::claims::{Claims, claims};
+pub use self::claims::{Claims, claims, load_fresh};
 pub use self::config::{Declared, Method, PlanConfig, Policy};
+pub use self::endpoint::{Endpoint, Field, Pick, Term, Valid};
+pub use self::evidence::{Evidence, Finding, Line, Run};
+pub use self::frozen::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};
+pub use self::planner::{Steering, kind_name, make};
+pub use self::proposal::Proposal;
+pub use self::replay::{Difference, replay};
+pub use self::run::{
+    Actor, Binding, Cast, Event, Halt, Lens, Outcome, Service, TrialRecord, Verdict, forge, in_url,
+    regression_test, run, shows,
+};
+pub use self::scope::{Scope, path_of};
+pub use self::sources::{fixture_digest, source_digest};
+pub use self::step::{Branch, Caller, Check, ORACLE_VERSION, Step, When};
+pub use self::template::{Choice, Template};
+pub use self::transcript::transcript;

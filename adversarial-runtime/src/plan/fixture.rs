@@ -1,0 +1,112 @@
+//! The fixture: a service within this process, and who owns what in it.
+
+use adversarial_core::exchange::{Request, Response};
+use adversarial_core::plan::{Actor, Binding, Cast};
+use futures_util::future::{LocalBoxFuture, try_join_all};
+use serde::Serialize;
+
+/// An answer, or why the service gave none.
+pub(super) type Answer = Result<Response, String>;
+
+/// A freshly built service, its actors, and their objects.
+#[must_use]
+pub struct Fixture {
+    pub(super) cast: Cast,
+    /// Answers a request, reading little more of the body than the limit.
+    serve: Box<dyn Fn(Request, usize) -> LocalBoxFuture<'static, Answer>>,
+}
+
+impl Fixture {
+    /// A fixture for any other framework: `serve` answers one request.
+    pub fn closure<F: Future<Output = Response> + 'static>(
+        serve: impl Fn(Request) -> F + 'static,
+    ) -> Self {
+        Self::new(move |request, _| {
+            let answer = serve(request);
+            async { Ok(answer.await) }
+        })
+    }
+
+    pub(super) fn new<F: Future<Output = Answer> + 'static>(
+        serve: impl Fn(Request, usize) -> F + 'static,
+    ) -> Self {
+        let serve = Box::new(move |request, limit| Box::pin(serve(request, limit)) as _);
+        Self { cast: Cast::default(), serve }
+    }
+
+    /// Adds a user. Plans call on `alice`, `bob`, and one named after each role.
+    pub fn actor(mut self, actor: Actor) -> Self {
+        self.cast.actors.push(actor);
+        self
+    }
+
+    /// Gives the ids of objects that every actor may use, such as the products of a shop.
+    pub fn shared(mut self, kind: &str, ids: impl IntoIterator<Item = impl Serialize>) -> Self {
+        self.cast.shared = self.cast.shared.owns(kind, ids);
+        self
+    }
+
+    /// Replaces the sample value of `param`, or of `operation/param`, in every valid request.
+    pub fn value(mut self, param: &str, value: impl Serialize) -> Self {
+        self.cast.shared = self.cast.shared.value(param, value);
+        self
+    }
+
+    /// Takes a kind of object, or a param's value, from each actor's answer from `operation`.
+    ///
+    /// `.bind("note", "create_note", "/id")` creates as many notes as a trial needs, and
+    /// `.bind("note", "list_notes", "/*/id")` takes those that a list shows.
+    pub fn bind(mut self, name: &str, operation: &str, pointer: &str) -> Self {
+        let binding = Binding { operation: operation.into(), pointer: pointer.into() };
+        self.cast.bindings.insert(name.into(), binding);
+        self
+    }
+
+    /// Labels the evidence, to tell runs of differently built services apart.
+    pub fn mode(mut self, mode: impl Into<String>) -> Self {
+        self.cast.mode = Some(mode.into());
+        self
+    }
+
+    /// Polls the requests together, so that they interleave wherever a handler waits.
+    pub(super) async fn answer(
+        &self,
+        requests: Vec<Request>,
+        limit: usize,
+    ) -> Result<Vec<Response>, String> {
+        let answers =
+            requests.into_iter().map(|request| (self.serve)(as_a_client_sends(request), limit));
+        let mut answers = try_join_all(answers).await?;
+        answers.iter_mut().for_each(|answer| answer.body.truncate(limit));
+        Ok(answers)
+    }
+}
+
+/// Extractors may count on the headers that every client adds.
+fn as_a_client_sends(mut request: Request) -> Request {
+    if request.headers.get("host").is_none() {
+        request.headers.append("host", "localhost");
+    }
+    if !request.body.is_empty() {
+        request.headers.append("content-length", request.body.bytes.len().to_string());
+    }
+    request
+}
+
+/// Reads a body that comes in chunks, until it ends or is past the limit.
+#[cfg(any(feature = "tower", feature = "actix-web"))]
+pub(super) async fn read_body<E: std::fmt::Display>(
+    mut response: Response,
+    limit: usize,
+    mut next_chunk: impl AsyncFnMut() -> Option<Result<bytes::Bytes, E>>,
+) -> Answer {
+    // A stream of events is not meant to end.
+    let content_type = response.headers.get("content-type");
+    response.body.truncated = content_type.is_some_and(|it| it.starts_with("text/event-stream"));
+    while !response.body.truncated && response.body.bytes.len() <= limit {
+        let Some(chunk) = next_chunk().await else { break };
+        let chunk = chunk.map_err(|error| format!("its body broke off: {error}"))?;
+        response.body.bytes.extend_from_slice(&chunk);
+    }
+    Ok(response)
+}
