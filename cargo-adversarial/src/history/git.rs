@@ -22,9 +22,9 @@ const SYMBOLIC_LINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
 impl Git<'_> {
-    /// The folder's path within the repository, ending in `/` unless it is empty.
-    pub fn prefix(&self) -> Result<String> {
-        self.ask(&["rev-parse", "--show-prefix"]).map_err(|error| {
+    /// How many folders deep in the repository this one lies.
+    pub fn depth(&self) -> Result<usize> {
+        self.ask(&["rev-parse", "--show-prefix"]).map(|it| it.matches('/').count()).map_err(|error| {
             let message = format!("`--since` needs git and a repository: {error:#}");
             Diagnostic::fatal("since", message)
                 .help("without one, gate with a baseline: `cargo adversarial init`")
@@ -75,11 +75,11 @@ impl Git<'_> {
         self.read(files.collect(), |item, content| {
             io::copy(content, &mut create(&to.join(item.path))?).map(drop)
         })?;
-        let top = self.0.join(self.ask(&["rev-parse", "--show-cdup"])?);
+        let top = self.0.ancestors().nth(self.depth()?).unwrap_or(self.0);
         for item in with_mode(SUBMODULE).filter(|item| top.join(item.path).join(".git").exists()) {
             Git(&top.join(item.path)).export(item.object, &to.join(item.path), wanted)?;
         }
-        // Links come last, and get no folder made for them, so nothing is written through one.
+        // Links come last, after their folders too, so that nothing is written through one.
         let mut links = Vec::new();
         self.read(with_mode(SYMBOLIC_LINK).collect(), |item, content| {
             let path = to.join(item.path);
@@ -148,18 +148,21 @@ impl<'a> Item<'a> {
     }
 }
 
-fn create(path: &Path) -> io::Result<File> {
+/// Creates a file, and its folders.
+pub fn create(path: &Path) -> io::Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create(path)
 }
 
+/// Makes a symbolic link.
 #[cfg(unix)]
-fn link(target: &str, path: &Path) -> io::Result<()> {
+pub fn link(target: &str, path: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, path)
 }
 
+/// Makes a symbolic link.
 #[cfg(windows)]
-fn link(target: &str, path: &Path) -> io::Result<()> {
+pub fn link(target: &str, path: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
     let target = target.replace('/', "\\");
     if path.with_file_name(&target).is_dir() {

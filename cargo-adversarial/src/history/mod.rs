@@ -2,8 +2,9 @@
 
 mod git;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
 use adversarial_core::assessment::Assessment;
 use adversarial_core::config::Config;
@@ -37,22 +38,34 @@ impl Past {
         let now = present.workspace.root.clone();
         let git = Git(&now);
         let folder = tempfile::tempdir()?;
-        let then = folder.path().join(git.prefix()?);
+        let repository = now.ancestors().nth(git.depth()?).unwrap_or(&now);
         let commit = git.fork_point(revision)?;
+        // The copy lies as deep as the original, so that paths which leave it can be followed.
+        let in_copy = |path: &Path| {
+            let folders = path.components().filter(|part| matches!(part, Component::Normal(_)));
+            folder.path().join(PathBuf::from_iter(folders))
+        };
+        let then = in_copy(&now);
 
+        // Generated modules are in no commit. Today's are the best stand-in.
+        for file in git.ignored_files()?.iter().filter(|file| file.ends_with(".rs")) {
+            io::copy(&mut File::open(now.join(file))?, &mut git::create(&then.join(file))?)?;
+        }
         let is_read = |path: &Path| READ.iter().any(|end| path.to_string_lossy().ends_with(end));
-        git.export(&commit, folder.path(), &is_read)?;
+        git.export(&commit, &in_copy(repository), &is_read)?;
         let claims = Config::load(&then).map(|config| config.claims.paths).unwrap_or_default();
         if !claims.is_empty() {
             let claims: Vec<_> = claims.iter().map(|path| normalize(&then.join(path))).collect();
             let is_test =
                 |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
-            git.export(&commit, folder.path(), &is_test)?;
+            git.export(&commit, &in_copy(repository), &is_test)?;
         }
-        // Generated modules are in no commit. Today's are the best stand-in.
-        for file in git.ignored_files()?.iter().filter(|file| file.ends_with(".rs")) {
-            if !then.join(file).exists() {
-                _ = fs::copy(now.join(file), then.join(file));
+        // The same goes for dependencies outside the repository, whose manifests cargo reads.
+        let dependencies = present.workspace.packages.iter().flat_map(|it| &it.dependencies);
+        for path in dependencies.filter_map(|dependency| dependency.path.as_deref()) {
+            let apart = path.ancestors().take_while(|it| !repository.starts_with(it)).last();
+            if let Some(apart) = apart.filter(|it| !it.starts_with(repository)) {
+                _ = git::link(&apart.to_string_lossy(), &in_copy(apart));
             }
         }
         Ok(Self { _folder: folder, revision: revision.into(), then, now })
@@ -91,7 +104,7 @@ impl Past {
 
     fn about(&self, fault: &Diagnostic) -> Diagnostic {
         let place = fault.location.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
-        let message = fault.message.replace(self.then.to_string_lossy().trim_end_matches('/'), ".");
+        let message = fault.message.replace(&*self.then.to_string_lossy(), ".");
         Diagnostic::warning("since", format!("at `{}`{place}: {message}", self.revision))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Count, Palette, Printable, count};
 use crate::assessment::{Breach, Claim, Entry, Evidence, Gap, Verdict, View};
+use crate::marker::{Test, TestKind};
 use crate::operation::Operation;
 
 /// How many tests are named for one case.
@@ -121,7 +122,7 @@ impl Entry<'_> {
         }
         if self.breach() == Some(Breach::LostTest) {
             lines.extend(
-                self.lost_test().map(|it| format!("was met by `{}` at {}", it.name, it.location)),
+                self.lost_test().map(|it| format!("was met by {}", mention(it))),
             );
         }
         if let Some(waived) = self.waived() {
@@ -137,8 +138,7 @@ impl fmt::Display for Claim {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self.planned {
             true => write!(f, "the frozen plan, run by {}", self.test.location)?,
-            false if self.test.location.file.is_empty() => f.write_str(&self.test.name)?,
-            false => write!(f, "`{}` at {}", self.test.name, self.test.location)?,
+            false => f.write_str(&mention(&self.test))?,
         }
         match &self.verdict {
             Verdict::Holds(..) if self.is_foreign() => f.write_str(", in another language")?,
@@ -148,5 +148,14 @@ impl fmt::Display for Claim {
             Verdict::Failed(_) => f.write_str(" failed")?,
         }
         self.verdict.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))
+    }
+}
+
+/// A test in another language has no name but its file's, and one declared by hand has no place.
+fn mention(Test { name, location, kind, .. }: &Test) -> String {
+    match kind {
+        TestKind::Foreign => location.to_string(),
+        _ if location.file.is_empty() => name.clone(),
+        _ => format!("`{name}` at {location}"),
     }
 }

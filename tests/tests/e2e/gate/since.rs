@@ -109,6 +109,24 @@ fn a_workspace_may_lie_below_the_root_and_be_new() {
     project.commit("Add the service").run(&arguments).success();
 }
 
+#[cfg(unix)]
+#[test]
+fn the_past_has_its_links_submodules_generated_files_and_outside_dependencies() {
+    let (outside, shared) = (Project::new("outside"), Project::empty());
+    let folder = outside.root().file_name().unwrap().to_str().unwrap();
+    let manifest = format!("[dependencies]\noutside.path = \"../{folder}\"\n");
+    let project = Project::with_manifest("crm", &manifest);
+    let named = |name| LIST_CONTACTS.replace("list", name);
+    shared.write("mod.rs", named("share")).commit("Start");
+    project.write("src/lib.rs", "mod generated;\nmod linked;\nmod shared;\n");
+    project.write(".gitignore", "generated.rs\n").write("src/generated.rs", named("generate"));
+    project.write("other/api.rs", named("link")).commit("Start");
+    std::os::unix::fs::symlink("../other/api.rs", project.path("src/linked.rs")).unwrap();
+    let url = shared.root().to_str().unwrap();
+    project.git(&["-c", "protocol.file.allow=always", "submodule", "add", url, "src/shared"]);
+    since(project.commit("Link")).success().says("3 operations").never_says("warning");
+}
+
 #[test]
 fn missing_history_is_explained() {
     since(&crm()).exits(2).says("needs git and a repository");
