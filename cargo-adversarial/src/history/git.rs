@@ -24,12 +24,14 @@ const SUBMODULE: &str = "160000";
 impl Git<'_> {
     /// How many folders deep in the repository this one lies.
     pub fn depth(&self) -> Result<usize> {
-        self.ask(&["rev-parse", "--show-prefix"]).map(|it| it.matches('/').count()).map_err(|error| {
-            let message = format!("`--since` needs git and a repository: {error:#}");
-            Diagnostic::fatal("since", message)
-                .help("without one, gate with a baseline: `cargo adversarial init`")
-                .into()
-        })
+        self.ask(&["rev-parse", "--show-prefix"]).map(|it| it.matches('/').count()).map_err(
+            |error| {
+                let message = format!("`--since` needs git and a repository: {error:#}");
+                Diagnostic::fatal("since", message)
+                    .help("without one, gate with a baseline: `cargo adversarial init`")
+                    .into()
+            },
+        )
     }
 
     /// The commit at which the current branch left this revision. What others have added there

@@ -121,9 +121,7 @@ impl Entry<'_> {
             lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));
         }
         if self.breach() == Some(Breach::LostTest) {
-            lines.extend(
-                self.lost_test().map(|it| format!("was met by {}", mention(it))),
-            );
+            lines.extend(self.lost_test().map(|it| format!("was met by {}", mention(it))));
         }
         if let Some(waived) = self.waived() {
             let until = waived.until.map(|day| format!(" until {day}")).unwrap_or_default();

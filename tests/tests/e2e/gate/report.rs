@@ -84,7 +84,7 @@ fn the_cases_of_a_shared_field_are_one_gap() {
     let run = project.run(&["report", "Page::limit"]);
     run.says("30 operations")
         .says("Page::limit in 30 places")
-        .says("change_7/limit/over-max")
+        .says("change_7/page.limit/over-max")
         .never_says("/org_id/");
 }
 

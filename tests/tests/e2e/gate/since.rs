@@ -89,6 +89,14 @@ fn a_case_that_a_stricter_type_or_a_dropped_param_rules_out_is_no_loss() {
     assert_eq!(project.report().case("pay/amount/negative")["severity"], "high");
     project.replace("src/lib.rs", "i64, tags: Vec<String>", "u64");
     since(&project).success();
+
+    let list = "#[adversarial_operation]\npub fn list(limit: u32) {}\n";
+    project.write("src/lib.rs", list).commit("List");
+    assert_eq!(project.report().case("list/limit/huge")["severity"], "high");
+    project.replace("src/lib.rs", "operation]", "operation(params(limit(max = 9)))]");
+    since(&project).exits(1).says("list/limit/over-max").never_says("disappeared");
+    project.commit("Limit").write("src/lib.rs", list);
+    since(&project).exits(1).says("`list/limit/over-max` disappeared");
 }
 
 #[test]

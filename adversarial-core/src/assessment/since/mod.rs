@@ -1,14 +1,17 @@
 //! Narrowing a gate to what one change did, by comparing the assessments before and after.
 
-use jiff::civil::Date;
-use rustc_hash::{FxHashMap, FxHashSet};
+mod vanished;
 
+use jiff::civil::Date;
+use rustc_hash::FxHashMap;
+
+use self::vanished::Vanished;
 use super::gate::NO_OPERATIONS;
-use super::{Assessment, Breach, Entry, Gate, Status, moves, waivers};
-use crate::case::{Class, Severity};
+use super::{Assessment, Breach, Gate, Status, moves};
+use crate::case::Severity;
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Level};
-use crate::operation::{Numeric, Operation, Param, ParamKind};
+use crate::diagnostic::Level;
+use crate::operation::Operation;
 
 /// What a change is measured against.
 pub struct Change<'a> {
@@ -40,7 +43,6 @@ impl Assessment {
             }
             for old in change.before.entries_of(index) {
                 let new = successor.and_then(|it| cases.get(&(it, old.param_name(), old.kind())));
-                let now = successor.map(|index| &self.operations[index]);
                 match new {
                     Some(new) if new.status() != Status::NotAssessed => {}
                     Some(new) => match old.status() {
@@ -51,26 +53,20 @@ impl Assessment {
                         Status::NotAssessed if old.is_open(deny) => revised.push((new.index, None)),
                         _ => {}
                     },
-                    None if old.is_gated(deny) && is_missed(old, now) => vanished.push((old, now)),
+                    None if old.is_gated(deny) => vanished.push(Vanished { old, successor }),
                     None => {}
                 }
             }
         }
-        // A file that cannot be read takes cases with it, and has its own error.
-        if !self.is_complete() {
-            vanished.clear();
-        }
-        let vanished = self.vanished_errors(&vanished, &change);
         for (index, lost_test) in revised {
             let standing = &mut self.standings[index];
             standing.breach = lost_test.as_ref().map(|_| Breach::LostTest);
             standing.lost_test = lost_test;
         }
-        self.diagnostics.retain(|it| {
-            it.code != waivers::UNUSED
-                || !it.location.as_ref().is_some_and(|at| vanished.excuses.contains(&at.line))
-        });
-        self.diagnostics.extend(vanished.errors);
+        // A file that cannot be read takes cases with it, and has its own error.
+        if self.is_complete() {
+            self.object_to(&vanished, &change);
+        }
     }
 
     /// For each operation of `before` that is still one, its index here.
@@ -105,80 +101,8 @@ impl Assessment {
             }
         }
     }
-
-    fn vanished_errors(&self, cases: &[(Entry, Option<&Operation>)], change: &Change) -> Vanished {
-        // Only a waiver that matches nothing now can be meant for a case that is gone.
-        let unused = self.diagnostics.iter().filter(|it| it.code == waivers::UNUSED);
-        let unused: FxHashSet<_> = unused.filter_map(|it| it.location.as_ref()).collect();
-        let lookup = super::Lookup::new(&change.before);
-        let mut excused = FxHashMap::default();
-        for (waiver, location) in change.config.located_waivers() {
-            if waiver.expired(change.today).is_none() {
-                let line = unused.contains(&location).then_some(location.line);
-                excused.extend(lookup.find(waiver.id()).into_iter().flatten().map(|it| (it, line)));
-            }
-        }
-        let mut vanished = Vanished::default();
-        for (old, now) in cases {
-            if let Some(line) = excused.get(&old.index) {
-                vanished.excuses.extend(line);
-                continue;
-            }
-            let (id, severity) = (old.id(), old.case.severity);
-            let remains = match (now, old.param()) {
-                (None, _) => "its function remains, but is no operation now",
-                (Some(_), None) => "its function remains",
-                (Some(_), Some(_)) => "its function and parameter remain",
-            };
-            let message = format!("the {severity} case `{id}` disappeared, though {remains}");
-            let help = format!(
-                "was a check removed, such as the caller's extractor or a limit? If that is \
-                 meant, add a `[[waiver]]` with `id = \"{id}\"` and the reason"
-            );
-            let location = now.unwrap_or(old.operation).location.clone();
-            vanished
-                .errors
-                .push(Diagnostic::error("vanished-case", message).at(location).help(help));
-        }
-        vanished
-    }
-}
-
-/// What is said about the gated cases that disappeared.
-#[derive(Default)]
-struct Vanished {
-    errors: Vec<Diagnostic>,
-    /// The lines of the waivers that excuse one.
-    excuses: FxHashSet<u32>,
 }
 
 fn function(operation: &Operation) -> Option<(&str, &str)> {
     Some((operation.path.rsplit_once("::")?.0, operation.function.as_deref()?))
-}
-
-/// Whether a case that is gone is a loss. It is none where its param went too, where a blind spot
-/// was cleared up, or where the param now rules the input out.
-fn is_missed(old: Entry, now: Option<&Operation>) -> bool {
-    if old.status() == Status::Waived || !old.case.can_be_claimed() {
-        return false;
-    }
-    let (Some(now), Some(param)) = (now, old.param()) else { return true };
-    now.find_param(&param.name).is_some_and(|new| {
-        old.case.kind.class == Class::Abuse && is_id(param) || !is_tighter(param, new)
-    })
-}
-
-fn is_id(param: &Param) -> bool {
-    matches!(param.kind, ParamKind::Identifier(_) | ParamKind::Collection(_))
-}
-
-fn is_tighter(old: &Param, new: &Param) -> bool {
-    let signed = |param: &Param| match param.kind {
-        ParamKind::Number(Numeric::Integer { signed, .. }) => Some(signed),
-        _ => None,
-    };
-    let gained = [(&old.min, &new.min), (&old.max, &new.max)]
-        .map(|(old, new)| new.is_some().cmp(&old.is_some()));
-    let unsigned = (signed(old), signed(new)) == (Some(true), Some(false));
-    gained.iter().all(|it| it.is_ge()) && (unsigned || gained.iter().any(|it| it.is_gt()))
 }

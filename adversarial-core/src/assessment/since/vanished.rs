@@ -1,0 +1,85 @@
+//! Gated cases that a change made disappear, as it does when a check is removed.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Change;
+use crate::assessment::{Assessment, Entry, Lookup, Status, waivers};
+use crate::case::Strategy;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::operation::{Numeric, Operation, Param, ParamKind};
+
+/// A case from before the change, whose function is still there.
+pub struct Vanished<'a> {
+    pub old: Entry<'a>,
+    /// The index of its operation now, if the function still is one.
+    pub successor: Option<usize>,
+}
+
+impl Assessment {
+    /// Adds an error for each case that is a loss, unless a waiver says that it is meant.
+    pub(super) fn object_to(&mut self, vanished: &[Vanished], change: &Change) {
+        let waivers = waivers_of_old_cases(change);
+        let mut used = FxHashSet::default();
+        for &Vanished { old, successor } in vanished {
+            let now = successor.map(|index| &self.operations[index]);
+            match waivers.get(&old.index) {
+                Some(waiver) => _ = used.insert(waiver),
+                None if is_a_loss(old, now) => self.diagnostics.push(error(old, now)),
+                None => {}
+            }
+        }
+        let is_used = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| used.contains(at));
+        self.diagnostics.retain(|it| it.code != waivers::UNUSED || !is_used(it));
+    }
+}
+
+/// The cases from before that today's waivers name, each with its waiver's place.
+fn waivers_of_old_cases(change: &Change) -> FxHashMap<usize, Location> {
+    let lookup = Lookup::new(&change.before);
+    let mut cases = FxHashMap::default();
+    for (waiver, location) in change.config.located_waivers() {
+        if waiver.expired(change.today).is_none() {
+            let named = lookup.find(waiver.id()).unwrap_or_default();
+            cases.extend(named.into_iter().map(|index| (index, location.clone())));
+        }
+    }
+    cases
+}
+
+/// It is none where its param went too, where a blind spot was cleared up, or where the param now
+/// rules the input out. No limit rules out another tenant's id, though.
+fn is_a_loss(old: Entry, now: Option<&Operation>) -> bool {
+    if old.status() == Status::Waived || !old.case.can_be_claimed() {
+        return false;
+    }
+    let (Some(now), Some(param)) = (now, old.param()) else { return true };
+    let about_access =
+        matches!(old.case.kind.strategy, Strategy::Idor | Strategy::PrivilegeEscalation);
+    now.find_param(&param.name).is_some_and(|new| about_access || !is_stricter(new, param))
+}
+
+fn is_stricter(new: &Param, old: &Param) -> bool {
+    let limits = |param: &Param| {
+        let unsigned =
+            matches!(param.kind, ParamKind::Number(Numeric::Integer { signed: false, .. }));
+        [param.min.is_some() || unsigned, param.max.is_some()]
+    };
+    let (new, old) = (limits(new), limits(old));
+    new != old && new.iter().zip(old).all(|(&has, had)| has || !had)
+}
+
+fn error(old: Entry, now: Option<&Operation>) -> Diagnostic {
+    let (id, severity) = (old.id(), old.case.severity);
+    let remains = match (now, old.param()) {
+        (None, _) => "its function remains, but is no operation now",
+        (Some(_), None) => "its function remains",
+        (Some(_), Some(_)) => "its function and parameter remain",
+    };
+    let message = format!("the {severity} case `{id}` disappeared, though {remains}");
+    let help = format!(
+        "was a check removed, such as the caller's extractor or a limit?\n\
+         if that is meant, add a `[[waiver]]` with `id = \"{id}\"` and the reason"
+    );
+    let location = now.unwrap_or(old.operation).location.clone();
+    Diagnostic::error("vanished-case", message).at(location).help(help)
+}
