@@ -34,11 +34,11 @@ impl<'a> Names<'a> {
 /// Gives each operation the shortest name that means no other.
 pub fn shorten_names(operations: &mut [Operation]) {
     let names = Names::new(operations);
-    let shortest = |operation: &Operation| {
-        let unique = suffixes(&operation.path).find(|name| names.candidates(name).len() == 1);
+    let shortest = |(index, operation): (usize, &Operation)| {
+        let unique = suffixes(&operation.path).find(|name| names.candidates(name) == [index]);
         unique.unwrap_or(&operation.path).to_owned()
     };
-    let shortest: Vec<String> = operations.iter().map(shortest).collect();
+    let shortest: Vec<String> = operations.iter().enumerate().map(shortest).collect();
     for (operation, name) in operations.iter_mut().zip(shortest) {
         operation.name = name;
     }

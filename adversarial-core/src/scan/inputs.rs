@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 
 use super::facts::caller::Caller;
-use super::facts::request::Extent;
+use super::facts::request::{Extent, Usage};
 use super::program::{Def, Type};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
@@ -24,9 +24,11 @@ pub struct Inputs<'r, 'c, 'a> {
     extractors: &'r Extractors<'c, 'a>,
     handler: &'r Handler<'a>,
     operation: &'r mut Operation,
-    pub shapes: Shapes<'c, 'a>,
+    shapes: Shapes<'c, 'a>,
+    /// That of the argument being read.
+    position: usize,
     /// For each variable of the signature, the param that it holds. A whole struct has no name.
-    pub variables: Vec<(String, String)>,
+    variables: Vec<(String, String)>,
 }
 
 impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
@@ -37,7 +39,8 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         operation: &'r mut Operation,
     ) -> (Shapes<'c, 'a>, Vec<(String, String)>) {
         let shapes = Shapes::new(extractors.code, extractors.declarations);
-        let mut inputs = Self { extractors, handler, operation, shapes, variables: Vec::new() };
+        let mut inputs =
+            Self { extractors, handler, operation, shapes, position: 0, variables: Vec::new() };
         match handler
             .inline
             .as_ref()
@@ -75,12 +78,14 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             Some(method) => self.shapes.add_request(protos(), method, slot),
             None => self.shapes.add(&message, slot),
         }
+        self.whole("request", &signature.arguments[0], Extent::Headers);
         self.variables.extend(
             signature.arguments[0].bindings.first().map(|name| (name.clone(), String::new())),
         );
     }
 
     fn argument(&mut self, signature: &'r Signature, (position, argument): (usize, &Argument)) {
+        self.position = position;
         let name = match &argument.bindings[..] {
             [only] if only != "_" => only.trim_start_matches('_').to_owned(),
             _ => format!("arg{position}"),
@@ -91,13 +96,14 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             }
             return;
         };
-        let generics = signature.generics.iter().map(|(name, _)| name.as_str());
-        let ty = self.extractors.code.type_of(written, self.def(), &Vec::new());
-        let ty = if generics.clone().any(|generic| generic == ty.name()) {
-            Type::unknown(ty.name())
-        } else {
-            ty
-        };
+
+        let code = self.extractors.code;
+        let generics: Vec<_> = signature
+            .generics
+            .iter()
+            .map(|(name, _)| (name.as_str(), Type::unknown(name)))
+            .collect();
+        let ty = code.type_of(written, self.def(), &generics);
         let first = self.shapes.params.len();
         let (handler, taken) = (self.handler, self.shapes.begin_argument());
         match &handler.convention {
@@ -309,6 +315,22 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
 
     /// A placeholder that no argument takes is still input: a guard or the body reads it.
     fn unread_placeholders(&mut self) {
+        // Handlers can share a path struct whose optional fields only some routes have.
+        let routes = &self.operation.routes;
+        let can_hold = |key| {
+            routes.is_empty()
+                || routes
+                    .iter()
+                    .any(|it| it.unknown_prefix || it.placeholders().any(|it| Some(it) == key))
+        };
+        let absent = self.shapes.params.iter().filter(|it| {
+            it.source == Source::Path
+                && it.presence != Presence::Required
+                && !can_hold(it.wire_name())
+        });
+        for name in absent.map(|it| it.name.clone()).collect::<Vec<_>>() {
+            self.shapes.remove(&name);
+        }
         for placeholder in self.placeholders().into_iter().filter(|it| it != "_") {
             let is_read = self.shapes.params.iter().any(|it| {
                 it.source == Source::Path && it.wire_name().is_none_or(|it| it == placeholder)
@@ -322,15 +344,14 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
     }
 
     fn whole(&mut self, name: &str, argument: &Argument, extent: Extent) {
-        let Some(binding) = argument.bindings.first().filter(|it| !it.starts_with('_')) else {
-            return;
+        let usage = match self.handler.inline {
+            None => self.extractors.requests.usage(self.def(), self.position, extent),
+            Some(_) => Usage {
+                hand_parsed: extent == Extent::Request
+                    && argument.bindings.iter().any(|it| !it.starts_with('_')),
+                ..Usage::default()
+            },
         };
-        if self.handler.inline.is_some() || self.def().body().is_empty() {
-            return (extent == Extent::Request)
-                .then(|| self.shapes.emit_blind(name, Blind::HandParsed))
-                .unwrap_or_default();
-        }
-        let usage = self.extractors.requests.usage(self.def(), binding, extent);
         usage.callers.into_iter().for_each(|caller| caller.note(self.operation));
         for key in usage.headers {
             self.role(name, argument, extractor::header(&key), Presence::Optional);

@@ -8,6 +8,8 @@ mod operations;
 mod program;
 mod shape;
 mod source;
+#[cfg(test)]
+mod tests;
 mod web;
 mod words;
 
@@ -57,17 +59,30 @@ pub struct Options {
 }
 
 /// Enough for syn, in a debug build, at the deepest nesting that we let it see.
-const STACK_SIZE: usize = 48 << 20;
+pub const STACK_SIZE: usize = 48 << 20;
 
 /// More threads gain nothing on a job this short, and each reserves a stack.
 const THREAD_LIMIT: usize = 8;
 
 /// Scans the workspace. What cannot be read becomes a diagnostic, and the rest goes on.
 pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
+    on_large_stacks(|| {
+        let (files, program) =
+            rayon::join(|| Files::walk(workspace, config), || Program::load(workspace, config));
+        scan_program(&program, &files, options)
+    })
+}
+
+/// Refuses Rust text that syn could not parse within [`STACK_SIZE`].
+pub fn check_nesting(text: &str, file: &str) -> Result<(), Diagnostic> {
+    source::nesting::check(text).map_err(|fault| fault.in_text(text, file.into()))
+}
+
+fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
     // Threads of our own also take with them the text that proc-macro2 keeps for its spans.
     match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build() {
-        Ok(pool) => pool.install(|| scan_in_pool(workspace, config, options)),
+        Ok(pool) => pool.install(scan),
         Err(error) => {
             let fault = Diagnostic::fatal("threads", format!("cannot start the scan: {error}"));
             Scan { diagnostics: vec![fault], ..Scan::default() }
@@ -75,11 +90,9 @@ pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
     }
 }
 
-fn scan_in_pool(workspace: &Workspace, config: &Config, options: Options) -> Scan {
-    let (files, program) =
-        rayon::join(|| Files::walk(workspace, config), || Program::load(workspace, config));
-    let code = Code::new(&program, web::frameworks::exports);
+fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
+    let code = Code::new(program, web::frameworks::exports);
     let (operations, tests) =
-        rayon::join(|| operations::scan(&code, &files), || markers::scan(&code, &files, options));
+        rayon::join(|| operations::scan(&code, files), || markers::scan(&code, files, options));
     Scan { operations, diagnostics: program.report.take(), ..tests }
 }

@@ -50,8 +50,8 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files) -> Vec<Operation> {
 fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
     let code = extractors.code;
     let is_annotated =
-        |def: Def| def.file().mentions_us && def.attribute(declared::ATTRIBUTE).is_some();
-    let modules = (0..code.modules.len()).filter(|&module| code.modules[module].file.mentions_us);
+        |def: Def| code.mentions_us(def.module) && def.attribute(declared::ATTRIBUTE).is_some();
+    let modules = (0..code.modules.len()).filter(|&module| code.mentions_us(module));
     let annotated =
         modules.flat_map(|module| code.functions(module)).filter(|&def| is_annotated(def));
     let mut handlers = web::discover(extractors);

@@ -69,7 +69,7 @@ pub fn infer(def: Def, operation: &mut Operation) {
     for attribute in def.attributes() {
         from_attribute(attribute.meta).into_iter().for_each(|caller| caller.note(operation));
     }
-    if Words::of(def.name()).has(&ENTRANCES) {
+    if operation.auth.is_none() && Words::of(def.name()).has(&ENTRANCES) {
         return;
     }
     from_calls(def.body()).into_iter().for_each(|caller| caller.note(operation));

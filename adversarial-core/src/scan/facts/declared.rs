@@ -143,7 +143,7 @@ impl Declared {
                 OperationAttribute::default()
             });
         // An operation whose body does not parse would otherwise look as sound as any.
-        let has_body = !def.body().is_empty() && def.parse::<syn::Block>(def.body()).is_some();
+        let has_body = def.block().is_some();
         let probe = match attribute.conditions[..] {
             _ if !has_body || def.syn_signature().is_none_or(|it| it.constness.is_some()) => {
                 Probe::None
@@ -222,7 +222,7 @@ impl Declared {
             if let Some(old) = old {
                 (slot.param.source, slot.param.wire) = (old.source, old.wire);
             }
-            shapes.add(&code.type_of(&(&written).into(), within, &Vec::new()), slot);
+            shapes.add(&code.type_of(&(&written).into(), within, &[]), slot);
         }
         for (name, facts) in &self.facts.params {
             let parent =

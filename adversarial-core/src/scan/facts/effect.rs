@@ -3,7 +3,7 @@
 use crate::operation::{Action, Fact, Operation, Route, holds};
 use crate::scan::words::Words;
 
-const READS: [&str; 35] = [
+const READS: [&str; 32] = [
     "get",
     "list",
     "search",
@@ -11,7 +11,6 @@ const READS: [&str; 35] = [
     "find",
     "fetch",
     "read",
-    "view",
     "show",
     "count",
     "lookup",
@@ -25,7 +24,6 @@ const READS: [&str; 35] = [
     "filter",
     "exists",
     "describe",
-    "export",
     "download",
     "estimate",
     "calculate",
@@ -33,12 +31,11 @@ const READS: [&str; 35] = [
     "echo",
     "ping",
     "health",
-    "status",
     "info",
     "facet",
     "retrieve",
     "watch",
-    "prelogin",
+    "peek",
 ];
 const CREATES: [&str; 19] = [
     "create",
@@ -108,6 +105,7 @@ pub fn infer(operation: &mut Operation) {
         }
         (Some(route), ..) => Some((true, format!("it is a {}", route.method))),
         (None, Some(word), _) => Some((false, said(word))),
+        (None, None, None) if is_grpc => Some((true, "its name is not that of a read".into())),
         (None, None, word) => word.map(|word| (true, said(word))),
     };
     operation.mutates =
@@ -120,7 +118,14 @@ pub fn infer(operation: &mut Operation) {
         .unwrap_or_default();
     operation.action = match (route.map(|route| route.method.as_str()), action) {
         (Some("DELETE"), _) => Some(Fact::inferred(Action::Delete, "it is a DELETE")),
-        (_, Some((action, word))) => Some(Fact::inferred(action, said(word))),
+        // Under PUT, a word like `send` is more likely the object's name than a verb.
+        (method, Some((action, word)))
+            if !matches!(method, Some("PUT" | "PATCH"))
+                || action != Action::Create
+                || CREATES[..4].contains(&word) =>
+        {
+            Some(Fact::inferred(action, said(word)))
+        }
         (Some(method @ ("PUT" | "PATCH")), _) => {
             Some(Fact::inferred(Action::Update, format!("it is a {method}")))
         }
@@ -141,5 +146,6 @@ fn is_safe(method: &str) -> bool {
 
 fn is_plural(segment: &str) -> bool {
     segment.ends_with('s')
-        && !["ss", "us", "settings", "keys"].iter().any(|end| segment.ends_with(end))
+        && !segment.contains('_')
+        && !["ss", "us", "settings"].iter().any(|end| segment.ends_with(end))
 }

@@ -4,7 +4,12 @@ use crate::operation::{Auth, Fact, Operation, Param, ParamKind, Presence, Source
 use crate::scan::words::Words;
 
 /// Ids with these words label a request or a client, and name nothing that someone owns.
-const LABELS: [&str; 14] = [
+const LABELS: [&str; 19] = [
+    "attr",
+    "attribute",
+    "token",
+    "version",
+    "code",
     "request",
     "trace",
     "span",
@@ -108,7 +113,7 @@ fn infer_parents(operation: &mut Operation) {
     if holds(&operation.mutates) {
         let container = ids.iter().filter_map(|&at| Some((rank(at)?, at))).min().map(|(_, at)| at);
         match (container.filter(|it| elsewhere.contains(it)), in_path.last()) {
-            (Some(parent), Some(_)) => {
+            (Some(parent), Some(_)) if params[parent].source == Source::Query => {
                 let child = Some(in_path[0])
                     .filter(|&it| rank(it).is_none_or(|own| Some(own) > rank(parent)));
                 pairs.extend(
@@ -121,9 +126,10 @@ fn infer_parents(operation: &mut Operation) {
                     children.map(|&child| (parent, child, "names what such objects lie within")),
                 );
             }
-            (None, Some(&parent)) => {
-                let children =
-                    elsewhere.iter().filter(|&&at| params[at].presence == Presence::Required);
+            (_, Some(&parent)) => {
+                let children = elsewhere.iter().filter(|&&at| {
+                    params[at].presence == Presence::Required && is_thing(at) && rank(at).is_none()
+                });
                 pairs.extend(
                     children.map(|&child| {
                         (parent, child, "is in the path, and this id is sent with it")

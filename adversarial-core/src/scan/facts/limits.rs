@@ -40,8 +40,8 @@ pub fn infer<'a>(
     params: &mut [Param],
 ) {
     if !params.is_empty()
-        && could_hold_a_limit(def.body())
-        && let Some(body) = def.parse::<Block>(def.body())
+        && (code.is_exhaustive || could_hold_a_limit(def.body()))
+        && let Some(body) = def.block()
     {
         let variables = bindings
             .into_iter()
@@ -210,6 +210,10 @@ impl Limits<'_, '_> {
             | Expr::Reference(syn::ExprReference { expr, .. })
             | Expr::Unary(syn::ExprUnary { expr, op: syn::UnOp::Deref(_), .. }) => self.held(expr),
             Expr::MethodCall(call) => self.method(call),
+            Expr::Tuple(tuple) => self.note_clamps(&tuple.elems),
+            Expr::Struct(literal) => {
+                self.note_clamps(literal.fields.iter().map(|field| &field.expr))
+            }
             Expr::Try(syn::ExprTry { expr, .. })
             | Expr::Await(syn::ExprAwait { base: expr, .. }) => self.held(expr).and(None),
             Expr::Call(call) => {
@@ -230,11 +234,16 @@ impl Limits<'_, '_> {
         }
     }
 
+    /// Looks into the parts of an expression that hands on no param itself.
+    fn note_clamps<'e>(&mut self, parts: impl IntoIterator<Item = &'e Expr>) -> Option<Held> {
+        parts.into_iter().for_each(|part| drop(self.held(part)));
+        None
+    }
+
     fn method(&mut self, call: &syn::ExprMethodCall) -> Option<Held> {
         let arguments: Vec<_> = call.args.iter().collect();
         let Some(held) = self.held(&call.receiver) else {
-            arguments.iter().for_each(|argument| drop(self.held(argument)));
-            return None;
+            return self.note_clamps(arguments);
         };
         match call.method.to_string().as_str() {
             "len" => Some(Held { measure: Measure::Length, ..held }),

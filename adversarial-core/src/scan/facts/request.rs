@@ -34,6 +34,8 @@ const PARSING: [&str; 15] = [
     "collect",
 ];
 
+const LOOKUPS: [&str; 3] = ["get", "get_all", "contains_key"];
+
 /// Words of calls out of sight that take a request apart.
 const READING: [&str; 12] = [
     "parse",
@@ -74,33 +76,33 @@ pub struct Requests<'c, 'a> {
     known: Mutex<FxHashMap<Question<'a>, Usage>>,
 }
 
-/// A function, its variable, what that holds, and how many helpers deep this is.
-type Question<'a> = (Def<'a>, String, Extent, usize);
+/// A function, the position of its argument, what that holds, and how many helpers deep this is.
+type Question<'a> = (Def<'a>, usize, Extent, usize);
 
 impl<'c, 'a> Requests<'c, 'a> {
     pub fn new(code: &'c Code<'a>) -> Self {
         Self { code, methods: OnceLock::new(), known: Mutex::default() }
     }
 
-    pub fn usage(&self, def: Def<'a>, binding: &str, extent: Extent) -> Usage {
-        self.follow((def, binding.to_owned(), extent, 0))
+    /// What the function does with the argument at this position.
+    pub fn usage(&self, def: Def<'a>, position: usize, extent: Extent) -> Usage {
+        self.follow((def, position, extent, 0))
     }
 
     fn follow(&self, question: Question<'a>) -> Usage {
         if let Some(known) = self.known.lock().unwrap().get(&question) {
             return known.clone();
         }
-        let (def, binding, extent, depth) = question.clone();
-        let body =
-            def.body().contains(&binding).then(|| def.parse::<syn::Block>(def.body())).flatten();
-        let mut uses = Uses {
-            requests: self,
-            def,
-            names: vec![binding],
-            extent,
-            depth,
-            usage: Usage::default(),
-        };
+        let (def, position, extent, depth) = question;
+        let def = self.code.implementation(def);
+        let argument = def.signature().and_then(|it| it.arguments.get(position));
+        let names = argument.map(|it| it.bindings.clone()).unwrap_or_default();
+        let body = names
+            .iter()
+            .any(|name| name != "_" && def.body().contains(name))
+            .then(|| def.block())
+            .flatten();
+        let mut uses = Uses { requests: self, def, names, extent, depth, usage: Usage::default() };
         body.iter().for_each(|body| uses.visit_block(body));
         uses.usage.callers.sort();
         uses.usage.callers.dedup();
@@ -194,14 +196,11 @@ impl<'a> Uses<'_, '_, 'a> {
             };
             let words = Words::of(callee);
             let caller = Caller::named(&words, format!("it passes the request to `{callee}`"));
-            let binding =
-                helper.and_then(|it| it.signature()?.arguments.get(position)?.bindings.first());
+
             if words.is_about_authentication() {
                 self.usage.callers.push(caller);
-            } else if let Some((helper, binding)) =
-                helper.zip(binding).filter(|_| self.depth < HELPER_DEPTH)
-            {
-                let inner = self.requests.follow((helper, binding.clone(), extent, self.depth + 1));
+            } else if let Some(helper) = helper.filter(|_| self.depth < HELPER_DEPTH) {
+                let inner = self.requests.follow((helper, position, extent, self.depth + 1));
                 self.usage.hand_parsed |= inner.hand_parsed;
                 self.usage.callers.extend(inner.callers);
                 // The headers that shared helpers read are the service's, and not this operation's.
@@ -261,8 +260,11 @@ impl<'ast> Visit<'ast> for Uses<'_, '_, '_> {
         let method = call.method.to_string();
         if let Some(members) = self.members(&call.receiver) {
             let on_headers = match &members[..] {
-                [] => self.extent == Extent::Headers || method == "header",
-                [only] => only == "headers",
+                [] => {
+                    method == "header"
+                        || self.extent == Extent::Headers && LOOKUPS.contains(&&*method)
+                }
+                [only] => only == "headers" || only == "metadata",
                 _ => false,
             };
             let asked_for = Words::of(&format!("{method} {}", call.turbofish.to_token_stream()));

@@ -75,7 +75,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
         if !is_free_function || (kind == TestKind::Ordinary && registration.is_none()) {
             return Some(Void::NotATest);
         }
-        let Some(body) = def.parse::<syn::Block>(def.body()) else { return Some(Void::NotATest) };
+        let Some(body) = def.block() else { return Some(Void::NotATest) };
         let unwritten = adversarial_syntax::unwritten(&body).map(|why| match why {
             Unwritten::Empty => Void::EmptyBody,
             Unwritten::Todo => Void::Stub,

@@ -28,9 +28,7 @@ const DATA_FOLDERS: [&str; 4] = ["fixtures", "testdata", "ui", "snapshots"];
 pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
     let liveness = Liveness::new(code);
     let mut modules_by_file = BTreeMap::<&str, Vec<usize>>::new();
-    for (id, module) in
-        code.modules.iter().enumerate().filter(|(_, module)| module.file.mentions_us)
-    {
+    for (id, module) in code.modules.iter().enumerate().filter(|(id, _)| code.mentions_us(*id)) {
         modules_by_file.entry(&module.file.name).or_default().push(id);
     }
     let in_file = |(_, modules): (_, Vec<usize>)| in_reached_file(code, &liveness, &modules);

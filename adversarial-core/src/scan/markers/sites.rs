@@ -109,7 +109,7 @@ fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Si
 /// The ids that follow `adversarial-case:`. Any remark after them is left alone.
 pub fn ids_in_comment(text: &str, location: &Location, report: &Report) -> Vec<IdPattern> {
     let line = text.lines().next().unwrap_or_default();
-    let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty() && *word != "*/");
+    let words = line.split([' ', '\t', '\r', ',']).filter(|word| !word.is_empty() && *word != "*/");
     let mut ids = Vec::<IdPattern>::new();
     for word in words.chain([""]) {
         match word.parse::<IdPattern>() {

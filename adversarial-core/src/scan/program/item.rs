@@ -123,6 +123,11 @@ impl<'a> Def<'a> {
             .ok()
     }
 
+    /// Its function's body, parsed anew.
+    pub fn block(self) -> Option<syn::Block> {
+        (!self.body().is_empty()).then(|| self.parse::<Body>(self.body()))?.map(|body| body.0)
+    }
+
     pub fn signature(self) -> Option<&'a Signature> {
         match self.parsed()? {
             Parsed::Function(signature) => Some(signature),
@@ -171,6 +176,18 @@ impl Parse for Head {
         input.parse::<syn::Visibility>()?;
         input.parse::<Option<syn::Token![default]>>()?;
         input.parse().map(Self)
+    }
+}
+
+/// A function's body, which unlike a block may open with attributes.
+struct Body(syn::Block);
+
+impl Parse for Body {
+    fn parse(input: syn::parse::ParseStream) -> syn::Result<Self> {
+        let inside;
+        let brace_token = syn::braced!(inside in input);
+        syn::Attribute::parse_inner(&inside)?;
+        Ok(Self(syn::Block { brace_token, stmts: syn::Block::parse_within(&inside)? }))
     }
 }
 

@@ -15,7 +15,7 @@ use crate::scan::source::{File, attribute};
 use crate::workspace::{Workspace, normalize};
 
 /// How many modules a workspace may have. `#[path]` lets a few files spell out billions.
-const MODULE_LIMIT: usize = 500_000;
+const MODULE_LIMIT: usize = 200_000;
 
 /// How many files may lie between a crate's root and a module.
 const DEPTH_LIMIT: usize = 128;

@@ -52,6 +52,8 @@ pub struct Program<'a> {
     pub modules: Vec<Module>,
     /// By package.
     pub features: Vec<BTreeSet<String>>,
+    /// Whether to take no shortcut, for the test that shows them to change nothing.
+    pub is_exhaustive: bool,
 }
 
 pub struct Crate<'a> {
@@ -89,6 +91,7 @@ pub struct Code<'a> {
     program: &'a Program<'a>,
     scopes: Scopes<'a>,
     impls: OnceLock<FxHashMap<(usize, &'a str), Vec<Def<'a>>>>,
+    impls_by_trait: OnceLock<FxHashMap<&'a str, Vec<Def<'a>>>>,
 }
 
 impl<'a> Program<'a> {
@@ -99,6 +102,7 @@ impl<'a> Program<'a> {
             report: Report::default(),
             crates: Vec::new(),
             modules: Vec::new(),
+            is_exhaustive: false,
             features: features::resolve(workspace, &config.tests),
         };
         let packages = workspace.packages.iter().enumerate();
@@ -163,6 +167,12 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Whether the module's file could hold one of our attributes or comments.
+    pub fn mentions_us(&self, module: usize) -> bool {
+        let file = &self.modules[module].file;
+        file.mentions_us || self.is_exhaustive && file.expanded_at.is_none()
+    }
+
     pub fn crate_of(&self, module: usize) -> &Crate<'a> {
         &self.crates[self.modules[module].krate]
     }
@@ -199,21 +209,46 @@ impl<'a> Program<'a> {
 impl<'a> Code<'a> {
     /// `exports` says whether an outside crate has a name, which a glob import leaves open.
     pub fn new(program: &'a Program<'a>, exports: fn(&str, &str) -> bool) -> Self {
-        Self { program, scopes: Scopes::new(program, exports), impls: OnceLock::new() }
+        Self {
+            program,
+            scopes: Scopes::new(program, exports),
+            impls: OnceLock::new(),
+            impls_by_trait: OnceLock::new(),
+        }
+    }
+
+    fn impls_by<K: Eq + std::hash::Hash>(
+        &self,
+        key: impl Fn(Def<'a>) -> K,
+    ) -> FxHashMap<K, Vec<Def<'a>>> {
+        let mut impls = FxHashMap::<_, Vec<_>>::default();
+        let modules = (0..self.modules.len()).filter(|&id| self.modules[id].in_production);
+        for block in
+            modules.flat_map(|id| self.program.items(id)).filter(|it| it.sort() == Sort::Impl)
+        {
+            impls.entry(key(block)).or_default().push(block);
+        }
+        impls
+    }
+
+    /// The function itself, or for a trait's declaration the fullest body that an impl gives it.
+    pub fn implementation(&self, function: Def<'a>) -> Def<'a> {
+        let Some(owner) = function.owner().filter(|_| function.body().is_empty()) else {
+            return function;
+        };
+        let by_trait = self.impls_by_trait.get_or_init(|| self.impls_by(Def::trait_name));
+        let members =
+            by_trait.get(owner.name()).into_iter().flatten().flat_map(|block| block.children());
+        members
+            .filter(|it| it.name() == function.name())
+            .max_by_key(|it| it.body().len())
+            .unwrap_or(function)
     }
 
     /// The impls in a type's crate, outside tests, for any type of its name.
     fn impls_named_like(&self, data: Def<'a>) -> impl Iterator<Item = Def<'a>> {
-        let by_name = self.impls.get_or_init(|| {
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            let modules = (0..self.modules.len()).filter(|&id| self.modules[id].in_production);
-            for block in modules.flat_map(|id| self.program.items(id)) {
-                if block.sort() == Sort::Impl {
-                    by_name.entry((block.module().krate, block.name())).or_default().push(block);
-                }
-            }
-            by_name
-        });
+        let by_name =
+            self.impls.get_or_init(|| self.impls_by(|block| (block.module().krate, block.name())));
         by_name.get(&(data.module().krate, data.name())).into_iter().flatten().copied()
     }
 

@@ -123,7 +123,13 @@ impl<'a> Code<'a> {
     pub fn resolve_value(&self, within: Def<'a>, path: &[impl AsRef<str>]) -> Option<Resolved<'a>> {
         let (last, before) = path.split_last()?;
         let owner = match before {
-            [only] if only.as_ref() == "Self" => self.self_type(within.owner()?).def()?,
+            [only] if only.as_ref() == "Self" => {
+                let block = within.owner()?;
+                match block.children().find(|sibling| sibling.name() == last.as_ref()) {
+                    Some(sibling) => return Some(Resolved::Item(sibling)),
+                    None => self.self_type(block).def()?,
+                }
+            }
             [] => return self.resolve(within.module, path, Namespace::Value),
             _ => match self.resolve(within.module, before, Namespace::Type)? {
                 Resolved::Item(owner) => owner,

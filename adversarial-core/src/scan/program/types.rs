@@ -90,7 +90,12 @@ impl<'a> Type<'a> {
 
 impl<'a> Code<'a> {
     /// What a type means where `within` writes it.
-    pub fn type_of(&self, written: &Written, within: Def<'a>, bindings: &Bindings<'a>) -> Type<'a> {
+    pub fn type_of(
+        &self,
+        written: &Written,
+        within: Def<'a>,
+        bindings: &[(&str, Type<'a>)],
+    ) -> Type<'a> {
         let each =
             |types: &[Written]| types.iter().map(|it| self.type_of(it, within, bindings)).collect();
         match written {

@@ -48,6 +48,13 @@ impl Fault {
     fn new(offset: usize, message: impl Into<String>) -> Self {
         Self { offset: offset as u32, message: message.into() }
     }
+
+    pub fn in_text(self, text: &str, file: Arc<str>) -> Diagnostic {
+        unparsable(
+            &self.message,
+            Location::new(file, text::line_at(text.as_bytes(), self.offset as usize)),
+        )
+    }
 }
 
 impl File {
@@ -76,10 +83,7 @@ impl File {
                     line_ends: OnceLock::new(),
                 })
             }
-            Err(fault) => {
-                let line = text::line_at(text.as_bytes(), fault.offset as usize);
-                Err(unparsable(&fault.message, Location::new(name, line)))
-            }
+            Err(fault) => Err(fault.in_text(&text, name)),
         }
     }
 

@@ -7,7 +7,7 @@ use super::lexer::{Kind, Lexer};
 const NESTING_LIMIT: usize = 400;
 
 /// One level of nesting takes about as much stack as this many links of `a + b + ..` or `a.b.c`.
-const LINKS_PER_LEVEL: usize = 50;
+const LINKS_PER_LEVEL: usize = 16;
 
 /// What the current statement has built up inside one pair of brackets.
 #[derive(Default)]
@@ -74,7 +74,7 @@ pub fn check(text: &str) -> Result<(), Fault> {
         };
         // A path in a `use` is a tree, with a level for each `::`.
         if token.text == ":" && previous == ":" {
-            level.cost += LINKS_PER_LEVEL / 10;
+            level.cost += LINKS_PER_LEVEL / 4;
         }
         previous = token.text;
     }

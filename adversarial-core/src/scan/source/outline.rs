@@ -133,11 +133,7 @@ impl<'a> Reader<'a> {
             let message = format!("its items nest past the limit of {DEPTH_LIMIT} levels");
             return Err(Fault::new(self.lexer.at, message));
         }
-        while self.lexer.clone().map(|token| token.text).take(2).eq(["#", "!"]) {
-            self.lexer.nth(1);
-            self.attribute()?;
-            self.outline.items[parent].attributes.end += 1;
-        }
+        self.inner_attributes(parent)?;
         loop {
             let first = match self.lexer.next() {
                 None if parent == 0 => return Ok(()),
@@ -150,6 +146,15 @@ impl<'a> Reader<'a> {
             };
             self.item(first, parent, depth)?;
         }
+    }
+
+    fn inner_attributes(&mut self, of: usize) -> Result<(), Fault> {
+        while self.lexer.clone().map(|token| token.text).take(2).eq(["#", "!"]) {
+            self.lexer.nth(1);
+            self.attribute()?;
+            self.outline.items[of].attributes.end += 1;
+        }
+        Ok(())
     }
 
     fn attribute(&mut self) -> Result<(), Fault> {
@@ -218,6 +223,12 @@ impl<'a> Reader<'a> {
                 self.members(index, depth + 1)?;
             }
             Sort::Macro => self.macro_input(index, depth)?,
+            Sort::Function => {
+                let opened = self.lexer.clone();
+                self.inner_attributes(index)?;
+                self.lexer = opened;
+                self.lexer.skip_group()?;
+            }
             _ => drop(self.lexer.skip_group()?),
         }
         let next = self.outline.items.len() as u32;

@@ -32,7 +32,7 @@ pub fn looks_like_a_handler<'a>(extractors: &Extractors<'_, 'a>, def: Def<'a>) -
     let mut is_telling = false;
     for argument in def.signature().iter().flat_map(|signature| &signature.arguments) {
         let Some(written) = &argument.ty else { return false };
-        let ty = extractors.code.type_of(written, def, &Vec::new());
+        let ty = extractors.code.type_of(written, def, &[]);
         match extractors.role(&ty) {
             Some(Role::Input(..)) => is_telling = true,
             Some(Role::Caller(_) | Role::Plumbing) => {

@@ -66,7 +66,7 @@ fn derived<'a>(
         },
         None => {
             let role = |field: &syntax::Field| {
-                let ty = extractors.code.type_of(&field.ty, def, &Vec::new());
+                let ty = extractors.code.type_of(&field.ty, def, &[]);
                 let role = match via(&field.attributes)
                     .map(|via| extractor::source_in(&Words::of(&via)))
                 {
@@ -143,11 +143,8 @@ fn implemented<'a>(
     let checks = text.is_about_authentication() || inner_caller.is_some_and(|it| !it.optional);
     let takes_body = reads_body || matches!(source, Some(Source::Json | Source::Form));
     if !takes_body && (checks || name.names_a_caller()) {
-        let wraps_option =
-            data.and_then(|it| it.variants.first()?.fields.first()).is_some_and(|field| {
-                field.name.is_none()
-                    && matches!(&field.ty, Written::Path(path, _) if path == &["Option"])
-            });
+        let fields = data.and_then(|it| it.variants.first()).map_or(&[][..], |it| &it.fields);
+        let wraps_option = matches!(fields, [syntax::Field { ty: Written::Path(path, _), .. }] if path == &["Option"]);
         let caller = Caller::named(
             &name,
             format!("it takes `{}`, which is extracted from the caller's credentials", def.name()),
@@ -155,7 +152,7 @@ fn implemented<'a>(
         return Own::Role(Role::Caller(Caller {
             optional: caller.optional
                 || wraps_option
-                || says(&["Infallible"])
+                || says(&["Infallible"]) && !name.is_about_authentication()
                 || !checks && name.has(&["session"]),
             ambient: caller.ambient
                 || text.has(&["cookie", "cookies"])

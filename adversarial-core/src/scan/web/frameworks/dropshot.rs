@@ -17,7 +17,7 @@ pub static DROPSHOT: Framework = Framework {
         (&["UntypedBody", "StreamingBody"], Gives::Raw(Source::Body)),
         (&["MultipartBody"], Gives::Raw(Source::Multipart)),
         (&["RawRequest"], Gives::Request),
-        (&["RequestContext"], Gives::Plumbing),
+        (&["RequestContext"], Gives::Headers),
     ],
     declared,
 };

@@ -38,7 +38,7 @@ pub fn message<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Type<'a>> {
         .signature()
         .filter(|it| it.has_receiver && (it.is_async || def.head().contains("Future")))?;
     let [argument] = &signature.arguments[..] else { return None };
-    let request = code.unalias(&code.type_of(argument.ty.as_ref()?, def, &Vec::new()));
+    let request = code.unalias(&code.type_of(argument.ty.as_ref()?, def, &[]));
     let message =
         request.arguments().first().filter(|_| request.outside() == Some(("tonic", "Request")))?;
     Some(if message.name() == "Streaming" { message.arguments().first()? } else { message }.clone())

@@ -314,7 +314,7 @@ impl<'a> Interpreter<'_, 'a> {
         let path = handlers.targets.iter().find_map(|target| {
             let Target::Item(def) = target else { return None };
             let written = def.signature()?.arguments.first()?.ty.as_ref()?;
-            frameworks::typed_path(self.code.type_of(written, *def, &Vec::new()).def()?)
+            frameworks::typed_path(self.code.type_of(written, *def, &[]).def()?)
         });
         let entries = self.register(handlers, &[method.to_uppercase()]);
         self.prefix(entries, &path.map(Text::whole).unwrap_or_default(), true, |_| {})

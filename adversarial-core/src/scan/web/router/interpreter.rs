@@ -20,7 +20,7 @@ const CALL_DEPTH: usize = 32;
 
 /// How many expressions and entries one run may take. Functions that call each other twice
 /// over would otherwise take for ever.
-const STEP_LIMIT: usize = 2_000_000;
+const STEP_LIMIT: usize = 500_000;
 
 pub struct Interpreter<'c, 'a> {
     pub code: &'c Code<'a>,
@@ -85,8 +85,7 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             return Default::default();
         }
         self.entered.extend(self.frames.first().map(|_| def));
-        let body =
-            self.bodies.entry(def).or_insert_with(|| def.parse(def.body()).map(Rc::new)).clone();
+        let body = self.bodies.entry(def).or_insert_with(|| def.block().map(Rc::new)).clone();
         let (Some(body), Some(signature)) = (body, def.signature()) else {
             return Default::default();
         };

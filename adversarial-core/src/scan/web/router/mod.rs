@@ -8,6 +8,9 @@ mod builders;
 mod interpreter;
 mod value;
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,7 +19,7 @@ use self::value::{Entry, Target};
 use super::{Convention, Handler};
 use crate::operation::Route;
 use crate::scan::program::{Code, Def};
-use crate::scan::source::lexer::Lexer;
+use crate::scan::source::lexer::{Lexer, is_word};
 
 /// Methods that only a router has.
 const REGISTERING: [&str; 13] = [
@@ -130,24 +133,30 @@ impl<'a> Entry<'a> {
 
 /// Whether the function's body registers routes.
 fn registers(def: Def) -> bool {
-    let body = def.body().as_bytes();
-    memchr::memchr2_iter(b'(', b'!', body).any(|at| {
-        let before = body[..at].trim_ascii_end();
-        let length = before
-            .iter()
-            .rev()
-            .take(20)
-            .take_while(|&&byte| byte == b'_' || byte.is_ascii_lowercase())
-            .count();
-        let (before, word) = before.split_at(before.len() - length);
-        match body[at] {
-            b'!' => word.ends_with(b"routes"),
-            _ => {
-                before.trim_ascii_end().ends_with(b".")
-                    && REGISTERING.iter().any(|it| it.as_bytes() == word)
+    static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(REGISTERING)
+            .expect("the words are few and short")
+    });
+    let body = def.body();
+    // Searching is far quicker than lexing, and few bodies have one of these as a whole word.
+    let could = WORDS.find_iter(body).any(|hit| {
+        let starts_a_word =
+            !is_word(body.as_bytes()[hit.start() - 1]) || &body[hit.range()] == "routes";
+        starts_a_word && matches!(Lexer::new(&body[hit.end()..]).upcoming(), "(" | "!")
+    });
+    let mut recent = ["", ""];
+    could
+        && Lexer::new(body).any(|token| {
+            let [before, word] = recent;
+            recent = [word, token.text];
+            match token.text {
+                "!" => word.ends_with("routes"),
+                "(" => before == "." && REGISTERING.contains(&word),
+                _ => false,
             }
-        }
-    })
+        })
 }
 
 /// Whether a call to the function is worth entering.
