@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Details;
 
 /// The variables by which a test runner tells the processes of one run from those of another.
-const RUN_IDS: [&str; 2] = ["NEXTEST_RUN_ID", "ADVERSARIAL_RUN_ID"];
+pub(crate) const RUN_IDS: [&str; 2] = ["NEXTEST_RUN_ID", "ADVERSARIAL_RUN_ID"];
 
 const IGNORED: &str = "ignored";
 

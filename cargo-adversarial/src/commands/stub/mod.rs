@@ -82,11 +82,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
 
     let drafts = args.choose(&analysis)?;
-    let work = match &args.into {
-        _ if drafts.is_empty() => Work::default(),
-        Some(file) => into_file(&analysis, &drafts, file)?,
-        None => into_harnesses(&analysis, &drafts)?,
-    };
+    let work = source::with_deep_stack(|| match &args.into {
+        _ if drafts.is_empty() => Ok(Work::default()),
+        Some(file) => into_file(&analysis, &drafts, file),
+        None => into_harnesses(&analysis, &drafts),
+    })?;
     let stubs = count(work.stubs, "stub");
     if args.dry_run {
         work.edits.print(&analysis.workspace)?;

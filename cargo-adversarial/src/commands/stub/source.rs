@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::{panic, thread};
 
 use adversarial_core::diagnostic::{Diagnostic, Location};
+use adversarial_core::scan;
 use adversarial_core::workspace::Workspace;
 use anyhow::Result;
 use heck::ToSnakeCase;
@@ -21,12 +23,14 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file that does not exist yet is empty.
+    /// A file that does not exist yet is empty. Call this within [`with_deep_stack`].
     pub fn read(edits: &Edits, workspace: &Workspace, path: &Path) -> Result<Self> {
-        Self::parse(edits.read(path)?).map_err(|error| {
+        let (text, file) = (edits.read(path)?, workspace.relative(path));
+        scan::check_nesting(&text, &file)?;
+        Self::parse(text).map_err(|error| {
             let line = error.span().start().line.max(1) as u32;
             Diagnostic::fatal("syntax", format!("cannot parse this file: {error}"))
-                .at(Location::new(workspace.relative(path), line))
+                .at(Location::new(file, line))
                 .help("fix it, and run this again")
                 .into()
         })
@@ -76,6 +80,15 @@ impl Source {
         };
         format!("{text}{gap}{items}")
     }
+}
+
+/// Runs a job on a stack that holds the deepest source that is not refused.
+pub fn with_deep_stack<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let thread =
+            thread::Builder::new().stack_size(scan::STACK_SIZE).spawn_scoped(scope, job)?;
+        thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
 }
 
 /// The attribute's name.

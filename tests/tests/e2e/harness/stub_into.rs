@@ -75,6 +75,11 @@ fn a_file_where_no_test_would_run_is_refused() {
     project.write("src/lib.rs", OPERATION).write("tests/broken.rs", "\nfn (");
     let into = |file| project.run(&["stub", "empty", "--into", file]);
     into("tests/broken.rs").exits(2).says("tests/broken.rs:2");
+    let nested = |depth| format!("fn deep() {{ {}{} }}", "(".repeat(depth), ")".repeat(depth));
+    project.write("tests/broken.rs", nested(100_000));
+    into("tests/broken.rs").exits(2).says("tests/broken.rs:1");
+    project.write("tests/broken.rs", nested(300));
+    into("tests/broken.rs").success();
     project.remove("tests/broken.rs").run(&["stub", "over-max"]).success();
 
     into("tests/adversarial/main.rs").exits(2).says("is part of a harness");
