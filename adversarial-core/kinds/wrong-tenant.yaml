@@ -28,7 +28,9 @@ cases:
       - { severity: low, when: [deep] }
       # The parent's case and `wrong-parent` are the two tests that matter there.
       - { severity: medium, when: [child, in-path] }
-      - { severity: medium, when: [optional-caller], unless: [mutates] }
+      # What anyone may look up by name, or filter by, is mostly public.
+      - { severity: medium, when: [optional-caller, by-name], unless: [mutates] }
+      - { severity: medium, when: [optional-caller], unless: [mutates, required] }
       - { severity: high, when: [top-level, among-first], unless: [item, social, back-office, token] }
     expectation: >-
       Where the caller has no right to the object, refuses just as it does for an id that names

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Generators;
 use super::clue::{Clue, Clues};
+use super::format::Applicability;
 use super::kind::Kind;
 use super::render::quoted;
 use super::scenario::one_line;
@@ -39,6 +40,10 @@ impl Generators {
         ];
         if !first.description().is_empty() {
             lines.push(format!("\n{}", one_line(first.description())));
+        }
+        let selection = selection(&source.definition.applicable_to);
+        if !selection.is_empty() {
+            lines.push(format!("\nOnly for: {}", selection.join("\n          ")));
         }
         for entry in entries {
             lines.push(format!("\nApplies:  {}", condition(entry.when, entry.unless)));
@@ -98,11 +103,29 @@ impl Generators {
 pub(super) fn condition(when: Clues, unless: Clues) -> String {
     let listed = |clues: Clues| quoted(clues.iter().map(Clue::name));
     match (when.is_empty(), unless.is_empty()) {
-        (true, true) => "anywhere".into(),
+        (true, true) => "wherever its input fits".into(),
         (false, true) => format!("when {}", listed(when)),
         (true, false) => format!("unless {}", listed(unless)),
         (false, false) => format!("when {}, unless {}", listed(when), listed(unless)),
     }
+}
+
+/// The keys of `applicable_to` that select by name, one line each.
+fn selection(wanted: &Applicability) -> Vec<String> {
+    let param_kinds = wanted.param_kinds.iter().map(|clue| clue.name().to_owned()).collect();
+    let keys = [
+        ("interactions", &wanted.interactions),
+        ("concepts", &wanted.concepts),
+        ("invariant_tags", &wanted.invariant_tags),
+        ("tags", &wanted.tags),
+        ("methods", &wanted.methods),
+        ("has_params", &wanted.has_params),
+        ("param_kinds", &param_kinds),
+        ("param_names", &wanted.param_names),
+        ("param_types", &wanted.param_types),
+    ];
+    let given = keys.into_iter().filter(|(_, names)| !names.is_empty());
+    given.map(|(key, names)| format!("{key} {}", quoted(names))).collect()
 }
 
 fn expectation(kind: &Kind) -> String {

@@ -68,7 +68,11 @@ fn one_file_adds_a_kind_and_an_enum_fans_it_out() {
     assert_eq!(case["rationale"], "Not every currency has cents.");
     assert_eq!([&case["severity"], &case["generator"]], ["critical", "GEN-MONEY-001"]);
     project.run(&["explain", ids[0]]).success().says("Call sell_van in JPY");
-    project.run(&["explain", "minor-unit"]).success().says("critical when `mutates`");
+    project
+        .run(&["explain", "minor-unit"])
+        .success()
+        .says("critical when `mutates`")
+        .says("tags `billing`");
 }
 
 #[test]

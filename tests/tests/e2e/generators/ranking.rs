@@ -133,3 +133,28 @@ fn a_skip_covers_what_the_param_holds() {
     assert_eq!(derived.case("lines[].qty/zero").skip_reason(&derived.0), Some("checked upstream"));
     assert_eq!(derived.case("lines_total/zero").skip_reason(&derived.0), None);
 }
+
+#[test]
+fn an_inferred_tenant_ranks_high_only_where_a_foreign_object_would_be_off_limits() {
+    let rank = |operation: Operation, auth, id: &str| {
+        let tenant_scoped = Some(Fact::inferred(true, "an id beside a caller"));
+        let param = Param { tenant_scoped, source: Source::Path, ..Param::identifier(id) };
+        let auth = Some(Fact::inferred(auth, "its extractor"));
+        let derived = Derived::from(Operation { auth, ..operation.param(param) });
+        derived.case(&format!("{id}/wrong-tenant")).severity
+    };
+    let read = |path| Operation::new("show").route("GET", path);
+    assert_eq!(rank(read("/posts/{slug}"), Auth::Required, "slug"), Severity::High);
+    assert_eq!(rank(read("/posts/{id}"), Auth::Optional, "id"), Severity::High);
+    assert_eq!(rank(read("/posts/{slug}"), Auth::Optional, "slug"), Severity::Medium);
+    assert_eq!(rank(read("/admin/posts/{id}"), Auth::Required, "id"), Severity::Medium);
+    assert_eq!(rank(read("/posts/{id}/admin"), Auth::Required, "id"), Severity::High);
+    assert_eq!(rank(handler("follow", Action::Create), Auth::Required, "id"), Severity::Medium);
+}
+
+#[test]
+fn a_delete_whose_filters_are_all_optional_is_asked_about_none() {
+    let purge = handler("purge", Action::Delete).param(Param::string("older_than").optional());
+    assert_eq!(Derived::from(purge.clone()).case("-/all-absent").severity, Severity::High);
+    assert!(Derived::from(purge.param(Param::identifier("id"))).find("-/all-absent").is_none());
+}
