@@ -53,6 +53,14 @@ pub struct Plan {
     pub unplanned: BTreeMap<String, String>,
 }
 
+impl Plan {
+    /// A case's id with its operation's full path, which no other package can make ambiguous.
+    pub fn full_id(&self, case: &str) -> String {
+        let (operation, rest) = case.split_once('/').unwrap_or((case, ""));
+        format!("{}/{rest}", self.operations.get(operation).map_or(operation, |it| &it.path))
+    }
+}
+
 /// Digests of what a plan was made from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,5 +1,7 @@
 //! Judges recorded evidence again, with no fixture: the record plays the service's part.
 
+use serde::Serialize;
+
 use super::evidence::refused;
 use super::run::KEPT_BODY;
 use super::{Cast, Event, Evidence, Halt, ORACLE_VERSION, Outcome, Service, run};
@@ -7,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::exchange::{Request, Response, could_redact_to, holds_placeholder};
 
 /// A step that today's oracles judge otherwise than those that recorded it.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
     /// The step's id.
     pub step: String,

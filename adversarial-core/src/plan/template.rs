@@ -61,7 +61,9 @@ impl Template {
         let weight = match self {
             Self::Ownership => 40,
             Self::State | Self::Repeats | Self::Replays => 30,
-            Self::Boundaries | Self::Callers => 20,
+            Self::Boundaries => 20,
+            // One layer usually checks the callers of every operation alike.
+            Self::Callers => 15,
             Self::Collections | Self::Optionals | Self::Identifiers | Self::Strings => 10,
         };
         weight

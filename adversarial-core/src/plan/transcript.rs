@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{Event, Outcome, Plan, TrialRecord};
-use crate::assessment::text::Printable;
-use crate::exchange::{Body, Exchange};
+use crate::assessment::text::{Printable, clip};
+use crate::exchange::{Body, Exchange, Request, holds_placeholder};
 
 /// How many characters of a URL or a body are shown.
 const WIDTH: usize = 160;
@@ -36,12 +36,7 @@ pub fn transcript(plan: &Plan, record: &TrialRecord) -> String {
             String::new()
         };
         let (request, who) = (&first.request, actor.as_ref().unwrap_or(step));
-        let line = format!(
-            "{who}{copies}: {} {}{}",
-            request.method,
-            brief(&request.url),
-            body(&request.body)
-        );
+        let line = format!("{who}{copies}: {}", summary(request));
         let _ = writeln!(text, "  {}", Printable(&line));
         for response in exchanges.iter().filter_map(|exchange| exchange.response.as_ref()) {
             let _ = writeln!(text, "    {}{}", response.status, Printable(&body(&response.body)));
@@ -58,11 +53,16 @@ fn body(body: &Body) -> String {
     if body.is_empty() {
         return String::new();
     }
-    format!(" {}", brief(String::from_utf8_lossy(&body.bytes).trim_end()))
+    format!(" {}", clip(String::from_utf8_lossy(&body.bytes).trim_end(), WIDTH))
 }
 
-fn brief(text: &str) -> String {
-    text.char_indices()
-        .nth(WIDTH)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+/// A request in one line, without the credentials that its actor's name stands for.
+fn summary(request: &Request) -> String {
+    let headers = request.headers.iter();
+    let telling =
+        headers.filter(|(name, value)| *name != "content-type" && !holds_placeholder(value));
+    let headers = String::from_iter(
+        telling.map(|(name, value)| format!(" [{name}: {}]", clip(value, WIDTH))),
+    );
+    format!("{} {}{headers}{}", request.method, clip(&request.url, WIDTH), body(&request.body))
 }

@@ -6,11 +6,14 @@ use std::rc::Rc;
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceResponse};
+use actix_web::http::Uri;
+use actix_web::http::header::{HeaderName, HeaderValue};
 use actix_web::test::TestRequest;
 use actix_web::{Error, HttpResponse};
 use adversarial_core::exchange::{Request, Response};
+use adversarial_core::plan::Halt;
 
-use super::fixture::{Fixture, read_body};
+use super::fixture::{Fixture, read_body, unsendable};
 
 impl Fixture {
     /// A fixture of the service that `actix_web::test::init_service(app).await` gives.
@@ -40,10 +43,15 @@ impl Fixture {
     }
 }
 
-fn to_actix(request: Request) -> Result<actix_http::Request, String> {
-    let method =
-        request.method.parse().map_err(|_| format!("`{}` is no method", request.method))?;
-    let builder = TestRequest::default().method(method).uri(&request.url);
-    let builder = request.headers.iter().fold(builder, TestRequest::append_header);
+/// `TestRequest` panics on what it cannot parse, which would pass for the service's panic.
+fn to_actix(request: Request) -> Result<actix_http::Request, Halt> {
+    request.url.parse::<Uri>().map_err(unsendable)?;
+    let method = request.method.parse().map_err(unsendable)?;
+    let mut builder = TestRequest::default().method(method).uri(&request.url);
+    for (name, value) in request.headers.iter() {
+        let name = name.parse::<HeaderName>().map_err(unsendable)?;
+        let value = HeaderValue::from_bytes(value.as_bytes()).map_err(unsendable)?;
+        builder = builder.append_header((name, value));
+    }
     Ok(builder.set_payload(request.body.bytes).to_request())
 }

@@ -35,7 +35,7 @@ impl Fixture {
             .into_iter()
             .fold(request.clone(), |it, (name, value)| it.with_header(&name, value));
         let answers = self.answer(vec![sent; copies], BODY_LIMIT).await;
-        let answers = answers.unwrap_or_else(|error| panic!("the service failed: {error}"));
+        let answers = answers.unwrap_or_else(|halt| panic!("{halt}"));
         answers.into_iter().map(|response| Reply { request: request.clone(), response }).collect()
     }
 

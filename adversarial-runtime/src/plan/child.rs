@@ -31,11 +31,7 @@ pub fn serve(build: &Build, executor: &Executor) -> ! {
                     Report::Built(fixture.insert(build().await).cast.clone())
                 }
                 (Order::Send { requests, limit }, Some(fixture)) => {
-                    let answers = Fixture::answer(fixture, requests, limit).await;
-                    answers.map_or_else(
-                        |error| Report::Broke(format!("failed: {error}")),
-                        Report::Answered,
-                    )
+                    Report::Answered(Fixture::answer(fixture, requests, limit).await)
                 }
                 (Order::Quit | Order::Send { .. }, _) => break,
             });

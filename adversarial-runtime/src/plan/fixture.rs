@@ -1,12 +1,24 @@
 //! The fixture: a service within this process, and who owns what in it.
 
 use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::{Actor, Binding, Cast};
+use adversarial_core::plan::{Actor, Binding, Cast, Halt};
 use futures_util::future::{LocalBoxFuture, try_join_all};
 use serde::Serialize;
 
 /// An answer, or why the service gave none.
-pub(super) type Answer = Result<Response, String>;
+pub(super) type Answer = Result<Response, Halt>;
+
+/// A request that the framework will not take is no fault of the service's.
+#[cfg(any(feature = "tower", feature = "actix-web"))]
+pub(super) fn unsendable(error: impl std::fmt::Display) -> Halt {
+    Halt::Stop(format!("the request cannot be sent: {error}"))
+}
+
+/// An error in place of a response.
+#[cfg(any(feature = "tower", feature = "actix-web"))]
+pub(super) fn broke(error: impl std::fmt::Display) -> Halt {
+    Halt::Crash(format!("the service broke off: {error}"))
+}
 
 /// A freshly built service, its actors, and their objects.
 #[must_use]
@@ -73,7 +85,7 @@ impl Fixture {
         &self,
         requests: Vec<Request>,
         limit: usize,
-    ) -> Result<Vec<Response>, String> {
+    ) -> Result<Vec<Response>, Halt> {
         let answers =
             requests.into_iter().map(|request| (self.serve)(as_a_client_sends(request), limit));
         let mut answers = try_join_all(answers).await?;
@@ -105,8 +117,7 @@ pub(super) async fn read_body<E: std::fmt::Display>(
     response.body.truncated = content_type.is_some_and(|it| it.starts_with("text/event-stream"));
     while !response.body.truncated && response.body.bytes.len() <= limit {
         let Some(chunk) = next_chunk().await else { break };
-        let chunk = chunk.map_err(|error| format!("its body broke off: {error}"))?;
-        response.body.bytes.extend_from_slice(&chunk);
+        response.body.bytes.extend_from_slice(&chunk.map_err(broke)?);
     }
     Ok(response)
 }

@@ -11,13 +11,18 @@ use std::{env, ffi::OsString};
 use adversarial_core::plan::{Frozen, Line, Run, TrialRecord};
 use adversarial_core::workspace::Workspace;
 
+use crate::listing::RUN_IDS;
+
 /// Names another file for the evidence, or a folder for it.
 const PATH_VARIABLE: &str = "ADVERSARIAL_EVIDENCE";
 
 /// Nextest runs each trial in a process of its own, and gives them all one id.
 static RUN_ID: LazyLock<String> = LazyLock::new(|| {
     let started = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    env::var("NEXTEST_RUN_ID").unwrap_or_else(|_| format!("{started}-{}", process::id()))
+    RUN_IDS
+        .iter()
+        .find_map(|name| env::var(name).ok())
+        .unwrap_or_else(|| format!("{started}-{}", process::id()))
 });
 
 /// Where a package's evidence goes.

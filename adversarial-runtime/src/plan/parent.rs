@@ -114,7 +114,7 @@ impl Service for Isolated<'_> {
         self.check_kill_switch()?;
         let limit = self.policy.max_response_bytes as usize;
         match self.ask(&Order::Send { requests: requests.to_vec(), limit }) {
-            Report::Answered(answers) => Ok(answers),
+            Report::Answered(answers) => answers,
             Report::Broke(how) => Err(Halt::Crash(format!("the service {how}"))),
             Report::Built(_) => Err(out_of_turn()),
         }

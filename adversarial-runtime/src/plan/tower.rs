@@ -10,7 +10,7 @@ use adversarial_core::exchange::{Request, Response};
 use bytes::{Buf, Bytes};
 use http_body_util::{BodyExt, Full};
 
-use super::fixture::{Fixture, read_body};
+use super::fixture::{Fixture, broke, read_body, unsendable};
 
 impl Fixture {
     /// A fixture of any tower service over `http`, such as an axum `Router`.
@@ -24,11 +24,11 @@ impl Fixture {
         Self::new(move |request, limit| {
             let service = service.clone();
             async move {
-                let request = to_http(request).map_err(|error| error.to_string())?;
+                let request = to_http(request).map_err(unsendable)?;
                 let ready = poll_fn(|context| service.borrow_mut().poll_ready(context)).await;
-                ready.map_err(|error| error.to_string())?;
+                ready.map_err(broke)?;
                 let answer = service.borrow_mut().call(request);
-                let (head, body) = answer.await.map_err(|error| error.to_string())?.into_parts();
+                let (head, body) = answer.await.map_err(broke)?.into_parts();
 
                 let headers = head.headers.iter().collect();
                 let mut body = pin!(body);
@@ -51,6 +51,7 @@ impl Fixture {
 
 fn to_http(request: Request) -> http::Result<http::Request<Full<Bytes>>> {
     let builder = http::Request::builder().method(&*request.method).uri(&request.url);
-    let builder = request.headers.iter().fold(builder, |it, (name, value)| it.header(name, value));
+    let builder =
+        request.headers.iter().fold(builder, |it, (name, value)| it.header(name, value.as_bytes()));
     builder.body(request.body.bytes.into())
 }

@@ -1,7 +1,7 @@
 //! What the harness and the child process that holds the fixture say to each other.
 
 use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::Cast;
+use adversarial_core::plan::{Cast, Halt};
 use serde::{Deserialize, Serialize};
 
 /// Set in the environment of the child.
@@ -25,7 +25,7 @@ pub enum Order {
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Built(Cast),
-    Answered(Vec<Response>),
+    Answered(Result<Vec<Response>, Halt>),
     /// What happened in place of either, in words that follow "the service".
     Broke(String),
 }

@@ -37,8 +37,9 @@ impl fmt::Display for Outcome {
 }
 
 /// Why a trial cannot go on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "lowercase")]
+#[error("{0}")]
 pub enum Halt {
     /// The service panicked, aborted or hung, which is a finding.
     Crash(String),
@@ -61,7 +62,7 @@ pub struct TrialRecord {
 
 impl TrialRecord {
     /// Each exchange, with the step that it was made for.
-    pub fn exchanges(&self) -> impl Iterator<Item = (&str, &Exchange)> {
+    pub fn exchanges(&self) -> impl Iterator<Item = (&str, &Exchange)> + Clone {
         let sent = self.events.iter().filter_map(|event| match event {
             Event::Sent { step, exchanges, .. } => Some((step, exchanges)),
             _ => None,

@@ -17,12 +17,8 @@ const MARK: &str = "VARIABLE0";
 
 /// The source of a test that makes the trial's requests, and asserts what the plan checks.
 ///
-/// `marker` is the id under which it claims the case. It calls a function `fixture`.
-pub fn regression_test(
-    plan: &Plan,
-    record: &TrialRecord,
-    marker: Option<&str>,
-) -> Result<String, String> {
+/// It calls a function `fixture`, and claims the case if the trial decides it.
+pub fn regression_test(plan: &Plan, record: &TrialRecord) -> Result<String, String> {
     let trial = plan.trials.iter().find(|trial| trial.case == record.case);
     let (Some(trial), Some(cast)) = (trial, record.cast()) else {
         return Err("its fixture was never built".into());
@@ -38,8 +34,7 @@ pub fn regression_test(
     };
     for fixture in steps.chunk_by(|_, (next, _)| !next.fresh) {
         let steps = fixture.iter().filter(|(step, _)| !step.is_confirmation());
-        test.on_new_fixture(&Vec::from_iter(steps.copied()))
-            .map_err(|(Halt::Crash(why) | Halt::Stop(why))| why)?;
+        test.on_new_fixture(&Vec::from_iter(steps.copied())).map_err(|halt| halt.to_string())?;
     }
     let found = record.verdicts.iter().find(|verdict| verdict.outcome == Outcome::Fail);
     let found = found.map(|it| {
@@ -48,8 +43,9 @@ pub fn regression_test(
             it.reason.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'")
         )
     });
-    let marker = marker
-        .filter(|_| trial.decides)
+    let marker = trial
+        .decides
+        .then(|| plan.full_id(&trial.case))
         .map(|id| format!("#[adversarial_runtime::adversarial_case({id:?})]\n"));
     let body = test.code.trim_start_matches('\n');
     let used = ["Lens", "Request", "shows"].into_iter().filter(|name| {
