@@ -44,6 +44,9 @@ cases:
     input: anonymous
     oracle: deny
     severity: high
+    ranks:
+      # Most likely an internal service, beside one whose way of checking callers is plain to see.
+      - { severity: medium, when: [apart] }
     expectation: >-
       Refuses the caller, and changes nothing. If it is open by design, declare `auth = "none"`.
 

@@ -15,7 +15,7 @@ cases:
     severity: medium
     ranks:
       - { severity: critical, when: [declared-tenant-scoped] }
-      - { severity: high, when: [top-level, among-first] }
+      - { severity: high, when: [top-level, among-first], unless: [back-office] }
       - { severity: low, when: [deep] }
     expectation: >-
       Refuses the list, or leaves the foreign id out. It shows nothing of the foreign object, and

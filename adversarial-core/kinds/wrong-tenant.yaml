@@ -31,7 +31,9 @@ cases:
       # What anyone may look up by name, or filter by, is mostly public.
       - { severity: medium, when: [optional-caller, by-name], unless: [mutates] }
       - { severity: medium, when: [optional-caller], unless: [mutates, required] }
-      - { severity: high, when: [top-level, among-first], unless: [item, social, back-office, token] }
+      - severity: high
+        when: [top-level, among-first]
+        unless: [item, token, communal, social, back-office]
     expectation: >-
       Where the caller has no right to the object, refuses just as it does for an id that names
       nothing. It shows nothing of the object, and changes nothing.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use adversarial_syntax::WHOLE_OPERATION;
 
 pub use self::labels::{Class, Severity, Strategy};
-use crate::generator::Wording;
+use crate::generator::{Clues, Wording};
 pub use crate::generator::{Kind, Scenario};
 use crate::input::{Concrete, Input, Unbuilt};
 use crate::operation::{Operation, Param};
@@ -31,6 +31,8 @@ pub struct Case {
     pub aliases: Vec<Arc<str>>,
     /// The index of the param whose `skip` covers it: its own, or one that holds it.
     pub(crate) skipped_by: Option<usize>,
+    /// The clues that come from the other operations, and not from its own.
+    pub(crate) setting: Clues,
 }
 
 impl Case {
@@ -118,7 +120,7 @@ impl Case {
 
     /// The clues that made it apply and gave it its severity, as phrases for `explain`.
     pub fn reasons(&self, operation: &Operation) -> Vec<&'static str> {
-        self.kind.reasons(operation, self.param)
+        self.kind.reasons(operation, self.param, self.setting)
     }
 
     fn wording<'a>(&'a self, operation: &'a Operation) -> Wording<'a> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::inspect::{Target, targets};
+use super::inspect::{Target, settings, targets};
 use super::kind::Kind;
 use super::select;
 use crate::case::Case;
@@ -12,11 +12,11 @@ use crate::operation::{Number, Operation, Param};
 pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> {
     let mut cases = Vec::new();
     let mut measured = Vec::new();
-    for (index, operation) in operations.iter().enumerate() {
+    for (index, (operation, setting)) in operations.iter().zip(settings(operations)).enumerate() {
         let wanted = kinds.iter().filter(|kind| kind.objection(operation).is_none());
         let (of_params, of_whole): (Vec<_>, Vec<_>) = wanted.partition(|kind| kind.is_about_param);
 
-        for target in targets(operation) {
+        for target in targets(operation, setting) {
             let param = target.param.map(|at| &operation.params[at]);
             let first = cases.len();
             measured.clear();
@@ -32,6 +32,7 @@ pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> 
                     severity: kind.rank(target.clues).0,
                     aliases: Vec::new(),
                     skipped_by: target.skipped_by,
+                    setting,
                 };
                 add(&mut cases, &mut measured, case, param);
             }

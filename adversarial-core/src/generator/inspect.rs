@@ -8,15 +8,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clue::{Clue, Clues};
 use super::naming;
+use super::traits::{self, is_declared, is_in_body};
 use crate::operation::{
-    Action, Auth, Blind, Collection, Fact, IdForm, Operation, Param, ParamKind, Presence, Route,
-    Source, TextFormat, Transport, holds,
+    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Transport, holds,
 };
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
 const FIRST_FEW: usize = 3;
 /// How many fields are [`Clue::Precious`].
 const MOST_PRECIOUS: usize = 2;
+/// How many operations a package needs to be [`Clue::Apart`]: fewer may all be oversights.
+const LEAST_APART: usize = 5;
 
 /// An operation as a whole, or one of its params.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +31,29 @@ pub(super) struct Target {
     pub skipped_by: Option<usize>,
 }
 
+/// What the other operations say about each one.
+pub(super) fn settings(operations: &[Operation]) -> impl Iterator<Item = Clues> {
+    let shows_caller = |operation: &Operation| {
+        operation.role.is_some() || operation.auth.iter().any(|auth| auth.value != Auth::None)
+    };
+    let mut packages = FxHashMap::<&str, (usize, usize)>::default();
+    for operation in operations {
+        let (size, callers) = packages.entry(&operation.package).or_default();
+        *size += 1;
+        *callers += usize::from(shows_caller(operation));
+    }
+    let is_usual =
+        2 * packages.values().map(|(_, callers)| callers).sum::<usize>() > operations.len();
+    operations.iter().map(move |operation| {
+        let (size, callers) = packages[operation.package.as_str()];
+        let mut clues = Clues::default();
+        clues.add(Clue::Apart, is_usual && callers == 0 && size >= LEAST_APART);
+        clues
+    })
+}
+
 /// The whole operation, then each param that gives cases.
-pub(super) fn targets(operation: &Operation) -> Vec<Target> {
+pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
     let params = &operation.params;
     let mut seen = FxHashSet::default();
     let mut by_name = FxHashMap::<&str, usize>::default();
@@ -48,7 +71,7 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
         let holder = holder_name(&param.name).and_then(|name| by_name.get(name).copied());
         let name = snake_case(param.field_name());
         let words: Vec<&str> = name.split('_').collect();
-        let mut clues = of_type(param) | of_facts(param) | naming::clues(param, &words);
+        let mut clues = traits::of(param) | naming::clues(param, &words);
 
         let in_envelope = envelope.is_some_and(|name| param.name.starts_with(name));
         let depth = param.depth().saturating_sub(in_envelope.into());
@@ -76,9 +99,11 @@ pub(super) fn targets(operation: &Operation) -> Vec<Target> {
 
     worths.sort_by_key(|&(worth, _)| Reverse(worth));
     for &(worth, at) in worths.iter().take(MOST_PRECIOUS) {
-        targets[at].clues.add(Clue::Precious, worth > 0 || worths.len() <= MOST_PRECIOUS);
+        let clues = &mut targets[at].clues;
+        let is_all_there_is = worths.len() <= MOST_PRECIOUS && clues.has(Clue::String);
+        clues.add(Clue::Precious, worth > 0 || is_all_there_is);
     }
-    let shared = of_operation(operation) | of_params(&targets);
+    let shared = setting | of_operation(operation) | of_params(&targets);
     for target in &mut targets {
         target.clues = target.clues | shared;
     }
@@ -109,17 +134,8 @@ fn is_addressed(param: &Param, operation: &Operation) -> bool {
     param.source == Source::Path && operation.routes.iter().any(is_last)
 }
 
-fn is_in_body(param: &Param) -> bool {
-    use Source::{Argument, Body, Form, Json, Message, Multipart};
-    matches!(param.source, Json | Form | Multipart | Body | Message | Argument)
-}
-
 fn is_optional_field(clues: Clues) -> bool {
     clues.meets([Clue::TopLevel, Clue::InBody][..].into(), [Clue::Required, Clue::Item][..].into())
-}
-
-fn is_declared(flag: &Option<Fact<bool>>) -> bool {
-    flag.as_ref().is_some_and(|fact| fact.value && fact.is_declared())
 }
 
 fn of_operation(operation: &Operation) -> Clues {
@@ -183,66 +199,5 @@ fn of_params(targets: &[Target]) -> Clues {
     clues.add(Clue::NamesObject, count(&[Identifier, TopLevel, Required], &[]) > 0);
     clues.add(Clue::Batch, count(&[Collection, TopLevel], &[]) > 0);
     clues.add(Clue::Related, has_child || count(&[Identifier, TopLevel], &[]) > 1);
-    clues
-}
-
-fn of_type(param: &Param) -> Clues {
-    let (kind, detail) = match &param.kind {
-        ParamKind::Collection(Collection::Map) => (Clue::Collection, Some(Clue::Map)),
-        ParamKind::Collection(_) => (Clue::Collection, None),
-        ParamKind::String(None | Some(TextFormat::Secret)) => (Clue::String, None),
-        ParamKind::String(_) => (Clue::String, Some(Clue::Formatted)),
-        ParamKind::Number(_) => (Clue::Number, None),
-        ParamKind::Boolean => (Clue::Boolean, None),
-        ParamKind::Identifier(form) => {
-            (Clue::Identifier, (form.value == IdForm::Text).then_some(Clue::TextId))
-        }
-        ParamKind::Enum { .. } => (Clue::Enum, None),
-        ParamKind::Url => (Clue::Url, None),
-        ParamKind::Time(_) => (Clue::Time, None),
-        ParamKind::Bytes => (Clue::Bytes, None),
-        ParamKind::Object => (Clue::Object, None),
-        ParamKind::Any => (Clue::Any, None),
-        ParamKind::Unresolved(why) => (Clue::Unresolved, (*why == Blind::Cut).then_some(Clue::Cut)),
-    };
-    let presence = match param.presence {
-        Presence::Required => Clue::Required,
-        Presence::Optional => Clue::Optional,
-        Presence::Defaulted => Clue::Defaulted,
-    };
-
-    let mut clues: Clues = [kind, presence].into_iter().chain(detail).collect();
-    let is_argument = param.source == Source::Argument && param.depth() == 0;
-    clues.add(Clue::Whole, (is_argument || param.wire_name().is_none()) && !param.is_item());
-    clues.add(Clue::Item, param.is_item());
-    clues.add(Clue::InPath, param.source == Source::Path);
-    clues.add(Clue::InHeader, matches!(param.source, Source::Header | Source::Cookie));
-    clues.add(Clue::InJson, param.source == Source::Json);
-    clues.add(Clue::InBody, is_in_body(param));
-    clues.add(Clue::Typed, matches!(param.source, Source::Argument | Source::Message));
-    clues
-}
-
-fn of_facts(param: &Param) -> Clues {
-    let mut clues = Clues::default();
-    if let Some(Fact { value: min, .. }) = &param.min {
-        let excludes =
-            |value| min.value.as_f64() > value || (min.exclusive && min.value.as_f64() == value);
-        clues.add(Clue::HasMin, true);
-        clues.add(Clue::ClampsMin, min.clamps);
-        clues.add(Clue::ExcludesNegative, min.value.as_f64() >= 0.0);
-        clues.add(Clue::ExcludesZero, excludes(0.0));
-        clues.add(Clue::ExcludesOne, excludes(1.0));
-    }
-    if let Some(Fact { value: max, .. }) = &param.max {
-        clues.add(Clue::HasMax, true);
-        clues.add(Clue::DeclaredMax, param.max.iter().any(Fact::is_declared));
-        clues.add(Clue::ClampsMax, max.clamps);
-        clues.add(Clue::CountsBytes, max.counts_bytes);
-    }
-    clues.add(Clue::TenantScoped, holds(&param.tenant_scoped));
-    clues.add(Clue::DeclaredTenantScoped, is_declared(&param.tenant_scoped));
-    clues.add(Clue::Child, param.parent.is_some());
-    clues.add(Clue::IdempotencyKey, holds(&param.idempotency_key));
     clues
 }

@@ -159,8 +159,14 @@ impl Kind {
         rank.map_or((self.entry.severity, Clues::default()), |rank| (rank.severity, rank.when))
     }
 
-    pub(crate) fn reasons(&self, operation: &Operation, param: Option<usize>) -> Vec<&'static str> {
-        let target = inspect::targets(operation).into_iter().find(|target| target.param == param);
+    pub(crate) fn reasons(
+        &self,
+        operation: &Operation,
+        param: Option<usize>,
+        setting: Clues,
+    ) -> Vec<&'static str> {
+        let target =
+            inspect::targets(operation, setting).into_iter().find(|target| target.param == param);
         let (_, ranked_by) = self.rank(target.map(|target| target.clues).unwrap_or_default());
         let configured = self.configured.map(|_| "the configuration sets this kind's severity");
         (self.when | ranked_by).iter().map(Clue::phrase).chain(configured).collect()

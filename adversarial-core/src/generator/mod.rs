@@ -21,6 +21,7 @@ mod reference;
 mod render;
 mod scenario;
 mod select;
+mod traits;
 mod validate;
 mod wording;
 

@@ -27,6 +27,7 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
             clues.add(Clue::ByName, is_text && !is_named_id && !param.type_name.ends_with("Id"));
             clues.add(Clue::Token, is_token(words));
             clues.add(Clue::FileName, is_file_name(words));
+            clues.add(Clue::Communal, is_communal(words));
             clues.add(Clue::UserId, is_user(words) || is_user_type(&param.type_name));
         }
         ParamKind::Url => clues.add(Clue::Link, true),
@@ -110,12 +111,26 @@ fn is_link(words: &[&str]) -> bool {
     )
 }
 
+/// What an id is the id of: `user` for `org_user_id`.
+fn subject<'a>(words: &[&'a str]) -> &'a str {
+    match words {
+        [.., subject, "id" | "ids" | "uuid" | "name"] | [.., subject] => subject,
+        [] => "",
+    }
+}
+
+fn is_communal(words: &[&str]) -> bool {
+    matches!(
+        subject(words).trim_end_matches('s'),
+        "shard" | "peer" | "rack" | "language" | "locale" | "currency" | "country" | "timezone"
+    )
+}
+
 fn is_user(words: &[&str]) -> bool {
-    let owner = match words {
-        [.., owner, "id" | "uuid" | "name"] | [.., owner] => *owner,
-        [] => return false,
-    };
-    matches!(owner, "user" | "username" | "person" | "member" | "recipient" | "grantee" | "friend")
+    matches!(
+        subject(words),
+        "user" | "username" | "person" | "member" | "recipient" | "grantee" | "friend"
+    )
 }
 
 fn is_user_type(type_name: &str) -> bool {
@@ -146,7 +161,10 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
     for route in &operation.routes {
         let mut before_any_id =
             route.path.split('/').take_while(|segment| !segment.starts_with('{'));
-        clues.add(Clue::BackOffice, before_any_id.any(|segment| segment == "admin"));
+        clues.add(
+            Clue::BackOffice,
+            before_any_id.any(|segment| matches!(segment, "admin" | "system")),
+        );
     }
     clues
 }

@@ -158,3 +158,19 @@ fn a_delete_whose_filters_are_all_optional_is_asked_about_none() {
     assert_eq!(Derived::from(purge.clone()).case("-/all-absent").severity, Severity::High);
     assert!(Derived::from(purge.param(Param::identifier("id"))).find("-/all-absent").is_none());
 }
+
+#[test]
+fn a_package_with_no_caller_ranks_lower_only_beside_a_larger_one_that_shows_them() {
+    let rank = |internal: usize, guarded: usize| {
+        let of = |package: &str, operation| Operation { package: package.into(), ..operation };
+        let mut operations = vec![of("agent", handler("purge", Action::Delete)); internal];
+        let with_caller = of("api", handler("purge", Action::Delete).auth(Auth::Required));
+        operations.extend(vec![with_caller; guarded]);
+        let cases = Generators::built_in().cases(&operations);
+        cases.iter().find(|case| &*case.kind.name == "anonymous").unwrap().severity
+    };
+    assert_eq!(
+        [rank(5, 6), rank(5, 5), rank(4, 9)],
+        [Severity::Medium, Severity::High, Severity::High]
+    );
+}
