@@ -3,6 +3,7 @@
 mod gate;
 mod generators;
 mod harness;
+mod install;
 mod plans;
 mod scan;
 mod verify;
