@@ -1,5 +1,7 @@
 //! Operations: what the scan finds, or a caller describes by hand, and cases are derived from.
 
+mod bound;
+mod kind;
 mod names;
 mod param;
 
@@ -9,6 +11,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::bound::{Bound, Number};
+pub use self::kind::*;
 pub use self::names::{Names, shorten_names};
 pub use self::param::*;
 use crate::diagnostic::Location;

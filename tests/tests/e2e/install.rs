@@ -40,10 +40,13 @@ fn from_packages() {
     let mut arguments = vec![format!("--path=cargo-adversarial-{version}")];
     let libraries = ["adversarial-core", "adversarial-exchange", "adversarial-syntax"];
     for name in libraries.into_iter().chain(["cargo-adversarial"]) {
-        Run::of(home.command("tar").args(["-xf", &format!("package/{name}-{version}.crate")])).success();
+        Run::of(home.command("tar").args(["-xf", &format!("package/{name}-{version}.crate")]))
+            .success();
     }
     // The libraries are in no registry, so their packages stand in for it.
-    arguments.extend(libraries.map(|name| format!("--config=patch.crates-io.{name}.path='{name}-{version}'")));
+    arguments.extend(
+        libraries.map(|name| format!("--config=patch.crates-io.{name}.path='{name}-{version}'")),
+    );
     arguments.push("--locked".into());
     let binary = install(&home, &arguments);
     let project = service("checked-from-packages");
@@ -52,7 +55,10 @@ fn from_packages() {
 
 fn from_git() {
     let home = Project::empty();
-    let url = format!("file:///{}", repository().to_str().unwrap().replace('\\', "/").trim_start_matches('/'));
+    let url = format!(
+        "file:///{}",
+        repository().to_str().unwrap().replace('\\', "/").trim_start_matches('/')
+    );
     let binary = install(&home, &["--locked", "--git", &url, "cargo-adversarial"]);
     let project = service("stubbed-from-git");
     Run::of(project.command(&binary).args(["check", "--deny=low"])).exits(1).says("delete_note");

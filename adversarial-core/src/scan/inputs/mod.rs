@@ -1,5 +1,8 @@
 //! From a function's arguments to its params and its caller.
 
+mod path;
+mod plain;
+
 use heck::ToSnakeCase;
 
 use super::facts::caller::Caller;
@@ -11,13 +14,8 @@ use super::source::syntax::{Argument, Signature};
 use super::web::extractor::{self, Extractors, Role};
 use super::web::frameworks::tonic;
 use super::web::{Convention, Handler};
-use super::words::Words;
 use crate::WHOLE_OPERATION;
-use crate::operation::{Blind, Operation, ParamKind, Presence, Route, Source, Step, Transport};
-
-/// Names for an extractor's value that say nothing of what it holds.
-const VAGUE: [&str; 9] =
-    ["_", "path", "params", "param", "info", "p", "args", "data", "path_params"];
+use crate::operation::{Blind, Operation, ParamKind, Presence, Route, Source, Step};
 
 /// Reads the arguments of one handler.
 pub struct Inputs<'r, 'c, 'a> {
@@ -128,51 +126,6 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         }
     }
 
-    /// An argument of a function that is not known to be a web handler.
-    fn plain(&mut self, name: &str, argument: &Argument, ty: &Type<'a>) {
-        let code = self.extractors.code;
-        let inner =
-            std::iter::successors(Some(code.unalias(ty)), |ty| match (ty.name(), ty.arguments()) {
-                ("Arc" | "Rc" | "Box" | "Mutex" | "RwLock", [inner]) => Some(code.unalias(inner)),
-                _ => None,
-            });
-        let inner = inner.take(8).last().unwrap_or_else(|| ty.clone());
-        let is_data = inner
-            .outside()
-            .is_some_and(|(package, name)| super::shape::known::lookup(package, name).is_some());
-        match self.extractors.role(ty) {
-            Some(role) if !is_data || matches!(role, Role::Input(..)) => {
-                if matches!(role, Role::Input(..)) {
-                    self.operation.transport = Transport::Http;
-                }
-                self.role(name, argument, role, Presence::Required);
-            }
-            _ if !is_data
-                && [name, ty.name(), inner.name()]
-                    .iter()
-                    .any(|it| Words::of(it).names_plumbing())
-                && !Words::of(ty.name()).names_an_id()
-                && inner.def().and_then(Def::data).is_none_or(|it| !it.is_enum) => {}
-            _ if !is_data
-                && matches!(
-                    name,
-                    "caller"
-                        | "actor"
-                        | "principal"
-                        | "claims"
-                        | "auth"
-                        | "session"
-                        | "current_user"
-                ) =>
-            {
-                Caller::named(&Words::of(ty.name()), format!("it takes `{name}`"))
-                    .note(self.operation);
-            }
-            _ if argument.destructured => self.shapes.add(ty, Slot::whole(name, Source::Argument)),
-            _ => self.shapes.add(ty, Slot::named(name, Source::Argument)),
-        }
-    }
-
     fn rocket(
         &mut self,
         name: &str,
@@ -260,85 +213,6 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 slot.param.presence =
                     if source == Source::Query { presence } else { Presence::Required };
                 self.shapes.add(&ty, slot);
-            }
-        }
-    }
-
-    /// `Path<T>`, whose values fill the route's placeholders by position unless `T` has fields.
-    fn path(&mut self, name: &str, argument: &Argument, ty: &Type<'a>) {
-        let plain = self.extractors.code.unalias(ty);
-        let has_fields = plain.def().and_then(Def::data).is_some_and(|data| {
-            !data.is_enum
-                && data.variants.iter().flat_map(|it| &it.fields).any(|field| field.name.is_some())
-        });
-        if has_fields {
-            return self.shapes.add(ty, Slot::whole(name, Source::Path));
-        }
-        let types =
-            if let Type::Tuple(types) = &plain { &types[..] } else { std::slice::from_ref(ty) };
-        let placeholders = self.placeholders();
-        if types.len() == 1
-            && matches!(plain.name(), "HashMap" | "BTreeMap" | "Vec")
-            && !placeholders.is_empty()
-        {
-            return;
-        }
-        for (position, ty) in types.iter().enumerate() {
-            // Counted from the end, since an unknown prefix may hold the first ones.
-            let placeholder = (placeholders.len() + position)
-                .checked_sub(types.len())
-                .map(|at| &placeholders[at]);
-            let bound =
-                argument.bindings.get(position).filter(|_| argument.bindings.len() == types.len());
-            let name = match (bound.filter(|it| !VAGUE.contains(&it.as_str())), placeholder) {
-                (Some(bound), _) => bound.trim_start_matches('_').to_owned(),
-                (None, Some(placeholder)) if placeholder != "_" => placeholder.to_snake_case(),
-                _ if types.len() == 1 => name.to_owned(),
-                _ => format!("{name}_{position}"),
-            };
-            let mut slot = Slot::named(&name, Source::Path);
-            slot.param.wire = vec![
-                placeholder.map_or(Step::Position(position), |it| Step::Field(it.as_str().into())),
-            ];
-            self.shapes.add(ty, slot);
-        }
-    }
-
-    fn placeholders(&self) -> Vec<String> {
-        let routes = self
-            .operation
-            .routes
-            .iter()
-            .map(|route| route.placeholders().map(String::from).collect::<Vec<_>>());
-        routes.min_by_key(Vec::len).unwrap_or_default()
-    }
-
-    /// A placeholder that no argument takes is still input: a guard or the body reads it.
-    fn unread_placeholders(&mut self) {
-        // Handlers can share a path struct whose optional fields only some routes have.
-        let routes = &self.operation.routes;
-        let can_hold = |key| {
-            routes.is_empty()
-                || routes
-                    .iter()
-                    .any(|it| it.unknown_prefix || it.placeholders().any(|it| Some(it) == key))
-        };
-        let absent = self.shapes.params.iter().filter(|it| {
-            it.source == Source::Path
-                && it.presence != Presence::Required
-                && !can_hold(it.wire_name())
-        });
-        for name in absent.map(|it| it.name.clone()).collect::<Vec<_>>() {
-            self.shapes.remove(&name);
-        }
-        for placeholder in self.placeholders().into_iter().filter(|it| it != "_") {
-            let is_read = self.shapes.params.iter().any(|it| {
-                it.source == Source::Path && it.wire_name().is_none_or(|it| it == placeholder)
-            });
-            let mut slot = Slot::named(&placeholder.to_snake_case(), Source::Path);
-            if !is_read && !slot.param.name.is_empty() && !self.shapes.has(&slot.param.name) {
-                slot.param.wire = vec![Step::Field(placeholder.into())];
-                self.shapes.add(&Type::standard("String"), slot);
             }
         }
     }

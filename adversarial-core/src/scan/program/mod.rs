@@ -7,6 +7,7 @@ mod features;
 mod item;
 mod load;
 mod resolve;
+mod scope;
 mod types;
 
 use std::collections::BTreeSet;
@@ -19,7 +20,8 @@ use self::cfg::TestOptions;
 pub use self::constant::Constant;
 pub use self::item::Def;
 use self::load::{Loader, Node};
-pub use self::resolve::{Namespace, Resolved, Scopes};
+pub use self::resolve::{Namespace, Resolved};
+use self::scope::Scopes;
 pub use self::types::{Bindings, Type};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;

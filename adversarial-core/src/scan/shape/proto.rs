@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use prost_types::field_descriptor_proto::{Label, Type as Scalar};
-use prost_types::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto};
+use prost_types::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, MessageOptions};
 use rustc_hash::FxHashMap;
 
 use super::{Shapes, Slot};
@@ -174,8 +174,8 @@ impl Shapes<'_, '_> {
         };
         let mut field = field;
         if field.label() == Label::Repeated {
-            let entry =
-                nested.filter(|entry| entry.options.as_ref().is_some_and(|it| it.map_entry()));
+            let entry = nested
+                .filter(|entry| entry.options.as_ref().is_some_and(MessageOptions::map_entry));
             let item = slot.item();
             self.emit(
                 slot,

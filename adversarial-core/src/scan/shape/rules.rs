@@ -1,6 +1,6 @@
 //! Bounds and formats from the attributes of validation and schema crates.
 
-use crate::operation::{Bound, Fact, Number, Param, ParamKind, Presence, TextFormat};
+use crate::operation::{Bound, Fact, Number, Numeric, Param, ParamKind, Presence, TextFormat};
 use crate::scan::program::{Code, Constant, Def};
 use crate::scan::source::attribute::Meta;
 use crate::scan::source::syntax::Attributes;
@@ -16,7 +16,7 @@ pub enum End {
 
 /// Records a bound, unless a declared or a tighter one is there.
 pub fn tighten(param: &mut Param, end: End, mut bound: Bound, reason: String) {
-    let is_float = matches!(param.kind, ParamKind::Number(numeric) if !matches!(numeric, crate::operation::Numeric::Integer { .. }));
+    let is_float = matches!(param.kind, ParamKind::Number(numeric) if !matches!(numeric, Numeric::Integer { .. }));
     if let (true, false, Number::Integer(value)) = (bound.exclusive, is_float, bound.value) {
         let inside = value.saturating_add(if end == End::Min { 1 } else { -1 });
         bound = Bound { value: Number::Integer(inside), exclusive: false, ..bound };

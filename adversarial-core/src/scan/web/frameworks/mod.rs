@@ -10,7 +10,7 @@ pub mod tonic;
 pub use self::axum::typed_path;
 use super::{Handler, path};
 use crate::operation::{Route, Source};
-use crate::scan::program::{Code, Def};
+use crate::scan::program::{Code, Constant, Def};
 use crate::scan::shape::known;
 use crate::scan::source::attribute::Meta;
 use crate::scan::words::Words;
@@ -168,8 +168,8 @@ fn unmounted(method: &str, path: &str) -> Route {
 fn text_of<'a>(code: &Code<'a>, def: Def<'a>, meta: Meta) -> Option<String> {
     meta.string().or_else(|| {
         match code.constant(if meta.value.is_empty() { meta.text } else { meta.value }, def)? {
-            crate::scan::program::Constant::Text(text) => Some(text),
-            crate::scan::program::Constant::Number(_) => None,
+            Constant::Text(text) => Some(text),
+            Constant::Number(_) => None,
         }
     })
 }

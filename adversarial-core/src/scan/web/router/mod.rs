@@ -5,7 +5,10 @@
 //! replaces it with a longer one, and the entries left standing are the service's routes.
 
 mod builders;
+mod expressions;
 mod interpreter;
+mod middleware;
+mod names;
 mod value;
 
 use std::sync::LazyLock;
