@@ -103,5 +103,5 @@ fn nextest_exposes_the_same() {
     project.replace("Cargo.toml", "[package]\nname = \"", "[package]\nname = \"nextest-");
     project.replace("Cargo.toml", "\"child\"", "\"other\"");
     project.replace("tests/suite/honest.rs", "EXE_child", "EXE_other");
-    assert_exposes_the_dishonest(&verify(&project, &["--nextest", "--format=json"]));
+    assert_exposes_the_dishonest(&verify(&project, &["--nextest", "--quiet", "--format=json"]));
 }

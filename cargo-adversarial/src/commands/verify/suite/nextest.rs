@@ -36,8 +36,8 @@ pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Resu
     let mut command = cargo.command(&["nextest", "run"], Mode::Nextest(folder.into()))?;
     // A retry would add its receipts to those of the first attempt.
     command.args(["--no-fail-fast", "--retries=0", "--no-tests=pass", "--cargo-quiet"]);
-    command.args(["--status-level=fail", "--failure-output=never", "--final-status-level=none"]);
-    command.args(cargo.quiet.then_some("--status-level=none"));
+    command.args(["--failure-output=never", "--final-status-level=none"]);
+    command.args(["--status-level", if cargo.quiet { "none" } else { "fail" }]);
     command.args(args.jobs.map(|jobs| format!("--test-threads={jobs}")));
     let status = process::run_supervisor(command)?;
     ensure!(
