@@ -14,14 +14,13 @@ pub enum HeaderRole {
 impl HeaderRole {
     /// The role of the header with this name, in lower case.
     pub fn of(name: &str) -> Self {
-        const DESCRIPTIVE: [&str; 16] = [
+        const DESCRIPTIVE: [&str; 20] = [
             "accept",
             "cache-control",
             "connection",
             "dnt",
             "expect",
             "host",
-            "location",
             "origin",
             "pragma",
             "priority",
@@ -31,11 +30,17 @@ impl HeaderRole {
             "upgrade",
             "upgrade-insecure-requests",
             "user-agent",
+            "x-forwarded-for",
+            "x-forwarded-host",
+            "x-forwarded-proto",
+            "x-real-ip",
+            "x-requested-with",
         ];
         const FAMILIES: [&str; 6] = [":", "accept-", "content-", "if-", "sec-ch-", "sec-fetch-"];
         const TRACING: [&str; 7] =
             ["baggage", "correlation", "referer", "request-id", "testcase", "trace", "zap-scan"];
-        if DESCRIPTIVE.contains(&name) || FAMILIES.iter().any(|start| name.starts_with(start)) {
+        let is_in_family = FAMILIES.iter().any(|start| name.starts_with(start));
+        if DESCRIPTIVE.contains(&name) || is_in_family || name.ends_with("-version") {
             Self::Descriptive
         } else if name == "date" || TRACING.iter().any(|word| name.contains(word)) {
             Self::Tracing

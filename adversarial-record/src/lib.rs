@@ -10,6 +10,8 @@ mod actix;
 mod capture;
 mod headers;
 mod line;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "tower")]
 mod tower;
 
@@ -19,12 +21,8 @@ pub use self::line::{Line, Period};
 /// A tower layer with the feature `tower`, and an actix-web middleware with `actix-web`.
 ///
 /// ```
-/// # #[cfg(feature = "tower")] {
-/// let app: axum::Router = axum::Router::new().layer(adversarial_record::Record);
-/// # }
-/// # #[cfg(feature = "actix-web")] {
+/// let router: axum::Router = axum::Router::new().layer(adversarial_record::Record);
 /// let app = actix_web::App::new().wrap(adversarial_record::Record);
-/// # }
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Record;

@@ -3,7 +3,7 @@
 use adversarial_exchange::Exchange;
 use serde::{Deserialize, Serialize};
 
-/// One request of a recording, with no credentials and no body in its response.
+/// One request of a recording, with no credentials.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     /// The version of this format.
@@ -12,7 +12,7 @@ pub struct Line {
     pub process: u32,
     /// When it was served.
     pub period: Period,
-    /// The request, and the head of its response.
+    /// The request, and the status and `Location` of its response.
     pub exchange: Exchange,
 }
 

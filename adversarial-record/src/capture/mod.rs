@@ -14,7 +14,7 @@ use crate::Period;
 
 /// Decided when this crate is compiled. A feature would not do: cargo unifies features, so one
 /// that tests asked for would leak into other builds.
-const LIVE: bool = option_env!("ADVERSARIAL_PROBES").is_some();
+const LIVE: bool = option_env!("ADVERSARIAL_PROBES").is_some() || cfg!(test);
 
 /// How much of a request's body is kept, in bytes.
 const BODY_LIMIT: usize = 4 << 20;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{env, process};
 
-use adversarial_exchange::{Exchange, Headers, Redactor, holds_placeholder, is_secret_name};
+use adversarial_exchange::{Exchange, Redactor};
 
 use crate::{HeaderRole, Line, Period};
 
@@ -31,21 +31,27 @@ pub fn append(period: Period, mut exchange: Exchange) {
 
 /// Beyond what looks secret, the value of every header goes unless it is known to be harmless.
 fn redact(exchange: &mut Exchange, redactor: &mut Redactor) {
+    /// A shorter `key` or `code` is more likely a word than an API key or a grant.
+    const SHORTEST_KEY: usize = 16;
+    for (name, value) in exchange.request.query_pairs() {
+        if ["key", "code"].contains(&&*name) && value.len() >= SHORTEST_KEY {
+            redactor.hide(&value);
+        }
+    }
     redactor.redact([&mut *exchange]);
-    let mut mask = |headers: &mut Headers| {
-        let masked = headers.iter().map(|(name, value)| {
-            let is_done = value.is_empty() || is_secret_name(name) && holds_placeholder(value);
-            if is_done || HeaderRole::of(name) == HeaderRole::Descriptive {
-                (name, value.to_owned())
-            } else {
-                (name, redactor.placeholder(value.as_bytes()))
-            }
-        });
-        *headers = masked.collect();
-    };
-    mask(&mut exchange.request.headers);
+    let masked = exchange.request.headers.iter().map(|(name, value)| {
+        // These keep their scheme, and the names of their cookies.
+        let is_done = ["authorization", "cookie"].contains(&name);
+        if is_done || value.is_empty() || HeaderRole::of(name) == HeaderRole::Descriptive {
+            (name, value.to_owned())
+        } else {
+            (name, redactor.placeholder(value.as_bytes()))
+        }
+    });
+    exchange.request.headers = masked.collect();
     if let Some(response) = &mut exchange.response {
-        mask(&mut response.headers);
+        let location = response.headers.get("location").and_then(|it| it.split(['?', '#']).next());
+        response.headers = location.map(|location| ("location", location)).into_iter().collect();
         response.body.truncated = true;
     }
 }

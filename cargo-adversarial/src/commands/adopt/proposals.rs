@@ -12,6 +12,7 @@ use adversarial_core::traffic::adoption::{self, Passed, Sighting};
 use anyhow::{Result, ensure};
 
 use super::{Args, Format, listing, markers};
+use crate::commands::stub::source::with_deep_stack;
 use crate::commands::verify::suite::{Outcome, Suite};
 use crate::context::{Context, Exit};
 use crate::terminal;
@@ -59,7 +60,7 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
 
     let rows = results.rows(assessment);
     let proposed = Vec::from_iter(rows.iter().filter(|row| row.is_proposed()));
-    let (edits, refusals) = markers::add(workspace, &proposed)?;
+    let (edits, refusals) = with_deep_stack(|| markers::add(workspace, &proposed))?;
     match args.format {
         Format::Json => super::print_json(&listing::json(&rows))?,
         Format::Text => terminal::print(listing::Text { rows: &rows, all: args.all })?,

@@ -22,19 +22,21 @@ use crate::terminal;
 pub fn run(file: &Path, args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> {
     let assessment = &analysis.assessment;
     let mut survey = Survey::of(&Matcher::new(assessment), har::read(file)?, args.base.clone());
+    if survey.reached.is_empty() {
+        let requests = count(survey.requests, "request");
+        let message = format!("`{}` has {requests}, and none matches a route", file.display());
+        let help = "compare their paths with `cargo adversarial report --all`, and give what \
+                    stands before them with `--base`";
+        return Ok(context.diagnose(&[Diagnostic::error("no-traffic", message).help(help)]));
+    }
     let is_selected = |index: usize| context.selects(&assessment.operations()[index].package);
     survey.findings.retain(|finding| finding.operation.is_none_or(is_selected));
     match args.format {
         Format::Json => super::print_json(&json(&survey, assessment))?,
         Format::Text => terminal::print(Text { survey: &survey, assessment, all: args.all })?,
     }
-    let mut diagnostics = Vec::from_iter(survey.findings.iter().map(|it| diagnose(it, assessment)));
-    if survey.reached.is_empty() {
-        let message = format!("no request in `{}` matches a route", file.display());
-        let help = "if the paths have a prefix, give it with `--base`";
-        diagnostics.push(Diagnostic::error("no-traffic", message).help(help));
-    }
-    Ok(context.diagnose(&diagnostics))
+    let findings = survey.findings.iter().map(|finding| diagnose(finding, assessment));
+    Ok(context.diagnose(&Vec::from_iter(findings)))
 }
 
 fn diagnose(finding: &Finding, assessment: &Assessment) -> Diagnostic {
