@@ -7,6 +7,15 @@ description: >-
   refactoring can drop any of them, and tests that always sign in still pass.
 
 cases:
+  # A login takes the session too, but in order to fill it.
+  - kind: anonymous
+    when: [entrance, caller]
+    unless: [declared-caller, role, updates, deletes]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: medium
+    expectation: Serves the caller if this is a way in, and otherwise refuses them.
   - kind: anonymous
     when: [caller]
     class: abuse
@@ -28,6 +37,14 @@ cases:
     severity: low
     expectation: >-
       Serves the caller if this is a way in, and grants nothing without the proof that it asks for.
+  - kind: anonymous
+    when: [remote, mutates, takes-token]
+    unless: [public]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: low
+    expectation: Serves the caller if the token is proof enough, and otherwise refuses them.
   - kind: anonymous
     when: [optional-caller]
     class: abuse

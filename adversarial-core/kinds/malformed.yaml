@@ -24,6 +24,11 @@ cases:
     input: malformed
     oracle: reject
     severity: low
+    ranks:
+      # A public look-up hands any text from anyone to a parser of the project's own.
+      - severity: high
+        when: [by-name, in-path]
+        unless: [child, mutates, caller, optional-caller, apart]
     expectation: Refuses it as the caller's mistake, with no internal detail.
   - kind: malformed
     when: [formatted]

@@ -15,7 +15,9 @@ cases:
     severity: medium
     ranks:
       - { severity: critical, when: [declared-tenant-scoped] }
-      - { severity: high, when: [top-level, among-first], unless: [back-office] }
+      # An optional list in a read mostly narrows what the caller may see anyway.
+      - { severity: medium, when: [top-level], unless: [mutates, required] }
+      - { severity: high, when: [top-level, among-first], unless: [communal, back-office] }
       - { severity: low, when: [deep] }
     expectation: >-
       Refuses the list, or leaves the foreign id out. It shows nothing of the foreign object, and

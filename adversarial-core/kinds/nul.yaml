@@ -16,7 +16,9 @@ cases:
     severity: medium
     ranks:
       # A public look-up by name takes any text from anyone straight to a query.
-      - { severity: high, when: [addressed], unless: [mutates, caller, optional-caller, has-max] }
+      - severity: high
+        when: [addressed]
+        unless: [has-max, mutates, caller, optional-caller, apart]
       - { severity: low, unless: [top-level] }
     expectation: >-
       Refuses it or finds nothing, with no server error. It does not match the id that ends at the

@@ -183,7 +183,7 @@ fn of_params(targets: &[Target]) -> Clues {
     let mut clues = Clues::default();
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
-    clues.add(Clue::Entrance, count(&[Token, TopLevel, Required], &[InHeader]) > 0);
+    clues.add(Clue::TakesToken, count(&[Token, TopLevel, Required], &[InHeader]) > 0);
     clues.add(
         Clue::OptionalFields,
         targets.iter().filter(|it| is_optional_field(it.clues)).count() > 1,

@@ -30,6 +30,7 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
             clues.add(Clue::Communal, is_communal(words));
             clues.add(Clue::UserId, is_user(words) || is_user_type(&param.type_name));
         }
+        ParamKind::Collection(_) => clues.add(Clue::Communal, is_communal(words)),
         ParamKind::Url => clues.add(Clue::Link, true),
         _ => {}
     }
@@ -180,6 +181,7 @@ fn is_entrance(words: &[&str]) -> bool {
             ["sign" | "log", "in" | "up"]
                 | ["password", "reset"]
                 | ["verify", "email"]
+                | ["begin" | "authorize", "session"]
                 | ["register", "user" | "account" | "finish"]
         )
     };
