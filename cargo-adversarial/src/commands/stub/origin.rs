@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 use toml_edit::{DocumentMut, InlineTable, Value};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const CRATES_IO: [&str; 2] =
-    ["https://github.com/rust-lang/crates.io-index", "sparse+https://index.crates.io/"];
+/// How the id of the default registry ends, by whichever protocol cargo reaches it.
+const DEFAULT_REGISTRY: &str = "/rust-lang/crates.io-index";
 
 /// A source of cargo packages.
 #[derive(Debug, PartialEq)]
@@ -33,15 +33,14 @@ impl Origin {
 
     /// Reads one of cargo's source ids, such as `git+https://host/repo?branch=main#0a1b2c`.
     fn remote(source: &str) -> Option<Self> {
-        let registry = |index| {
-            Self::Registry((!CRATES_IO.contains(&index)).then(|| without_credentials(index)))
-        };
+        let registry = |index| Self::Registry(Some(without_credentials(index)));
         match source.split_once('+')? {
             ("git", rest) => {
                 let (url, revision) = rest.rsplit_once('#')?;
                 let url = without_credentials(url.split('?').next()?);
                 Some(Self::Git { url, revision: revision.into() })
             }
+            ("registry", index) if index.ends_with(DEFAULT_REGISTRY) => Some(Self::Registry(None)),
             ("registry", index) => Some(registry(index)),
             ("sparse", _) => Some(registry(source)),
             _ => None,
@@ -116,7 +115,10 @@ mod tests {
 
     #[test]
     fn a_registry_source_gives_this_version() {
-        assert_eq!(dependency(&format!("registry+{}", CRATES_IO[0])), format!("\"{VERSION}\""));
+        assert_eq!(
+            dependency(&format!("registry+https://example.invalid{DEFAULT_REGISTRY}")),
+            format!("\"{VERSION}\"")
+        );
         assert!(
             dependency("sparse+https://example.invalid/index/")
                 .ends_with(r#"registry-index = "sparse+https://example.invalid/index/" }"#)
