@@ -1,6 +1,6 @@
 //! The signs that an operation knows who calls it. The lack of any says nothing.
 
-use crate::operation::{Auth, Fact, Operation, ParamKind, Presence};
+use crate::operation::{Auth, Fact, Operation, ParamKind, Presence, holds};
 use crate::scan::program::Def;
 use crate::scan::source::attribute::Meta;
 use crate::scan::source::lexer::{Kind, Lexer};
@@ -11,15 +11,15 @@ const ENTRANCES: [&str; 14] = [
     "login",
     "logon",
     "signin",
-    "sign",
     "signup",
+    "callback",
+    "sign",
     "register",
     "authenticate",
     "auth",
     "authorize",
     "oauth",
     "sso",
-    "callback",
     "token",
     "verify",
 ];
@@ -69,7 +69,17 @@ pub fn infer(def: Def, operation: &mut Operation) {
     for attribute in def.attributes() {
         from_attribute(attribute.meta).into_iter().for_each(|caller| caller.note(operation));
     }
-    if operation.auth.is_none() && Words::of(def.name()).has(&ENTRANCES) {
+    let words = Words::of(def.name());
+    if words.has(&ENTRANCES) && operation.auth.is_none() {
+        return;
+    }
+    // A login takes the session in order to fill it.
+    let logs_in =
+        matches!(words.last(), "login" | "logon" | "signin" | "signup") && operation.role.is_none();
+    if let Some(auth) =
+        operation.auth.as_mut().filter(|_| logs_in && holds(&operation.ambient_credentials))
+    {
+        auth.value = Auth::Optional;
         return;
     }
     from_calls(def.body()).into_iter().for_each(|caller| caller.note(operation));

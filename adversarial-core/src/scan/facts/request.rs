@@ -159,6 +159,13 @@ impl<'a> Uses<'_, '_, 'a> {
         Some(members)
     }
 
+    /// Visits code that may not run, so that a caller asked for there is optional.
+    fn perhaps(&mut self, visit: impl FnOnce(&mut Self)) {
+        let known = self.usage.callers.len();
+        visit(self);
+        self.usage.callers[known..].iter_mut().for_each(|caller| caller.optional = true);
+    }
+
     fn read_header(&mut self, key: &Expr) {
         let name = match (self.requests.code.evaluate(key, self.def), key) {
             (Some(Constant::Text(name)), _) => name,
@@ -232,6 +239,18 @@ fn spelling(expr: &Expr) -> String {
 }
 
 impl<'ast> Visit<'ast> for Uses<'_, '_, '_> {
+    fn visit_expr_if(&mut self, branch: &'ast syn::ExprIf) {
+        self.visit_expr(&branch.cond);
+        self.perhaps(|uses| uses.visit_block(&branch.then_branch));
+        self.perhaps(|uses| {
+            branch.else_branch.iter().for_each(|(_, otherwise)| uses.visit_expr(otherwise))
+        });
+    }
+
+    fn visit_arm(&mut self, arm: &'ast syn::Arm) {
+        self.perhaps(|uses| visit::visit_arm(uses, arm));
+    }
+
     fn visit_local(&mut self, local: &'ast syn::Local) {
         visit::visit_local(self, local);
         if local

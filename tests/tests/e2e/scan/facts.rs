@@ -97,12 +97,13 @@ fn a_request_is_a_blind_spot_only_where_it_is_taken_apart() {
          fn app() -> Router { Router::new().route(\"/a\", get(a)).route(\"/b\", get(b)).route(\"/c\", get(c)) }
          async fn a(parts: Parts) { Policy::auth().check(&parts); }
          async fn b(parts: Parts) { page(&parts); }
-         async fn c(parts: Parts) { note(&parts); }
+         async fn c(parts: Parts) { note(&parts); if mine { authenticate(&parts); } }
          fn page(parts: &Parts) { parts.uri.query(); }
          fn note(parts: &Parts) { parts.headers.get(\"user-agent\"); }",
     )
     .report();
     assert_eq!(facts_of(report.operation("a")), " mutates=false auth=required");
+    assert_eq!(facts_of(report.operation("c")), " mutates=false auth=optional");
     assert_eq!(
         [params(&report, "a"), params(&report, "b"), params(&report, "c")].concat(),
         ["parts: unresolved"]
