@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::measure::{counts_bytes, is_less};
 use super::{Input, numeric};
 use crate::operation::{
-    IdForm, Number, Operation, Param, ParamKind, Presence, Source, TextFormat, TimeForm,
+    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, TextFormat, TimeForm,
 };
 
 /// What a request held for one param.
@@ -153,6 +153,7 @@ fn is_textual(param: &Param) -> bool {
 /// The value of a number, or the length of anything else.
 fn size(param: &Param, sent: Sent<'_>) -> Option<Number> {
     let is_collection = matches!(param.kind, ParamKind::Collection(_));
+    let is_map = param.kind == ParamKind::Collection(Collection::Map);
     let length = match sent {
         Sent::Value(value) if numeric(param).is_some() => {
             let text = match value {
@@ -168,10 +169,12 @@ fn size(param: &Param, sent: Sent<'_>) -> Option<Number> {
                 .or_else(|| fraction().map(Number::Float));
         }
         Sent::Bytes(bytes) if !is_collection && numeric(param).is_none() => bytes.len(),
-        Sent::Value(Value::Array(items)) if is_collection || param.kind == ParamKind::Bytes => {
+        Sent::Value(Value::Array(items))
+            if (is_collection && !is_map) || param.kind == ParamKind::Bytes =>
+        {
             items.len()
         }
-        Sent::Value(Value::Object(members)) if is_collection => members.len(),
+        Sent::Value(Value::Object(members)) if is_map => members.len(),
         Sent::Value(Value::String(_)) if is_collection => return None,
         Sent::Value(Value::String(text)) if counts_bytes(param) => text.len(),
         Sent::Value(Value::String(text)) => text.chars().count(),

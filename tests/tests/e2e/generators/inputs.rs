@@ -2,7 +2,7 @@
 
 use adversarial_core::input::{Concrete, Input, Sent, Unbuilt, sample};
 use adversarial_core::operation::{
-    Bound, Fact, Number, Numeric, Operation, Param, ParamKind, Source, Step,
+    Bound, Collection, Fact, Number, Numeric, Operation, Param, ParamKind, Source, Step,
 };
 use serde_json::{Value, json};
 
@@ -81,6 +81,9 @@ fn traffic_is_read_as_its_transport_means_it() {
     assert!(!sends(Input::Null, Param::string("s"), Source::Query, json!("null")));
     assert!(sends(Input::OverMax, Param::string("s").max(2), Source::Form, json!("much more")));
     assert!(!sends(Input::OverMax, Param::string("s").max(2), Source::Form, json!("éé")));
+    let map = Param::new("m", ParamKind::Collection(Collection::Map));
+    assert!(!sends(Input::Empty, map, Source::Json, json!([])));
+    assert!(!sends(Input::Empty, Param::collection("ids"), Source::Json, json!({})));
     assert!(!sends(Input::Injection, Param::string("s"), Source::Json, json!("O'Brien")));
     for unseen in [Input::Nonexistent, Input::WrongTenant, Input::Deleted, Input::Malformed] {
         assert!(!unseen.is_observable(Some(&Param::identifier("id"))));
