@@ -3,19 +3,13 @@
 use crate::operation::{Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds};
 use crate::scan::words::Words;
 
-/// Ids with these words label a request or a client, and name nothing that someone owns.
-const LABELS: [&str; 19] = [
-    "attr",
-    "attribute",
-    "token",
-    "version",
-    "code",
+/// Ids with these words label a request or a setting. Only in a path do they name an object.
+const LABELS: [&str; 13] = [
     "request",
     "trace",
     "span",
     "correlation",
     "idempotency",
-    "client",
     "external",
     "language",
     "locale",
@@ -25,6 +19,12 @@ const LABELS: [&str; 19] = [
     "captcha",
     "nonce",
 ];
+
+/// Ids with these words name nothing that someone owns, even in a path.
+const NOT_OWNED: [&str; 5] = ["attr", "attribute", "token", "version", "code"];
+
+/// Beside one of these, `client_id` is OAuth's, and names a program.
+const OAUTH: [&str; 4] = ["client_secret", "grant_type", "redirect_uri", "response_type"];
 
 /// What other objects commonly lie within, outermost first.
 const CONTAINERS: [&str; 13] = [
@@ -63,12 +63,22 @@ pub fn infer(operation: &mut Operation) {
     infer_parents(operation);
 }
 
-fn names_an_object(param: &Param) -> bool {
-    matches!(param.kind, ParamKind::Identifier(_))
-        && !param.shadowed
-        && !holds(&param.idempotency_key)
-        && !matches!(param.source, Source::Header | Source::Cookie)
-        && !Words::of(&format!("{} {}", param.field_name(), param.type_name)).has(&LABELS)
+fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
+    if !matches!(param.kind, ParamKind::Identifier(_))
+        || param.shadowed
+        || holds(&param.idempotency_key)
+    {
+        return false;
+    }
+    let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
+    let is_label = || {
+        words.has(&LABELS)
+            || words.has(&["client"]) && siblings.iter().any(|it| OAUTH.contains(&it.field_name()))
+    };
+    match param.source {
+        Source::Header | Source::Cookie => false,
+        source => !words.has(&NOT_OWNED) && (source == Source::Path || !is_label()),
+    }
 }
 
 fn infer_tenants(params: &mut [Param]) {
@@ -77,9 +87,9 @@ fn infer_tenants(params: &mut [Param]) {
         let item =
             params.get(index + 1).filter(|next| next.name.strip_suffix("[]") == Some(&param.name));
         let reason = match item {
-            _ if names_an_object(param) => "it is an id beside an authenticated caller",
+            _ if names_an_object(param, params) => "it is an id beside an authenticated caller",
             Some(item)
-                if names_an_object(item)
+                if names_an_object(item, params)
                     && item.tenant_scoped.as_ref().is_none_or(|it| it.value) =>
             {
                 "it lists ids beside an authenticated caller"
@@ -91,8 +101,9 @@ fn infer_tenants(params: &mut [Param]) {
 }
 
 fn infer_parents(operation: &mut Operation) {
-    let is_top_id =
-        |param: &Param| param.depth() == 0 && !param.is_item() && names_an_object(param);
+    let is_top_id = |param: &Param| {
+        param.depth() == 0 && !param.is_item() && names_an_object(param, &operation.params)
+    };
     let ids: Vec<usize> =
         (0..operation.params.len()).filter(|&at| is_top_id(&operation.params[at])).collect();
     let params = &operation.params;
