@@ -47,7 +47,7 @@ pub fn claims(
                 let decided = plan.trials.iter().filter(|trial| trial.decides);
                 let test = Test {
                     name: "plan".into(),
-                    location,
+                    location: Location::new(workspace.relative(&harness.root), 1),
                     first_line: 1,
                     kind: TestKind::Trial,
                     target: Some(harness.id.clone()),

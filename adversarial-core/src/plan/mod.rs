@@ -29,7 +29,7 @@ pub use self::proposal::Proposal;
 pub use self::replay::{Difference, replay};
 pub use self::run::{
     Actor, Binding, Cast, Event, Halt, Lens, Outcome, Service, TrialRecord, Verdict, forge, in_url,
-    regression_test, run, shows,
+    is_cut_short, regression_test, run, shows,
 };
 pub use self::scope::{Scope, path_of};
 pub use self::sources::{fixture_digest, source_digest};

@@ -96,6 +96,8 @@ pub enum Check {
     Survive,
     /// It succeeds.
     Accept,
+    /// It succeeds, and where the answer shows this `member`, none of it is cut off.
+    Whole { member: String },
     /// It is refused.
     Reject,
     /// The caller is refused, with an answer `like` the one for a missing object.

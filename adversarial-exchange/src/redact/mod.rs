@@ -34,6 +34,9 @@ impl Redactor {
         if secret.len() < 4 || is_redacted(secret) || matches!(secret, "true" | "false" | "null") {
             return;
         }
+        if self.wanted.iter().any(|(_, known)| known == secret) {
+            return;
+        }
         let json = serde_json::Value::from(secret).to_string();
         let spellings = [
             secret.to_owned(),
@@ -52,13 +55,27 @@ impl Redactor {
     ///
     /// Each secret is looked for in every later call, so use one redactor for one test.
     pub fn redact<'a>(&mut self, exchanges: impl IntoIterator<Item = &'a mut Exchange>) {
-        let mut exchanges = Vec::from_iter(exchanges);
-        for exchange in &mut exchanges {
-            self.each_text(exchange, |redactor, _, found| redactor.learn(&found));
+        let (mut texts, mut bodies) = (Vec::new(), Vec::new());
+        for Exchange { request, response } in exchanges {
+            texts.push((find::in_url(&request.url), &mut request.url));
+            let answer = response.as_mut().map(|it| (&mut it.headers, &mut it.body));
+            for (headers, body) in
+                [(&mut request.headers, &mut request.body)].into_iter().chain(answer)
+            {
+                bodies.push((self.take_text(headers, body), body));
+                texts
+                    .extend(headers.0.iter_mut().map(|(name, it)| (find::in_header(name, it), it)));
+            }
         }
-        for exchange in exchanges {
-            self.each_text(exchange, Self::replace);
-        }
+        texts.extend(bodies.iter_mut().map(|(text, _)| (find::in_text(text), text)));
+        texts.iter().for_each(|(found, _)| self.learn(found));
+        texts.into_iter().for_each(|(found, text)| self.replace(text, found));
+        bodies.into_iter().for_each(|(text, body)| body.bytes = text.into_bytes());
+    }
+
+    /// How many spellings of secrets it looks for. It grows with each secret that is learnt.
+    pub fn known(&self) -> usize {
+        self.wanted.len()
     }
 
     /// Redacts any text, such as the message of a panic.
@@ -77,31 +94,14 @@ impl Redactor {
         self.replace(value, found);
     }
 
-    fn each_text(&mut self, exchange: &mut Exchange, visit: Visit) {
-        let request = &mut exchange.request;
-        let found = find::in_url(&request.url);
-        visit(self, &mut request.url, found);
-        self.each_in_message(&mut request.headers, &mut request.body, visit);
-        if let Some(response) = &mut exchange.response {
-            self.each_in_message(&mut response.headers, &mut response.body, visit);
-        }
-    }
-
-    fn each_in_message(&mut self, headers: &mut Headers, body: &mut Body, visit: Visit) {
-        for (name, value) in &mut headers.0 {
-            let found = find::in_header(name, value);
-            visit(self, value, found);
-        }
+    fn take_text(&mut self, headers: &Headers, body: &mut Body) -> String {
         let is_form = headers.get("content-type").is_some_and(|it| it.starts_with("multipart/"));
-        let mut text = match String::from_utf8(std::mem::take(&mut body.bytes)) {
+        match String::from_utf8(std::mem::take(&mut body.bytes)) {
             Ok(text) if is_form || !is_binary(&text) => text,
             Ok(binary) => self.placeholder(binary.as_bytes()),
             Err(mixed) if is_form => String::from_utf8_lossy(mixed.as_bytes()).into(),
             Err(binary) => self.placeholder(binary.as_bytes()),
-        };
-        let found = find::in_text(&text);
-        visit(self, &mut text, found);
-        body.bytes = text.into_bytes();
+        }
     }
 
     fn learn(&mut self, found: &[Found]) {
@@ -120,7 +120,7 @@ impl Redactor {
     }
 
     fn replace(&mut self, text: &mut String, mut found: Vec<Found>) {
-        for (spelling, secret) in &self.wanted {
+        for (spelling, secret) in self.wanted.iter().filter(|(it, _)| text.contains(it)) {
             found.extend(find::echoes(text, spelling, secret));
         }
         found.retain(|secret| !secret.value.trim().is_empty());
@@ -149,8 +149,6 @@ impl Redactor {
         format!("{PLACEHOLDER}{}", self.numbers.entry(secret.to_vec()).or_insert(next))
     }
 }
-
-type Visit = fn(&mut Redactor, &mut String, Vec<Found>);
 
 /// Protobuf and its like are often valid UTF-8, but begin with a control byte.
 fn is_binary(text: &str) -> bool {

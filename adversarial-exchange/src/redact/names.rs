@@ -44,7 +44,9 @@ pub fn is_secret_name(name: &str) -> bool {
     let singular = letters.strip_suffix('s').unwrap_or(&letters);
     ANYWHERE.iter().any(|word| letters.contains(word))
         || ENDINGS.iter().any(|ending| singular.ends_with(ending))
-        || LAST_WORDS.iter().any(|word| last_word(name).eq_ignore_ascii_case(word))
+        || LAST_WORDS
+            .iter()
+            .any(|word| letters.ends_with(word) && last_word(name).len() == word.len())
 }
 
 fn last_word(name: &str) -> &str {

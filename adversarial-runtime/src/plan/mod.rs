@@ -26,7 +26,7 @@ mod trials;
 mod wire;
 
 pub use adversarial_core::exchange::{Request, Response};
-pub use adversarial_core::plan::{Actor, Lens, shows};
+pub use adversarial_core::plan::{Actor, Lens, is_cut_short, shows};
 
 pub use self::by_hand::{Given, Reply};
 pub use self::fixture::Fixture;

@@ -56,6 +56,7 @@ impl<'a> Script<'a> {
             let watch = self.watch(victim, &call, Some(target));
             let probe = self.probe(intruder, &call, check.clone());
             self.unchanged(&format!("after-{intruder}"), watch);
+            self.control_again(&format!("{victim}-control"), self.valid(victim, Some(target)));
             if self.policy.confirm && intruder == stranger {
                 self.branch(&probe, Branch::Fail);
                 self.start_over();
@@ -102,6 +103,7 @@ impl<'a> Script<'a> {
                 self.probe("", &call, Check::Deny { like: None });
                 self.unchanged("after", theirs);
                 self.unchanged("own-after", own);
+                self.control_again("control", self.valid(owner, Some(item)));
             }
         }
         Ok(Proof::Decides)
@@ -133,6 +135,7 @@ impl<'a> Script<'a> {
         let watch = self.watch(self.owner(), &call, None);
         self.probe("", &call, Check::Deny { like });
         self.unchanged("after", watch);
+        self.control_again("control", self.valid(self.owner(), Some(field)));
         Ok(Proof::Decides)
     }
 

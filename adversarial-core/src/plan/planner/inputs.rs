@@ -48,7 +48,14 @@ impl<'a> Script<'a> {
         // It could be refused for its repeats, and not for its length.
         let is_padded_out = matches!(term, Term::Items { count, distinct } if distinct < count);
         let is_moot = is_padded_out && *input != Input::Duplicates;
-        let proof = self.expect(&plain.with(field, term), None, oracle);
+        let call = plain.with(field, term);
+        if let (Input::AtMax, Oracle::Accept, Source::Json, [Way::Field(member)]) =
+            (input, oracle, field.source, &field.way[..])
+        {
+            self.probe("", &call, Check::Whole { member: member.to_string() });
+            return Ok(Proof::Decides);
+        }
+        let proof = self.expect(&call, None, oracle);
         Ok(if is_moot { Proof::Survives } else { proof })
     }
 

@@ -72,7 +72,7 @@ pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Pl
                         && (other.oracle(), declared) == (Oracle::Accept, None)
                 });
                 let (interface, policy, steps) = (&interface, &policy, &mut steps);
-                let (order, gate, fresh) = Default::default();
+                let (order, gate, fresh, valid) = Default::default();
                 let mut script = Script {
                     interface,
                     policy,
@@ -82,6 +82,7 @@ pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Pl
                     order,
                     gate,
                     fresh,
+                    valid,
                 };
                 let oracle = outcomes::oracle(served, case, declared);
                 let proof = script.write(case, oracle, at_min.map(|(case, _)| member.id(case)))?;

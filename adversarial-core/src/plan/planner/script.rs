@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::interface::{Interface, Served};
-use crate::operation::Step as Way;
+use crate::operation::{Step as Way, holds};
 use crate::oracle::Oracle;
 use crate::plan::{Branch, Caller, Check, Field, Policy, Step, Term, When};
 
@@ -99,6 +99,8 @@ pub struct Script<'a> {
     pub gate: Option<When>,
     /// Whether the next step starts on a new fixture.
     pub fresh: bool,
+    /// The request of the latest control.
+    pub valid: Option<Call>,
 }
 
 impl<'a> Script<'a> {
@@ -130,8 +132,29 @@ impl<'a> Script<'a> {
     /// Requires a valid request to succeed. What it wrote is gone by the next step.
     pub fn control(&mut self, call: &Call) -> String {
         let id = self.add(call.control_id(), call, Check::Control, None);
+        self.valid = Some(call.clone());
         self.start_over();
         id
+    }
+
+    /// After a refused write, requires that the valid one succeeds on the very same fixture.
+    ///
+    /// Were the fixture not really new, the refusal could be of what the control left behind.
+    pub fn control_again(&mut self, label: &str, mut call: Call) {
+        if !self.served.writes() {
+            return;
+        }
+        // A service may keep a refusal under its key.
+        if let Some(key) = self.key() {
+            call = call.with(key, Term::Other);
+        }
+        self.add(format!("{}/{label}", self.case), &call, Check::Control, None);
+    }
+
+    /// The field by which repeats are recognised.
+    pub fn key(&self) -> Option<&'a Field> {
+        let key = self.served.operation.params.iter().find(|it| holds(&it.idempotency_key))?;
+        self.served.endpoint.field(&key.name)
     }
 
     /// Makes the next step start on a new fixture, if the operation can have changed this one.
@@ -212,7 +235,12 @@ impl<'a> Script<'a> {
     pub fn expect(&mut self, call: &Call, focus: Option<&Field>, oracle: Oracle) -> Proof {
         let may_be_refused = !matches!(oracle, Oracle::Accept | Oracle::Clamp);
         let watch = may_be_refused.then(|| self.watch(self.owner(), call, focus)).flatten();
-        self.expect_watched(call, watch, oracle)
+        let proof = self.expect_watched(call, watch, oracle);
+        if let Some(valid) = self.valid.take().filter(|_| may_be_refused && proof == Proof::Decides)
+        {
+            self.control_again("control", valid);
+        }
+        proof
     }
 
     /// The same, where the objects have been read already.

@@ -3,7 +3,7 @@
 use super::Unplanned;
 use super::interface::Served;
 use super::script::{Call, Proof, Script, Watch};
-use crate::operation::{Param, holds};
+use crate::operation::Param;
 use crate::oracle::Oracle;
 use crate::plan::{Caller, Check, Field, Pick, Term, Valid};
 
@@ -134,12 +134,6 @@ impl Script<'_> {
             self.probe("after", &watch.read, Check::AsOnce { since, write, single });
         }
         Ok(Proof::Decides)
-    }
-
-    fn key(&self) -> Option<&Field> {
-        let key =
-            self.served.operation.params.iter().find(|param| holds(&param.idempotency_key))?;
-        self.field_of(key).ok()
     }
 
     /// Sends the valid request. A read that does not show its effect could not show a second one.

@@ -8,13 +8,12 @@ use super::encode::text;
 use crate::exchange::{Exchange, Request, Response};
 
 /// Members that describe a response, and not the object in it.
-const PER_RESPONSE: [&str; 12] = [
+const PER_RESPONSE: [&str; 11] = [
     "requestid",
     "traceid",
     "correlationid",
     "timestamp",
     "now",
-    "time",
     "servertime",
     "generatedat",
     "took",
@@ -130,7 +129,7 @@ impl Lens {
         let mut growth = BTreeMap::<_, f64>::new();
         for (response, sign) in [(before, -1.0), (after, 1.0)] {
             walk("", &self.ignoring_marks().content(response), &mut |path, value| {
-                let is_id = folded(path).ends_with("id");
+                let is_id = ["/id", "_id", "Id"].iter().any(|ending| path.ends_with(ending));
                 let size = value.as_array().map(|items| items.len() as f64).or(value.as_f64());
                 if let Some(size) = size.filter(|_| !is_id) {
                     *growth.entry(path.to_owned()).or_default() += sign * size;
@@ -179,6 +178,17 @@ pub fn shows(response: &Response, kind: &str, id: &Value) -> bool {
     };
     let is_listed_bare = body.as_array().is_some_and(|ids| ids.iter().any(|it| text(it) == id));
     is_listed_bare || is_it(&body) || holds(&body, &is_it, 0)
+}
+
+/// Whether the answer gives back only the start of the text or list that was sent as `member`.
+pub fn is_cut_short(exchange: &Exchange, member: &str) -> bool {
+    let shown = exchange.response.as_ref().and_then(|response| response.body.json());
+    let Some((sent, shown)) = exchange.request.body.json().zip(shown) else { return false };
+    match (&sent[member], &shown[member]) {
+        (Value::String(sent), Value::String(shown)) => sent != shown && sent.starts_with(shown),
+        (Value::Array(sent), Value::Array(shown)) => shown.len() < sent.len(),
+        _ => false,
+    }
 }
 
 /// A name without its case and its separators.

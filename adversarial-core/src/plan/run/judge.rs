@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::Outcome;
-use super::compare::{Lens, shows};
+use super::compare::{Lens, is_cut_short, shows};
 use crate::exchange::{Exchange, Response};
 use crate::plan::{Check, Policy};
 
@@ -55,6 +55,15 @@ impl Judge<'_> {
             Check::Survive => Ok(()),
             Check::Control => control(answer),
             Check::Accept => answers.into_iter().try_for_each(accepted),
+            Check::Whole { member } => {
+                accepted(answer)?;
+                let is_cut = is_cut_short(&self.exchanges(self.step)?[0], member);
+                if is_cut {
+                    fail(format!("`{member}` was accepted, and cut short"))
+                } else {
+                    Ok(())
+                }
+            }
             Check::Reject => refused(answer, "the request was accepted"),
             Check::Deny { like } => self.denied(like.as_deref(), &lens),
             Check::OwnList { owner, kind } => {
@@ -136,6 +145,11 @@ impl Judge<'_> {
         // The valid request succeeded outright, so a redirect is the way to a login.
         if answer.is_success() {
             return fail(format!("the caller was let through with {}", answer.status));
+        }
+        let mut granted = self.seen.values().flatten().filter_map(|it| it.response.as_ref());
+        let is_object = answer.body.json().is_some_and(|body| body.to_string().len() > "[]".len());
+        if is_object && granted.any(|it| it.is_success() && it.body == answer.body) {
+            return fail(format!("the refusal, {}, holds what the owner is shown", answer.status));
         }
         like.map_or(Ok(()), |like| self.resembles(like, lens))
     }

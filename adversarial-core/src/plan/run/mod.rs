@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use self::cast::{Actor, Binding, Cast, forge};
-pub use self::compare::{Lens, shows};
+pub use self::compare::{Lens, is_cut_short, shows};
 pub use self::encode::in_url;
 use self::judge::{Judge, Objection};
 pub use self::record::{Event, Halt, Outcome, TrialRecord, Verdict};

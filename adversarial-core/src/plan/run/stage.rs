@@ -19,6 +19,8 @@ pub struct Stage<'a> {
     redactor: Redactor,
     events: Vec<Event>,
     requests: usize,
+    /// What the redactor knew after the first exchange.
+    known_at_first: Option<usize>,
     cast: Cast,
     /// The answers that bindings took values from: by actor, operation and turn.
     bound: BTreeMap<(String, String, usize), Value>,
@@ -29,8 +31,20 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(plan: &'a Plan, service: &'a mut dyn Service) -> Self {
-        let (redactor, events, requests, cast, bound, binding_depth, answers) = Default::default();
-        Self { plan, service, redactor, events, requests, cast, bound, binding_depth, answers }
+        let (redactor, events, requests, known_at_first, cast, bound, binding_depth, answers) =
+            Default::default();
+        Self {
+            plan,
+            service,
+            redactor,
+            events,
+            requests,
+            known_at_first,
+            cast,
+            bound,
+            binding_depth,
+            answers,
+        }
     }
 
     /// Starts on a new fixture, and binds all that these steps will need.
@@ -83,7 +97,9 @@ impl<'a> Stage<'a> {
             Event::Sent { exchanges, .. } => &mut exchanges[..],
             _ => &mut [],
         });
-        self.redactor.redact(exchanges);
+        if self.known_at_first != Some(self.redactor.known()) {
+            self.redactor.redact(exchanges);
+        }
         self.events
     }
 
@@ -199,6 +215,7 @@ impl<'a> Stage<'a> {
         let exchange = |_| Exchange { request: kept.clone(), response: answers.next() };
         let mut exchanges = Vec::from_iter((0..copies).map(exchange));
         self.redactor.redact(&mut exchanges);
+        self.known_at_first.get_or_insert(self.redactor.known());
 
         let is_answered = !exchanges.is_empty() && exchanges.iter().all(|it| it.response.is_some());
         let unanswered = || (!is_answered).then(|| Halt::Stop("a request has no answer".into()));

@@ -1,19 +1,21 @@
 //! Turns a finding into an ordinary test, which no longer needs the plan.
 
+mod assertions;
+mod literal;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use heck::ToSnakeCase;
 use serde_json::Value;
 
+use self::literal::{MARK, interpolated};
 use super::cast::{Binding, Given};
 use super::render::{Ask, Recipe};
 use super::{Cast, Halt, Outcome, TrialRecord, setup};
+use crate::assessment::text::Printable;
 use crate::exchange::Request;
-use crate::plan::{Caller, Check, Pick, Plan, Step, Term};
-
-/// Stands in a rendered request for the value of a variable. No encoding alters it.
-const MARK: &str = "VARIABLE0";
+use crate::plan::{Caller, Check, Plan, Step};
 
 /// The source of a test that makes the trial's requests, and asserts what the plan checks.
 ///
@@ -37,21 +39,16 @@ pub fn regression_test(plan: &Plan, record: &TrialRecord) -> Result<String, Stri
         test.on_new_fixture(&Vec::from_iter(steps.copied())).map_err(|halt| halt.to_string())?;
     }
     let found = record.verdicts.iter().find(|verdict| verdict.outcome == Outcome::Fail);
-    let found = found.map(|it| {
-        format!(
-            "/// The plan found that {}.\n",
-            it.reason.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'")
-        )
-    });
+    let found = found.map(|it| format!("/// The plan found that {}.\n", Printable(&it.reason)));
     let marker = trial
         .decides
         .then(|| plan.full_id(&trial.case))
         .map(|id| format!("#[adversarial_runtime::adversarial_case({id:?})]\n"));
     let body = test.code.trim_start_matches('\n');
-    let used = ["Lens", "Request", "shows"].into_iter().filter(|name| {
-        body.contains(&format!("{name}{}", if *name == "shows" { "(" } else { "::" }))
-    });
-    let imports = Vec::from_iter(used).join(", ");
+    let used = ["Lens::", "Request::", "is_cut_short(", "shows("]
+        .into_iter()
+        .filter(|it| body.contains(it));
+    let imports = Vec::from_iter(used.map(|name| name.trim_end_matches([':', '(']))).join(", ");
     Ok(format!(
         "{}{}#[tokio::test]\nasync fn {}() {{\n    use adversarial_runtime::plan::{{{imports}}};\n\n{body}}}\n",
         found.unwrap_or_default(),
@@ -197,108 +194,5 @@ impl<'a> Test<'a> {
             None => _ = write!(code, ".with_body(b\"{}\".to_vec())", body.bytes.escape_ascii()),
         }
         Ok(code)
-    }
-
-    fn assertions(&mut self, step: &Step, check: &Check, it: &str) -> Result<Vec<String>, Halt> {
-        let lens = match &self.plan.policy.volatile {
-            volatile if volatile.is_empty() => "Lens::default()".to_owned(),
-            volatile => format!("Lens::new({:?})", Vec::from_iter(volatile)),
-        };
-        let foreign = match check {
-            Check::OwnList { owner, kind } | Check::Spare { owner, kind } => {
-                let id = self.variable(Ask::Object { owner, kind, pick: Pick::Nth(0) }, 0)?;
-                format!("assert!(!shows(&{it}, {kind:?}, &{}.json()));", id.unwrap_or_default())
-            }
-            _ => String::new(),
-        };
-        let of = |step: &String| self.names.get(&**step).cloned().unwrap_or_default();
-        let holds = |condition: String| format!("assert!({condition}, \"{{{it}:?}}\");");
-        let same =
-            |lens: &str, since| format!("assert_eq!({lens}.change(&{}, &{it}), None);", of(since));
-        let alike =
-            |like| holds(format!("{lens}.look_alike(&{it}.exchange(), &{}.exchange())", of(like)));
-        let successes =
-            |copies: &str| format!("{copies}.iter().filter(|it| it.is_success()).count()");
-        let settled = format!("{lens}.ignoring_marks()");
-        let accepted = holds(format!("{it}.is_success()"));
-        let lines = match check {
-            Check::Survive if step.copies.is_some() => vec![holds(format!("!{it}.is_empty()"))],
-            Check::Accept if step.copies.is_some() => vec![holds(format!("{it}.iter().all(|it| it.is_success())"))],
-            Check::Survive => vec![holds(format!("!{it}.is_server_error()"))],
-            Check::Control | Check::Accept => vec![accepted],
-            Check::Reject => vec![holds(format!("{it}.is_client_error()"))],
-            Check::Deny { like } => [holds(format!("!{it}.is_success()"))].into_iter().chain(like.iter().map(alike)).collect(),
-            Check::OwnList { .. } => vec![accepted, foreign],
-            Check::Spare { .. } => vec![foreign],
-            Check::Withhold { like, .. } if self.plan.policy.hide_existence => vec![alike(like)],
-            Check::Withhold { like, .. } => vec![format!("if {it}.is_success() {{ {} }}", alike(like))],
-            Check::SameAnswer { first } => vec![accepted, format!("assert_eq!({lens}.change_in_body(&{}, &{it}), None);", of(first))],
-            Check::OtherAnswer { first } => vec![holds(format!("!{it}.is_success() || {lens}.change_in_body(&{}, &{it}).is_some()", of(first)))],
-            Check::Single => vec![format!("assert_eq!({}, 1);", successes(it))],
-            Check::Overlap { repeat } => vec![holds(format!("{}.is_success() || {} == 1", of(repeat), successes(it)))],
-            Check::Unchanged { since } => match step.when.as_ref().filter(|when| self.only_survives(&when.step)) {
-                Some(when) => vec![format!("if !{}.is_success() {{ {} }}", of(&when.step), same(&lens, since))],
-                None => vec![same(&lens, since)],
-            },
-            Check::Settled { since } => vec![same(&settled, since)],
-            Check::Keeps { since, members } => members.iter().map(|member| {
-                format!("assert_eq!({lens}.values_of(&{it}, {member:?}), {lens}.values_of(&{}, {member:?}));", of(since))
-            }).collect(),
-            Check::Reflects { since, write } | Check::TakesEffect { since, write } => {
-                vec![format!("assert_eq!({settled}.change(&{}, &{it}).is_some(), {}.is_success());", of(since), of(write))]
-            }
-            Check::AsOnce { since, single: [before, after], .. } => vec![
-                format!("assert_eq!({lens}.multiplied([&{}, &{}], [&{}, &{it}]), None);", of(before), of(after), of(since)),
-                holds(format!("{settled}.change(&{}, &{it}).is_some()", of(since))),
-            ],
-        };
-        Ok(lines)
-    }
-
-    fn only_survives(&self, step: &str) -> bool {
-        self.plan.steps.iter().any(|it| it.id == step && it.oracle == Check::Survive)
-    }
-}
-
-/// A string expression for text that holds marked variables.
-fn interpolated(text: &str, is_json: bool) -> String {
-    if !text.contains(MARK) {
-        return literal(text);
-    }
-    // In JSON the variable brings its own quotes, if it is a string.
-    let text = if is_json {
-        text.replace(&format!("\"{MARK}"), MARK).replace(&format!("{MARK}\""), MARK)
-    } else {
-        text.to_owned()
-    };
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.replace('{', "{{").replace('}', "}}"),
-        _ if is_json => format!("{{{piece}:#}}"),
-        _ => format!("{{{piece}}}"),
-    };
-    format!("format!({})", quoted(&String::from_iter(text.split(MARK).enumerate().map(piece))))
-}
-
-/// A long run of one character is repeated, and not spelled.
-fn literal(text: &str) -> String {
-    match Term::padded(text) {
-        Some(Term::Padded { before, fill, times, after }) => {
-            format!(
-                "[{}, &{:?}.repeat({times}), {}].concat()",
-                quoted(&before),
-                fill.to_string(),
-                quoted(&after)
-            )
-        }
-        _ => quoted(text),
-    }
-}
-
-fn quoted(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c == ' ' || c.is_ascii_graphic());
-    if is_plain && text.contains('"') && !text.contains("\"#") {
-        format!("r#\"{text}\"#")
-    } else {
-        format!("{text:?}")
     }
 }
