@@ -93,10 +93,13 @@ impl Judge<'_> {
         require(refusals < 2, Doubt::OtherCause)?;
         require(!(refusals > 0 && expects_success(oracle)), Doubt::Unexpected)?;
         require(!(answer.is_success() && expects_refusal(oracle)), Doubt::Unexpected)?;
+        // A repeat may also be refused because the first used up a balance or a quota.
+        let is_conflict = *reuses_key || matches!(answer.status, Some(404 | 409 | 410));
+        let is_refused = refusals == 1 && is_conflict && !self.norms.was_accepted(entry);
         // Setup often makes two like objects, or uses one key for all. But it is never refused.
         let is_replay =
             *reuses_key && !matches!(input, Input::ReplayChanged | Input::ReplayOtherCaller);
-        let stands_out = (refusals == 1 || is_replay) && !self.norms.is_usual(entry);
+        let stands_out = (is_refused || is_replay) && !self.norms.is_usual(entry);
         require(stands_out || self.is_named(entry), Doubt::InPassing)
     }
 

@@ -15,6 +15,7 @@ use super::{Answer, Matcher, Visit, series};
 use crate::assessment::Entry;
 use crate::exchange::Exchange;
 use crate::input::Input;
+use crate::operation::{Param, ParamKind, Source};
 
 /// What a body of traffic did. It holds none of the values that were sent.
 #[derive(Debug, Default)]
@@ -132,9 +133,15 @@ impl Survey {
         *self.reached.entry(operation).or_default() += 1;
         let answer = &visit.answer;
         for &case in visit.carried.iter().filter(|_| !answer.is_beside_the_point()) {
-            let counts = match matcher.assessment.entry(case).case.input() {
+            let entry = matcher.assessment.entry(case);
+            let names_object = |param: &Param| {
+                param.source == Source::Path || matches!(param.kind, ParamKind::Identifier(_))
+            };
+            let counts = match entry.case.input() {
                 Input::Anonymous => self.has_credentials || answer.denies(),
                 Input::CrossSite | Input::ReplayOtherCaller => true,
+                // The value was never put to use, as its object was not found.
+                _ if answer.status == Some(404) => entry.param().is_none_or(names_object),
                 _ => !answer.denies(),
             };
             if counts {

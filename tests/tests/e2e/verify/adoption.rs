@@ -90,6 +90,8 @@ fn a_repeat_must_be_refused_named_or_keyed() {
     proposes("a", &[CREATE, &conflict], &["create_note/-/double-submit"]);
     proposes("creating_twice", &[CREATE, CREATE], &["create_note/-/double-submit"]);
     proposes("a", &[&conflict, &conflict], &[]);
+    proposes("a_quota", &[CREATE, CREATE, &conflict], &[]);
+    proposes("a_quota", &[CREATE, &CREATE.replace("200", "422")], &[]);
     proposes("a", &[PAY, PAY], &["pay/-/double-submit", "pay/-/replay-same"]);
     proposes("a", &[PAY, &PAY.replace(":1", ":2")], &[]);
     proposes("a", &["200 a DELETE /notes/1", "404 a GET /notes/1"], &["get_note/id/deleted"]);

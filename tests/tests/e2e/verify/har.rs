@@ -22,10 +22,11 @@ fn exercised_is_apart_from_met_and_a_server_error_is_a_finding() {
         "401 - GET /api/notes?limit=-1",
         r#"500 sesame POST /api/notes {"title":"a\u0000","tags":[]}"#,
         r#"200 sesame POST /api/notes {"title":"a","tags":[]}"#,
+        "404 sesame GET /api/notes?limit=-1",
         "502 - GET /api/reset/5e5a3e0123?password=sesame",
     ]);
     (project.run(&["adopt", "--har", "traffic.har", "--all"]).exits(1))
-        .says("6 requests reached 2 of 6 operations under http://localhost:8000/api/")
+        .says("7 requests reached 2 of 6 operations under http://localhost:8000/api/")
         .says("1 went elsewhere, which `--base` can add: https://cdn.example.com")
         .says("error: POST /notes answered 500 to 1 request")
         .says("only server errors came of create_note/title/nul")

@@ -21,6 +21,7 @@ fn shows(id: &str, lines: &[&str], expected: Shown) {
 fn a_value_is_found_under_its_name_on_the_wire() {
     shows("list_notes/limit/zero", &["200 a GET /notes?limit=0"], Carried);
     shows("list_notes/limit/zero", &["200 a GET /notes?limit=1"], OtherInput);
+    shows("create_note/tags/empty", &[r#"422 a POST /notes {"tags":{}}"#], OtherInput);
     shows("get_note/id/malformed", &["400 a GET /notes/x%20y"], Carried);
     shows("login/password/empty", &["401 - POST /login name=a&password="], Carried);
     shows("create_note/is_pinned/true", &[r#"200 a POST /notes {"isPinned":true}"#], Carried);
