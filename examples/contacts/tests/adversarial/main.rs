@@ -7,8 +7,8 @@ use adversarial_runtime::{Case, Harness, adversarial_case};
 use common::Client;
 use serde_json::Value;
 
-/// One trial for each handler, also for those that are added later.
-#[adversarial_case("*/-/anonymous")]
+/// One trial for each handler of this crate, also for those that are added later.
+#[adversarial_case("contacts::*/-/anonymous")]
 async fn needs_a_token(case: Case) {
     let mut client = Client::new();
     client.token = None;
