@@ -14,6 +14,7 @@ mod format;
 mod inspect;
 mod kind;
 mod library;
+mod limits;
 mod naming;
 mod outline;
 mod placeholder;

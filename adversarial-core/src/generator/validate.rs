@@ -6,6 +6,7 @@ use super::bind::{Binding, fan_out, slug};
 use super::clue::Clue;
 use super::file::{Generator, INVALID};
 use super::format::{CaseEntry, Definition, Variable, VariableType};
+use super::limits;
 use super::placeholder::{self, Piece};
 use super::render::quoted;
 use crate::case::Strategy;
@@ -13,10 +14,6 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Scope;
 use crate::text::nearest;
 
-/// The most kinds that one generator may give, with its enums fanned out.
-const KIND_LIMIT: usize = 256;
-/// The most variables that it may have.
-const VARIABLE_LIMIT: usize = 64;
 /// The most faults that are reported for one file.
 const FAULT_LIMIT: usize = 50;
 
@@ -35,9 +32,8 @@ impl Generator {
     /// Everything that is wrong with it on its own. Each of its examples is tried.
     pub fn faults(&self) -> Vec<Diagnostic> {
         let mut check = Check { generator: self, definition: &self.definition, faults: Vec::new() };
-        if self.definition.variables.len() > VARIABLE_LIMIT {
-            let message = format!("the generator has more than {VARIABLE_LIMIT} variables");
-            check.fault("variables", message, "split it into several");
+        if let Some((key, message)) = limits::excess(&self.definition) {
+            check.fault(key, message, "shorten it, or split it into several");
             return check.faults;
         }
         check.heading();
@@ -242,8 +238,9 @@ impl Check<'_> {
     fn fan(&mut self) {
         let (variables, entries) = (self.definition.used_variables(), self.definition.entries());
         let sizes = variables.iter().map(|variable| variable.fan().len().max(1));
-        if sizes.fold(entries.len(), usize::saturating_mul) > KIND_LIMIT {
-            let message = format!("its cases and enums multiply to more than {KIND_LIMIT} kinds");
+        if sizes.fold(entries.len(), usize::saturating_mul) > limits::KINDS {
+            let message =
+                format!("its cases and enums multiply to more than {} kinds", limits::KINDS);
             return self.fault("variables", message, "give the enums fewer values");
         }
         let mut seen = FxHashSet::default();

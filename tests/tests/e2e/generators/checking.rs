@@ -96,6 +96,9 @@ fn files_past_a_limit_are_refused() {
         check("a.yaml", text.as_bytes()).exits(1).says("the limits are 16 levels, 20000 values");
     }
     check("b.toml", format!("a = {}", "[".repeat(100_000)).as_bytes()).exits(1).says("b.toml:1");
+    let swollen =
+        HANDOVER.replace("Keep the session open", &format!("a {}", "{{who}}".repeat(300)));
+    check("a.yaml", swollen.as_bytes()).exits(1).says("placeholders, and the limit is 256");
     check("c.yaml", &vec![b'#'; 300_000]).exits(1).says("256 KiB");
     check("d.yaml", b"name: caf\xe9").exits(1).says("UTF-8");
     project.run(&["generators", "check", "missing"]).exits(2).says("no file or folder");
