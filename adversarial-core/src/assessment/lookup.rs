@@ -1,31 +1,35 @@
 //! From an id, as someone wrote it, to the cases that it names.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::Assessment;
 use crate::diagnostic::Diagnostic;
-use crate::operation::Names;
+use crate::operation::{Names, Operation};
 use crate::{IdPattern, text};
 
 /// A suggestion compares an id with every operation, so only this many are made.
 const SUGGESTIONS: usize = 100;
+/// For this many wildcards, trying every operation is quicker than building an index.
+const SEARCHES: usize = 32;
 
 /// Indices of an assessment's cases, each built when it is first needed.
 pub(super) struct Lookup<'a> {
     assessment: &'a Assessment,
     names: OnceCell<Names<'a>>,
-    /// Every suffix of every operation's path, sorted, with the operation.
-    suffixes: OnceCell<Vec<(&'a str, usize)>>,
+    /// Every operation's path from each of its characters on, sorted, with the operation.
+    tails: OnceCell<Vec<(&'a str, usize)>>,
     by_param: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
+    searches: Cell<usize>,
     suggested: Cell<usize>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(assessment: &'a Assessment) -> Self {
-        let (names, suffixes, by_param, suggested) = Default::default();
-        Self { assessment, names, suffixes, by_param, suggested }
+        let (names, tails, by_param, searches, suggested) = Default::default();
+        Self { assessment, names, tails, by_param, searches, suggested }
     }
 
     /// The cases that the id names, unless its operation is ambiguous.
@@ -37,8 +41,8 @@ impl<'a> Lookup<'a> {
                 several => return Err(self.ambiguous(id, several)),
             },
             Some(("", "")) => self.candidates(None, &id.param),
-            Some((start, _)) => {
-                let mut operations = self.operations_starting(start);
+            Some(_) => {
+                let mut operations = self.operations_like(&id.operation);
                 operations.retain(|&index| id.names(&self.assessment.operations[index].path));
                 operations.iter().flat_map(|&it| self.candidates(Some(it), &id.param)).collect()
             }
@@ -83,21 +87,27 @@ impl<'a> Lookup<'a> {
         self.names.get_or_init(|| Names::new(&self.assessment.operations)).candidates(name)
     }
 
-    fn operations_starting(&self, start: &str) -> Vec<usize> {
-        let suffixes = self.suffixes.get_or_init(|| {
-            let operations = self.assessment.operations.iter().enumerate();
-            let mut suffixes: Vec<_> = operations
-                .flat_map(|(index, it)| suffixes(&it.path).map(move |suffix| (suffix, index)))
-                .collect();
-            suffixes.sort_unstable();
-            suffixes
+    /// The operations whose path could match this pattern: those that hold its rarest piece.
+    fn operations_like(&self, pattern: &str) -> Vec<usize> {
+        let operations = &self.assessment.operations;
+        if self.searches.replace(self.searches.get() + 1) < SEARCHES {
+            return (0..operations.len()).collect();
+        }
+        let tails = self.tails.get_or_init(|| {
+            let mut tails = Vec::new();
+            for (index, Operation { path, .. }) in operations.iter().enumerate() {
+                tails.extend(path.char_indices().map(|(at, _)| (&path[at..], index)));
+            }
+            tails.sort_unstable();
+            tails
         });
-        let from = &suffixes[suffixes.partition_point(|(suffix, _)| *suffix < start)..];
-        let starting = from.iter().take_while(|(suffix, _)| suffix.starts_with(start));
-        let mut operations: Vec<_> = starting.map(|(_, index)| *index).collect();
-        operations.sort_unstable();
-        operations.dedup();
-        operations
+        let holding = |piece| {
+            let from = &tails[tails.partition_point(|(tail, _)| *tail < piece)..];
+            &from[..from.partition_point(|(tail, _)| tail.starts_with(piece))]
+        };
+        let rarest = pattern.split('*').map(holding).min_by_key(|tails| tails.len());
+        let found: BTreeSet<_> = rarest.into_iter().flatten().map(|(_, index)| *index).collect();
+        found.into_iter().collect()
     }
 
     /// The cases of one operation, or of all, that could have this param.

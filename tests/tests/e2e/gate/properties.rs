@@ -11,6 +11,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::waiver;
+
 /// Few names, so that operations often share one.
 fn operations() -> impl Strategy<Value = Vec<Operation>> {
     let params = vec![
@@ -119,10 +121,12 @@ proptest! {
     #[test]
     fn a_waiver_finds_through_the_indices_what_a_search_would(
         operations in operations(),
-        id in r"(\*|a::\*|b\*t|\*::list|\*en|a::b::\*)/(\*|ids|-|items\[\]\.\*)/(\*|zero|\*-m\*)",
+        id in r"(\*|a::\*|b\*t|\*::list|\*en|\*ö\*e\*|a::b::\*)/(\*|ids|-|items\[\]\.\*)/(\*|zero|\*-m\*)",
+        unused in select(vec![0, 40]),
     ) {
         let mut assessment = Assessment::of(operations);
-        let config = Config::parse(format!("[[waiver]]\nid = '{id}'\nreason = 'r'"))?;
+        // The indices are built only for many wildcards.
+        let config = Config::parse(waiver("none*/*/*", "").repeat(unused) + &waiver(&id, ""))?;
         assessment.waive(&config, "2030-01-01".parse()?);
         let id = id.parse()?;
         let named: Vec<_> = assessment.entries().filter(|it| it.is_named_by(&id)).map(|it| it.index).collect();
