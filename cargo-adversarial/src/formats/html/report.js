@@ -17,7 +17,7 @@
  * @property {string} [stub]
  */
 /** @typedef {{name: string, routes: string[], place: string, source: string, cases: CaseData[]}} Operation */
-/** @typedef {CaseData & {operation: Operation, words: string}} Case */
+/** @typedef {CaseData & {operation: Operation, words: string, rank: number}} Case */
 /** @typedef {"operations" | "cases" | Status | "met_in_other_languages" | "baselined"} Total */
 /**
  * @typedef {object} Data
@@ -32,7 +32,7 @@
  */
 
 /** Rows are drawn this many at a time, which keeps the page quick at any size. */
-const PAGE = 100;
+const PAGE = 50;
 const STATUSES = ["failed", "not_assessed", "waived", "met"];
 const SEVERITIES = ["critical", "high", "medium", "low"];
 const CLASSES = ["abuse", "misuse", "edge"];
@@ -78,10 +78,10 @@ const cases = data.operations
   .flatMap((operation) =>
     operation.cases.map((it) => {
       const words = [it.id, it.field, text(it.input), operation.place, ...operation.routes];
-      return { ...it, operation, words: words.join(" ").toLowerCase() };
+      return Object.assign(it, { operation, words: words.join(" ").toLowerCase(), rank: rank(it) });
     }),
   )
-  .toSorted((a, b) => rank(a) - rank(b));
+  .toSorted((a, b) => a.rank - b.rank);
 const strategies = data.strategies.filter((name) => cases.some((it) => it.strategy === name));
 
 /** The cases that the filters let through. */
@@ -208,7 +208,7 @@ function drawDetails(it) {
   const facts = [
     ["Expect", prose(text(it.expectation))],
     ["Why", prose(text(it.rationale))],
-    ["Source", [make("code", "", [place, ...routes].join(" · ")), make("pre", "", source)]],
+    ["Source", [...[place, ...routes].map((line) => make("div", "", make("code", "", line))), make("pre", "", source)]],
     ["Tests", it.remarks?.map((line) => make("div", "", ...prose(line))) ?? ["None claims it."]],
     ["Stub", it.stub ? [copier(`cargo adversarial stub ${it.stub}`)] : []],
   ];
@@ -252,7 +252,7 @@ function worseFirst(a, b) {
   for (const [at, it] of a.entries()) {
     const other = b[at];
     if (!other) break;
-    if (rank(it) !== rank(other)) return rank(it) - rank(other);
+    if (it.rank !== other.rank) return it.rank - other.rank;
   }
   return b.length - a.length;
 }

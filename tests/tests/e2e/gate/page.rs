@@ -51,7 +51,7 @@ fn twenty_thousand_cases_are_paged_and_the_keyboard_reaches_them_all() {
     let browser = open(&project);
     let total = browser.texts("#totals dd")[1].replace(',', "").parse::<usize>().unwrap();
     assert!(total >= 20_000, "{total}");
-    assert_eq!((browser.texts(IDS).len(), browser.texts("#rows tr").len()), (100, 100));
+    assert_eq!((browser.texts(IDS).len(), browser.texts("#rows tr").len()), (50, 50));
 
     // Past the filters, into the heat map, and to the second operation's first strategy.
     browser.press(&format!("/{}{DOWN}{RIGHT}{ENTER}", TAB.repeat(6)));
@@ -60,7 +60,7 @@ fn twenty_thousand_cases_are_paged_and_the_keyboard_reaches_them_all() {
     assert!(browser.texts(IDS).iter().all(|id| id.starts_with(&format!("{second}/"))));
 
     browser.press(&format!("{TAB}{ENTER}"));
-    assert_eq!(browser.texts("#rows tr").len(), 200);
+    assert_eq!(browser.texts("#rows tr").len(), 100);
     browser.press(&format!("{ESCAPE}/change_899 anonymous"));
     assert_eq!(browser.texts(IDS), ["change_899/-/anonymous"]);
     browser.press(&format!("{}{ENTER}", TAB.repeat(8)));
