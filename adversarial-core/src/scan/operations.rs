@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::declared::{self, Declarations, Declared};
+use super::facts::declared::{self, Declarations, Declared, Place};
 use super::facts::{caller, effect, ids, limits};
 use super::files::Files;
 use super::inputs::Inputs;
@@ -171,13 +171,13 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
     let names = Names::new(operations);
     let mut named = Vec::new();
     for (name, facts) in &code.config.operations {
-        let location = code.config.location_of(name);
+        let place = Place::ConfigKey(name.clone());
         let paths = |indices: &[usize]| {
             indices.iter().map(|&it| format!("`{}`", operations[it].path)).collect::<Vec<_>>()
         };
         let fault = match names.candidates(name) {
             [only] => {
-                named.push((*only, Declared { facts: facts.clone(), location }));
+                named.push((*only, Declared { facts: facts.clone(), place }));
                 continue;
             }
             [] => {
@@ -196,7 +196,7 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
             )
             .help(format!("write one of {}", paths(several).join(", "))),
         };
-        code.report.add(fault.at(location));
+        code.report.add(fault.at(place.location(code)));
     }
     for (index, declared) in named {
         declared.apply_identity(code, &mut operations[index]);

@@ -140,10 +140,10 @@ fn from_calls(body: &str) -> Vec<Caller> {
         let refuses = after.eat("(")
             && after.skip_group().is_ok()
             && (after.eat("?") || after.eat(".") && after.eat("await") && after.eat("?"));
-        let words = Words::of(token.text);
-        if refuses
-            && (words.is_about_authentication() || words.has(&["admin", "role", "permission"]))
-        {
+        let guards = |words: &Words| {
+            words.is_about_authentication() || words.has(&["admin", "role", "permission"])
+        };
+        if let Some(words) = refuses.then(|| Words::of(token.text)).filter(guards) {
             let caller = Caller::named(&words, format!("its body calls `{}`", token.text));
             // `is_mod_or_admin` names no single role.
             callers.push(Caller { role: caller.role.filter(|_| !words.has(&["or"])), ..caller });

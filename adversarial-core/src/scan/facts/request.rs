@@ -13,7 +13,7 @@ use crate::scan::source::syntax;
 use crate::scan::words::Words;
 
 /// How many helpers deep a request is followed.
-const HELPER_DEPTH: usize = 3;
+const HELPER_DEPTH: usize = 8;
 
 /// Members that reach into the query, the path or the body.
 const PARSING: [&str; 15] = [

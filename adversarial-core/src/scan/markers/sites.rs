@@ -1,11 +1,12 @@
 //! Where a file's text names cases, before anything is known about the tests.
 
 use adversarial_syntax::IdPattern;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Location};
 use crate::scan::program::Report;
 use crate::scan::source::File;
-use crate::scan::source::lexer::{Kind, Lexer};
+use crate::scan::source::lexer::{Kind, Lexer, Span};
 
 pub const ATTRIBUTE: &str = "adversarial_case";
 pub const COMMENT: &str = "adversarial-case:";
@@ -25,6 +26,7 @@ pub struct Site {
 
 pub fn find(file: &File, report: &Report) -> Vec<Site> {
     let mut sites = Vec::new();
+    let mut nested_by_item = FxHashMap::default();
     let mut lexer = Lexer::new(&file.text);
     while let Some(token) = lexer.token_or_comment() {
         let offset = token.start as u32;
@@ -43,7 +45,8 @@ pub fn find(file: &File, report: &Report) -> Vec<Site> {
                 .filter(|_| is_above)
                 .map(|next| file.outline.item_at(next.start as u32));
             let (item, location) = (next.unwrap_or(inside).max(inside), file.location(offset));
-            let attached = !is_in_nested_function(file, item, offset);
+            let nested = nested_by_item.entry(item).or_insert_with(|| nested_functions(file, item));
+            let attached = !nested.iter().any(|body| body.contains(offset));
             for id in ids_in_comment(ids, &location, report) {
                 sites.push(Site {
                     id,
@@ -59,24 +62,20 @@ pub fn find(file: &File, report: &Report) -> Vec<Site> {
     sites
 }
 
-/// Whether a function inside the item's body holds this byte. Nothing need ever call that one.
-fn is_in_nested_function(file: &File, item: u32, offset: u32) -> bool {
+/// The bodies of the functions within an item's body. Nothing need ever call those.
+fn nested_functions(file: &File, item: u32) -> Vec<Span> {
     let body = file.outline.items[item as usize].body;
     let mut lexer = Lexer::new(&file.text[..body.end as usize]);
     lexer.at = body.start as usize;
-    let mut in_head = false;
-    while let Some(token) = lexer.next().filter(|token| token.start < offset as usize) {
+    let (mut bodies, mut in_head) = (Vec::new(), false);
+    while let Some(token) = lexer.next() {
         match token.text {
             "fn" => in_head = lexer.upcoming() != "(",
-            "{" if std::mem::take(&mut in_head)
-                && lexer.skip_group().is_ok_and(|it| it.contains(offset)) =>
-            {
-                return true;
-            }
+            "{" if std::mem::take(&mut in_head) => bodies.extend(lexer.skip_group().ok()),
             _ => {}
         }
     }
-    false
+    bodies
 }
 
 fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Site> {

@@ -156,7 +156,9 @@ impl<'a> Def<'a> {
             }
             Sort::Impl => {
                 let block: syn::ItemImpl = source::parse(&format!("{} {{}}", self.head())).ok()?;
-                Parsed::Impl(syntax::generics(&block.generics), (&*block.self_ty).into())
+                let of_trait =
+                    block.trait_.map(|(path, _)| syntax::segments(&path)).unwrap_or_default();
+                Parsed::Impl(syntax::generics(&block.generics), (&*block.self_ty).into(), of_trait)
             }
             _ => return None,
         })

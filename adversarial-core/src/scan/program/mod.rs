@@ -4,6 +4,7 @@ pub mod cfg;
 mod constant;
 mod expand;
 mod features;
+mod impls;
 mod item;
 mod load;
 mod resolve;
@@ -14,10 +15,10 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use self::cfg::TestOptions;
 pub use self::constant::Constant;
+use self::impls::Impls;
 pub use self::item::Def;
 use self::load::{Loader, Node};
 pub use self::resolve::{Namespace, Resolved};
@@ -92,8 +93,7 @@ pub struct Module {
 pub struct Code<'a> {
     program: &'a Program<'a>,
     scopes: Scopes<'a>,
-    impls: OnceLock<FxHashMap<(usize, &'a str), Vec<Def<'a>>>>,
-    impls_by_trait: OnceLock<FxHashMap<&'a str, Vec<Def<'a>>>>,
+    impls: OnceLock<Impls<'a>>,
 }
 
 impl<'a> Program<'a> {
@@ -211,62 +211,7 @@ impl<'a> Program<'a> {
 impl<'a> Code<'a> {
     /// `exports` says whether an outside crate has a name, which a glob import leaves open.
     pub fn new(program: &'a Program<'a>, exports: fn(&str, &str) -> bool) -> Self {
-        Self {
-            program,
-            scopes: Scopes::new(program, exports),
-            impls: OnceLock::new(),
-            impls_by_trait: OnceLock::new(),
-        }
-    }
-
-    fn impls_by<K: Eq + std::hash::Hash>(
-        &self,
-        key: impl Fn(Def<'a>) -> K,
-    ) -> FxHashMap<K, Vec<Def<'a>>> {
-        let mut impls = FxHashMap::<_, Vec<_>>::default();
-        let modules = (0..self.modules.len()).filter(|&id| self.modules[id].in_production);
-        for block in
-            modules.flat_map(|id| self.program.items(id)).filter(|it| it.sort() == Sort::Impl)
-        {
-            impls.entry(key(block)).or_default().push(block);
-        }
-        impls
-    }
-
-    /// The function itself, or for a trait's declaration the fullest body that an impl gives it.
-    pub fn implementation(&self, function: Def<'a>) -> Def<'a> {
-        let Some(owner) = function.owner().filter(|_| function.body().is_empty()) else {
-            return function;
-        };
-        let by_trait = self.impls_by_trait.get_or_init(|| self.impls_by(Def::trait_name));
-        let members =
-            by_trait.get(owner.name()).into_iter().flatten().flat_map(|block| block.children());
-        members
-            .filter(|it| it.name() == function.name())
-            .max_by_key(|it| it.body().len())
-            .unwrap_or(function)
-    }
-
-    /// The impls in a type's crate, outside tests, for any type of its name.
-    fn impls_named_like(&self, data: Def<'a>) -> impl Iterator<Item = Def<'a>> {
-        let by_name =
-            self.impls.get_or_init(|| self.impls_by(|block| (block.module().krate, block.name())));
-        by_name.get(&(data.module().krate, data.name())).into_iter().flatten().copied()
-    }
-
-    /// The function or `const` with this name in an impl for a struct or enum.
-    fn find_member(&self, data: Def<'a>, name: &str) -> Option<Def<'a>> {
-        self.impls_named_like(data).find_map(|block| {
-            let member = block.children().find(|member| member.name() == name)?;
-            (self.self_type(block).def() == Some(data)).then_some(member)
-        })
-    }
-
-    /// The impl of one of these traits for a struct or enum.
-    pub fn find_impl(&self, data: Def<'a>, traits: &[&str]) -> Option<Def<'a>> {
-        let mut candidates =
-            self.impls_named_like(data).filter(|block| traits.contains(&block.trait_name()));
-        candidates.find(|&block| self.self_type(block).def() == Some(data))
+        Self { program, scopes: Scopes::new(program, exports), impls: OnceLock::new() }
     }
 }
 

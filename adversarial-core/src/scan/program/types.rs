@@ -161,14 +161,4 @@ impl<'a> Code<'a> {
             .filter(|it| it.def().is_none_or(|def| def.sort() != Sort::Alias));
         last.unwrap_or_else(|| Type::unknown(ty.name()))
     }
-
-    /// The type that an impl is for.
-    pub fn self_type(&self, block: Def<'a>) -> Type<'a> {
-        match block.parsed() {
-            Some(Parsed::Impl(generics, written)) => {
-                self.type_of(written, block, &self.bind(generics, &[], block))
-            }
-            _ => Type::unknown(block.name()),
-        }
-    }
 }

@@ -3,6 +3,8 @@
 //! Fragments are told by where they end, and are not parsed. Code that compiles leaves no doubt
 //! about that, save in macros too clever to define a request type.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Lexer};
@@ -25,7 +27,7 @@ struct Tree<'a> {
 #[derive(Clone)]
 enum Bound<'a> {
     Fragment(Vec<Tree<'a>>),
-    Repeated(Vec<Bindings<'a>>),
+    Repeated(Rc<[Bindings<'a>]>),
 }
 
 type Bindings<'a> = FxHashMap<&'a str, Bound<'a>>;
@@ -161,6 +163,7 @@ impl Expansion {
                         }
                         rounds.push(round);
                     }
+                    let rounds = Rc::<[_]>::from(rounds);
                     bindings.extend(
                         variables(group.text).map(|name| (name, Bound::Repeated(rounds.clone()))),
                     );

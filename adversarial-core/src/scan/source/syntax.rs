@@ -9,7 +9,8 @@ pub enum Parsed {
     Function(Signature),
     Data(Data),
     Alias(Generics, Written),
-    Impl(Generics, Written),
+    /// With its type, and the path of its trait.
+    Impl(Generics, Written, Vec<String>),
 }
 
 /// A type as it is written. References are seen through.

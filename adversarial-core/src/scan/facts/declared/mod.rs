@@ -23,7 +23,22 @@ pub const ATTRIBUTE: &str = "adversarial_operation";
 /// Facts about one operation, and where they are stated.
 pub struct Declared {
     pub facts: OperationFacts,
-    pub location: Location,
+    pub place: Place,
+}
+
+/// Where facts are stated. Finding a key's line takes a search, so it waits for a fault.
+pub enum Place {
+    Attribute(Location),
+    ConfigKey(String),
+}
+
+impl Place {
+    pub fn location(&self, code: &Code) -> Location {
+        match self {
+            Self::Attribute(location) => location.clone(),
+            Self::ConfigKey(key) => code.config.location_of(key),
+        }
+    }
 }
 
 impl Declared {
@@ -52,7 +67,10 @@ impl Declared {
             ["test"] => Probe::UnitTests,
             _ => Probe::None,
         };
-        Some((Self { facts: parsed.into(), location: def.file().location(start) }, probe))
+        Some((
+            Self { facts: parsed.into(), place: Place::Attribute(def.file().location(start)) },
+            probe,
+        ))
     }
 
     /// Applies the facts that decide how the signature is read.
@@ -65,9 +83,9 @@ impl Declared {
             Some(Ok((method, path))) => {
                 operation.routes = vec![Route::new(method, path::normal(path))]
             }
-            Some(Err(expected)) => {
-                code.report.add(Diagnostic::fatal("bad-fact", expected).at(self.location.clone()))
-            }
+            Some(Err(expected)) => code
+                .report
+                .add(Diagnostic::fatal("bad-fact", expected).at(self.place.location(code))),
             None => {}
         }
     }
@@ -93,7 +111,7 @@ impl Declared {
         operation: &Operation,
         shapes: &mut Shapes<'_, 'a>,
     ) {
-        let stated = Stated { code, within, location: &self.location };
+        let stated = Stated { code, within, place: &self.place };
         for (name, written) in
             self.facts.params.iter().filter_map(|(name, facts)| Some((name, facts.ty.as_ref()?)))
         {

@@ -1,8 +1,8 @@
 //! Applies the facts that are stated of one param.
 
-use super::declare;
+use super::{Place, declare};
 use crate::config::{DeclaredBound, DeclaredKind, ParamFacts};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::Diagnostic;
 use crate::operation::{
     Bound, Collection, Fact, IdForm, Number, Numeric, Param, ParamKind, Presence, TimeForm,
 };
@@ -13,14 +13,14 @@ use std::sync::Arc;
 pub struct Stated<'c, 'a> {
     pub code: &'c Code<'a>,
     pub within: Def<'a>,
-    pub location: &'c Location,
+    pub place: &'c Place,
 }
 
 impl Stated<'_, '_> {
     pub fn refuse(&self, message: String, help: &str) {
-        self.code
-            .report
-            .add(Diagnostic::fatal("bad-fact", message).at(self.location.clone()).help(help));
+        self.code.report.add(
+            Diagnostic::fatal("bad-fact", message).at(self.place.location(self.code)).help(help),
+        );
     }
 
     /// Whether a param of that name exists.

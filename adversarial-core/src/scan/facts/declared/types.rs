@@ -1,5 +1,6 @@
 //! What the configuration says of types and extractors, wherever they are taken.
 
+use super::Place;
 use super::params::Stated;
 use crate::config::{Config, ExtractorRole, ParamFacts, TypeFacts};
 use crate::diagnostic::Diagnostic;
@@ -51,7 +52,7 @@ impl<'a> Declarations<'a> {
         let within =
             ty.def().or_else(|| code.crates.first().map(|first| Def::new(code, first.root, 0)));
         let Some(within) = within else { return };
-        let stated = Stated { code, within, location: &code.config.location_of(key) };
+        let stated = Stated { code, within, place: &Place::ConfigKey(key.to_owned()) };
         let TypeFacts { kind, min, max, tenant_scoped, idempotency_key, skip, params: fields } =
             facts.clone();
         let own = ParamFacts {

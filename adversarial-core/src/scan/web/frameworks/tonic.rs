@@ -4,8 +4,8 @@ use heck::ToSnakeCase;
 
 use super::Framework;
 use crate::operation::Route;
-use crate::scan::program::{Code, Def, Namespace, Resolved, Type};
-use crate::scan::source::lexer::{Kind, Lexer};
+use crate::scan::program::{Code, Def, Type};
+use crate::scan::source::lexer::Lexer;
 use crate::scan::web::{Convention, Handler};
 
 pub static TONIC: Framework = Framework {
@@ -46,17 +46,7 @@ pub fn message<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Type<'a>> {
 
 /// The path that the generated server, where it is checked in, gives the method.
 fn generated_route<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Route> {
-    let block = def.owner()?;
-    let head: Vec<_> = Lexer::new(block.head()).take_while(|token| token.text != "for").collect();
-    let written = head
-        .iter()
-        .rev()
-        .take_while(|it| it.text == ":" || it.kind == Kind::Word && it.text != "impl");
-    let mut path: Vec<_> = written.filter(|it| it.kind == Kind::Word).map(|it| it.text).collect();
-    path.reverse();
-    let Resolved::Item(service) = code.resolve(def.module, &path, Namespace::Type)? else {
-        return None;
-    };
+    let service = code.trait_of(def.owner()?)?;
     let server = Def::new(code, service.module, service.module().item).text();
     let infix = format!("{}/", service.name());
     memchr::memmem::find_iter(server.as_bytes(), &infix).find_map(|at| {
