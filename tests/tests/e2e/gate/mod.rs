@@ -1,7 +1,7 @@
 //! Reports, claims and the gate.
 
 mod baseline;
-mod browser;
+pub mod browser;
 mod claims;
 mod conventions;
 mod explain;
