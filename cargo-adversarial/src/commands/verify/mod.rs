@@ -114,7 +114,7 @@ fn test(
     context.status("Ran", count(runs.len(), "test"));
     let failure = |run: &TestRun| {
         let how = run.outcome.failure(run.complaint.as_deref())?;
-        let error = Diagnostic::error("failed-test", format!("`{}`: {how}", run.name));
+        let error = Diagnostic::error("failed-test", format!("`{}` failed: {how}", run.name));
         Some(error.at(tests[run.test].location.clone()))
     };
     Ok((claims.findings(analysis, &runs)?, runs.iter().filter_map(failure).collect()))

@@ -46,8 +46,8 @@ impl Outcome {
     /// How the test failed, if it did.
     pub fn failure(&self, complaint: Option<&str>) -> Option<String> {
         match (self, complaint) {
-            (Self::Failed, Some(complaint)) => Some(format!("it failed: {complaint}")),
-            (Self::Failed, None) => Some("it failed".into()),
+            (Self::Failed, Some(complaint)) => Some(complaint.into()),
+            (Self::Failed, None) => Some("its process ended with an error".into()),
             (Self::TimedOut(seconds), _) => Some(format!("it was still running after {seconds} s")),
             _ => None,
         }
@@ -97,7 +97,10 @@ impl Job {
         let is_aside = |line: &str| line.starts_with("note: run") || line.starts_with("stack back");
         let lines = after.trim_start().lines().take_while(|it| !it.is_empty() && !is_aside(it));
         let words = lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-        (!words.is_empty()).then(|| words.chars().take(COMPLAINT).collect())
+        match words.char_indices().nth(COMPLAINT) {
+            Some((end, _)) => Some(format!("{}...", &words[..end])),
+            None => (!words.is_empty()).then_some(words),
+        }
     }
 
     pub fn recording(&self) -> PathBuf {
