@@ -1,5 +1,10 @@
 //! Derives the edge, misuse and abuse cases that an interface implies, and finds those that no
 //! test covers.
+//!
+//! [`pipeline::Analysis`] does the whole job on a cargo workspace. Its stages also stand alone:
+//! [`scan`] finds [operations](operation) and [markers](marker), [`generator`] derives
+//! [cases](case), and [`assessment`] sets the one against the other. That module's example
+//! needs no scan: its operations are described by hand.
 
 pub mod assessment;
 pub mod case;

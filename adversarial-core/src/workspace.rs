@@ -98,6 +98,7 @@ pub struct Dependency {
 
 impl Workspace {
     /// Asks cargo about the workspace that holds this manifest, or else the current folder.
+    #[cfg_attr(test, adversarial_macros::adversarial_operation)]
     pub fn load(manifest: Option<&Path>) -> Result<Self, Diagnostic> {
         let manifest = find_manifest(manifest)?;
         let mut command = MetadataCommand::new();

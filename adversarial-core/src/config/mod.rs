@@ -69,6 +69,7 @@ impl Config {
     }
 
     /// Reads a configuration from its text.
+    #[cfg_attr(test, adversarial_macros::adversarial_operation)]
     pub fn parse(text: String) -> Result<Self, Diagnostic> {
         match toml::from_str(&text) {
             Ok(config) => Ok(Self { text, ..config }),

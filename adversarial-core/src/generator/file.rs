@@ -53,6 +53,13 @@ pub struct Generator {
 
 impl Generator {
     /// Reads a generator from the text of `file`. It is not yet validated.
+    #[cfg_attr(
+        test,
+        adversarial_macros::adversarial_operation(params(
+            file(skip = "it only labels messages"),
+            syntax(skip = "every test tries both")
+        ))
+    )]
     pub fn parse(file: &str, text: String, syntax: Syntax) -> Result<Self, Diagnostic> {
         let parsed = match syntax {
             Syntax::Yaml => parse_yaml(&text),

@@ -37,6 +37,7 @@ impl Baseline {
     }
 
     /// Reads a baseline from its text. A merge may have left it unsorted, or with repeats.
+    #[cfg_attr(test, adversarial_macros::adversarial_operation)]
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         const START_OVER: &str =
             "restore the file, or delete it and run `cargo adversarial baseline --accept`";
