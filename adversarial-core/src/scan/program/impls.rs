@@ -11,9 +11,15 @@ use crate::scan::source::syntax::Parsed;
 /// Names narrow the search, so that only a few impls have to be parsed and resolved.
 #[derive(Default)]
 pub struct Impls<'a> {
-    by_crate_and_type: FxHashMap<(usize, &'a str), Vec<Def<'a>>>,
-    by_trait: FxHashMap<&'a str, (Vec<Def<'a>>, OnceLock<Bodies<'a>>)>,
+    by_crate_and_type: FxHashMap<(usize, &'a str), Blocks<'a, Members<'a>>>,
+    by_trait: FxHashMap<&'a str, Blocks<'a, Bodies<'a>>>,
 }
+
+/// Some impls, and an index of their members that is built on first use.
+type Blocks<'a, Index> = (Vec<Def<'a>>, OnceLock<Index>);
+
+/// By name.
+type Members<'a> = FxHashMap<&'a str, Vec<Def<'a>>>;
 
 /// By trait and name, the fullest body that any impl gives a function.
 type Bodies<'a> = FxHashMap<(Def<'a>, &'a str), Def<'a>>;
@@ -29,6 +35,7 @@ impl<'a> Code<'a> {
                     .by_crate_and_type
                     .entry((block.module().krate, block.name()))
                     .or_default()
+                    .0
                     .push(block);
                 impls.by_trait.entry(block.trait_name()).or_default().0.push(block);
             }
@@ -36,27 +43,28 @@ impl<'a> Code<'a> {
         })
     }
 
-    fn impls_named_like(&self, data: Def<'a>) -> impl Iterator<Item = Def<'a>> {
-        self.impls()
-            .by_crate_and_type
-            .get(&(data.module().krate, data.name()))
-            .into_iter()
-            .flatten()
-            .copied()
-    }
-
     /// The function or `const` with this name in an impl for a struct or enum.
     pub(super) fn find_member(&self, data: Def<'a>, name: &str) -> Option<Def<'a>> {
-        self.impls_named_like(data).find_map(|block| {
-            let member = block.children().find(|member| member.name() == name)?;
-            (self.self_type(block).def() == Some(data)).then_some(member)
-        })
+        let of_type = self.impls().by_crate_and_type.get(&(data.module().krate, data.name()))?;
+        let members = of_type.1.get_or_init(|| {
+            let mut members = Members::default();
+            for member in of_type.0.iter().flat_map(|block| block.children()) {
+                members.entry(member.name()).or_default().push(member);
+            }
+            members
+        });
+        let is_of_this = |member: &Def<'a>| {
+            member.owner().is_some_and(|block| self.self_type(block).def() == Some(data))
+        };
+        members.get(name)?.iter().copied().find(is_of_this)
     }
 
     /// The impl of one of these traits for a struct or enum.
     pub fn find_impl(&self, data: Def<'a>, traits: &[&str]) -> Option<Def<'a>> {
+        let (blocks, _) =
+            self.impls().by_crate_and_type.get(&(data.module().krate, data.name()))?;
         let mut candidates =
-            self.impls_named_like(data).filter(|block| traits.contains(&block.trait_name()));
+            blocks.iter().copied().filter(|block| traits.contains(&block.trait_name()));
         candidates.find(|&block| self.self_type(block).def() == Some(data))
     }
     /// The type that an impl is for.
