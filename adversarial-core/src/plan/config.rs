@@ -13,6 +13,8 @@ pub struct PlanConfig {
     pub budget: Option<u32>,
     /// The methods that may be sent: GET and HEAD.
     pub methods: Option<BTreeSet<Method>>,
+    /// What stands before the routes whose start the scan cannot see. It may be empty.
+    pub prefix: Option<String>,
     /// The two users of the fixture who must not reach each other's objects: alice and bob.
     pub actors: Option<[String; 2]>,
     /// Whether reaching another's object is confirmed by one more request: yes.
@@ -44,6 +46,7 @@ impl PlanConfig {
         Policy {
             budget: own.budget.or(self.budget).unwrap_or(2000),
             methods: methods.unwrap_or_else(|| [Method::Get, Method::Head].into()),
+            prefix: own.prefix.clone().or(self.prefix.clone()),
             actors: actors.unwrap_or_else(|| ["alice".into(), "bob".into()]),
             confirm: own.confirm.or(self.confirm).unwrap_or(true),
             hide_existence: own.hide_existence.or(self.hide_existence).unwrap_or(true),
@@ -64,6 +67,7 @@ impl PlanConfig {
 pub struct Policy {
     pub budget: u32,
     pub methods: BTreeSet<Method>,
+    pub prefix: Option<String>,
     pub actors: [String; 2],
     pub confirm: bool,
     pub hide_existence: bool,
@@ -80,6 +84,10 @@ impl Policy {
         let is_name = |name: &String| !matches!(&**name, "" | "anonymous" | "impostor");
         if self.actors[0] == self.actors[1] || !self.actors.iter().all(is_name) {
             return Err(("actors", "needs two different names, and not `anonymous` or `impostor`"));
+        }
+        if self.prefix.as_ref().is_some_and(|prefix| !prefix.is_empty() && !prefix.starts_with('/'))
+        {
+            return Err(("prefix", "must be empty, or start with `/`"));
         }
         let limits = [
             ("budget", self.budget),

@@ -24,13 +24,26 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// Every field, each before those within it.
-    pub fn all_fields(&self) -> Vec<&Field> {
-        self.fields.iter().flat_map(Field::with_inner).collect()
+    pub fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().flat_map(Field::with_inner)
     }
 
     /// The field of the param with this name.
     pub fn field(&self, param: &str) -> Option<&Field> {
-        self.all_fields().into_iter().find(|field| field.param == param)
+        self.lineage(param).first().copied()
+    }
+
+    /// The field of the param with this name, and then those that it lies within.
+    pub fn lineage(&self, param: &str) -> Vec<&Field> {
+        fn among<'a>(fields: &'a [Field], param: &str) -> Option<Vec<&'a Field>> {
+            fields.iter().filter(|field| param.starts_with(&field.param)).find_map(|field| {
+                let is_it = field.param == param;
+                let mut lineage = if is_it { Vec::new() } else { among(&field.fields, param)? };
+                lineage.push(field);
+                Some(lineage)
+            })
+        }
+        among(&self.fields, param).unwrap_or_default()
     }
 
     /// The fields of the route that name objects, from left to right.
@@ -60,8 +73,18 @@ pub struct Field {
 
 impl Field {
     /// It, and every field within it.
-    pub fn with_inner(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.fields.iter().flat_map(Self::with_inner)).collect()
+    pub fn with_inner(&self) -> impl Iterator<Item = &Self> {
+        let (mut first, mut waiting) = (Some(self), Vec::new());
+        std::iter::from_fn(move || {
+            let field = first.take().or_else(|| waiting.pop())?;
+            waiting.extend(field.fields.iter().rev());
+            Some(field)
+        })
+    }
+
+    /// Whether it, or a field within it, names an object.
+    pub fn holds_objects(&self) -> bool {
+        self.with_inner().any(|field| field.kind().is_some())
     }
 
     /// Whether the body carries it.
@@ -71,8 +94,7 @@ impl Field {
 
     /// Whether it is a value in the body that needs no object, and that a read may show.
     pub fn is_plain_content(&self) -> bool {
-        let needs_object = self.with_inner().iter().any(|field| field.kind().is_some());
-        self.is_in_body() && !needs_object && !is_secret_name(&self.param)
+        self.is_in_body() && !self.holds_objects() && !is_secret_name(&self.param)
     }
 
     /// The kind of object that it names, if it names one.

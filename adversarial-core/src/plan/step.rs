@@ -81,6 +81,8 @@ pub enum Branch {
     Pass,
     /// Its oracle did not.
     Fail,
+    /// Its oracle held, and the answer was a success.
+    Accepted,
     /// Its oracle held, and the answer was no success.
     Refused,
 }
@@ -106,8 +108,8 @@ pub enum Check {
     OwnList { owner: String, kind: String },
     /// It is refused, or succeeds without showing that object.
     Spare { owner: String, kind: String },
-    /// It is answered `like` a read of a missing object, and `unlike` the owner's read.
-    Withhold { like: String, unlike: String },
+    /// It is answered `like` a request for a missing object, and `unlike` the owner's read.
+    Withhold { like: String, unlike: Option<String> },
     /// It gets the answer that `first` got.
     SameAnswer { first: String },
     /// It does not get the answer that `first` got.

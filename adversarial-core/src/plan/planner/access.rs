@@ -36,7 +36,10 @@ impl<'a> Script<'a> {
             return Ok(self.expect(&self.trespass(owner, stranger, target), None, oracle));
         }
         let is_filter = !self.served.writes() && target.source != Source::Path;
-        let compares = is_filter || self.policy.hide_existence && oracle == Oracle::Conceal;
+        let may_pass_over =
+            self.served.writes() && target.param.ends_with("[]") && self.acts_on(target);
+        let compares =
+            is_filter || may_pass_over || self.policy.hide_existence && oracle == Oracle::Conceal;
         let missing = compares.then(|| self.missing_id(target)).transpose()?;
 
         self.lists_show_only_own(target);
@@ -49,14 +52,22 @@ impl<'a> Script<'a> {
             let like = missing.clone().map(|missing| self.ask_for_missing(&call, target, missing));
             let check = match like {
                 Some(like) if is_filter => {
-                    Check::Withhold { like, unlike: controls[unlike].clone() }
+                    Check::Withhold { like, unlike: Some(controls[unlike].clone()) }
                 }
+                Some(like) if may_pass_over => Check::Withhold { like, unlike: None },
                 like => Check::Deny { like },
             };
             let watch = self.watch(victim, &call, Some(target));
             let probe = self.probe(intruder, &call, check.clone());
-            self.unchanged(&format!("after-{intruder}"), watch);
-            self.control_again(&format!("{victim}-control"), self.valid(victim, Some(target)));
+            self.unchanged(&format!("after-{intruder}"), watch.clone());
+            let write =
+                self.control_again(&format!("{victim}-control"), self.valid(victim, Some(target)));
+            // A success did no harm only if the read would have shown the harm.
+            if let Some((watch, write)) = watch.zip(write).filter(|_| may_pass_over) {
+                self.branch(&probe, Branch::Accepted);
+                let shows_it = Check::Reflects { since: watch.before, write };
+                self.probe(&format!("after-{victim}-control"), &watch.read, shows_it);
+            }
             if self.policy.confirm && intruder == stranger {
                 self.branch(&probe, Branch::Fail);
                 self.start_over();
@@ -83,18 +94,14 @@ impl<'a> Script<'a> {
         }
         if !self.served.writes() {
             let like = self.ask_for_missing(&call, item, self.missing_id(item)?);
-            self.probe("", &call, Check::Withhold { like, unlike });
+            self.probe("", &call, Check::Withhold { like, unlike: Some(unlike) });
             return Ok(Proof::Decides);
         }
         let own = self.watch(owner, &self.valid(owner, None), Some(item));
         let theirs = self.watch(stranger, &call, Some(item));
-        // To pass over the foreign id is right only where the listed objects are what is changed.
         let kind = item.kind().unwrap_or_default().to_owned();
-        let changes_them = self.interface.reader(&kind).is_some()
-            && self.served.subject().is_none()
-            && !self.served.does(Action::Create);
         match own {
-            Some(own) if changes_them && !is_refusal(oracle) => {
+            Some(own) if self.acts_on(item) && !is_refusal(oracle) => {
                 let write = self.probe("", &call, Check::Spare { owner: stranger.into(), kind });
                 self.unchanged("after", theirs);
                 self.probe("own-after", &own.read, Check::Reflects { since: own.before, write });
@@ -139,9 +146,16 @@ impl<'a> Script<'a> {
         Ok(Proof::Decides)
     }
 
+    /// Whether the listed objects are what is changed. Only then may a foreign id be passed over.
+    fn acts_on(&self, item: &Field) -> bool {
+        item.kind().and_then(|kind| self.interface.reader(kind)).is_some()
+            && self.served.subject().is_none()
+            && !self.served.does(Action::Create)
+    }
+
     /// The param's field or, of a list or struct, the first within it that names an object.
     pub fn object_field(&self, param: &Param) -> Result<&'a Field, Unplanned> {
-        let mut fields = self.field_of(param)?.with_inner().into_iter();
+        let mut fields = self.field_of(param)?.with_inner();
         fields.find(|field| field.kind().is_some()).ok_or(Unplanned::NoObject)
     }
 

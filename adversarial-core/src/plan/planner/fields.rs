@@ -126,8 +126,11 @@ impl<'a> Builder<'a> {
     fn within(&self, parent: Option<&Param>) -> impl Iterator<Item = &'a Param> + use<'a> {
         let (operation, parent) = (self.operation, parent.map(|parent| parent.name.clone()));
         operation.params.iter().filter(move |param| {
-            let outer = param.name.rmatch_indices(['.', '[']).map(|(at, _)| &param.name[..at]);
-            outer.filter(|name| operation.find_param(name).is_some()).next() == parent.as_deref()
+            if parent.as_ref().is_some_and(|parent| !param.name.starts_with(parent)) {
+                return false;
+            }
+            let mut outer = param.name.rmatch_indices(['.', '[']).map(|(at, _)| &param.name[..at]);
+            outer.find(|name| operation.find_param(name).is_some()) == parent.as_deref()
         })
     }
 
@@ -160,6 +163,9 @@ impl<'a> Builder<'a> {
         Ok(match (&param.kind, first) {
             (ParamKind::Collection(Collection::Map), Value::Object(map)) => Valid::Map(map.len()),
             (ParamKind::Collection(_), Value::Array(items)) => Valid::List(items.len()),
+            (ParamKind::Bytes, Value::String(text)) if param.source == Source::Json => {
+                Valid::OneOf(vec![Value::from(text.as_bytes()).to_string()])
+            }
             (ParamKind::Object, _) => Valid::Struct,
             (ParamKind::Enum { units }, _) if units.is_empty() => Valid::Struct,
             (_, Value::String(text)) if is_text => Valid::Text(text),

@@ -94,7 +94,10 @@ impl<'a> Script<'a> {
             Some(param) => {
                 let field = self.field_of(param)?;
                 // An update of nothing could be refused, and then would wipe nothing either.
-                (vec![field], others.into_iter().find(|other| !other.with_inner().contains(&field)))
+                (
+                    vec![field],
+                    others.into_iter().find(|other| other.with_inner().all(|it| it != field)),
+                )
             }
             None => (others, None),
         };
@@ -157,7 +160,7 @@ fn items(input: &Input, list: &Field, count: usize) -> Result<Term, Unplanned> {
     /// No fixture should have to own more objects, nor a trial to render more items.
     const MOST_OBJECTS: usize = 1001;
     const MOST_ITEMS: usize = 100_000;
-    let holds_objects = list.with_inner().iter().any(|field| field.kind().is_some());
+    let holds_objects = list.holds_objects();
     let available = match &list.fields[..] {
         _ if holds_objects && *input == Input::Huge => 1,
         _ if holds_objects => MOST_OBJECTS,

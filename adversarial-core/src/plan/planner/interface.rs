@@ -27,14 +27,17 @@ impl<'a> Served<'a> {
             Route::ANY_METHOD => Some(Method::Get),
             name => Method::named(name),
         };
-        let mut routes = operation.routes.iter().filter(|route| !route.unknown_prefix).peekable();
+        let is_whole = |route: &&Route| !route.unknown_prefix || policy.prefix.is_some();
+        let mut routes = operation.routes.iter().filter(is_whole).peekable();
         let first = *routes.peek().ok_or(Unplanned::NoRoute)?;
         let allowed =
             |route| Some((route, method(route).filter(|it| policy.methods.contains(it))?));
         let (route, method) =
             routes.find_map(allowed).ok_or_else(|| Unplanned::Method(first.method.clone()))?;
+        let prefix = policy.prefix.as_deref().filter(|_| route.unknown_prefix).unwrap_or_default();
         let fields = fields::of(operation, route, kinds)?;
-        let (path, route) = (operation.path.clone(), route.path.clone());
+        let (path, route) =
+            (operation.path.clone(), [prefix.trim_end_matches('/'), &route.path].concat());
         Ok(Self { name, operation, endpoint: Endpoint { path, method, route, fields } })
     }
 

@@ -74,6 +74,7 @@ impl Call {
 }
 
 /// A read that was made before a write, and can be made again.
+#[derive(Clone)]
 pub struct Watch {
     pub read: Call,
     pub before: String,
@@ -118,8 +119,7 @@ impl<'a> Script<'a> {
     pub fn valid(&self, owner: &str, field: Option<&Field>) -> Call {
         let call = Call::new(self.served, owner);
         let may_be_left_out = |field: &&Field| {
-            let fields = self.served.endpoint.all_fields().into_iter();
-            let mut around = fields.filter(|outer| outer.with_inner().contains(field));
+            let mut around = self.served.endpoint.lineage(&field.param).into_iter();
             let is_variant = |way: &Way| matches!(way, Way::Variant { .. });
             around.any(|outer| !outer.required || outer.way.iter().any(is_variant))
         };
@@ -140,15 +140,15 @@ impl<'a> Script<'a> {
     /// After a refused write, requires that the valid one succeeds on the very same fixture.
     ///
     /// Were the fixture not really new, the refusal could be of what the control left behind.
-    pub fn control_again(&mut self, label: &str, mut call: Call) {
+    pub fn control_again(&mut self, label: &str, mut call: Call) -> Option<String> {
         if !self.served.writes() {
-            return;
+            return None;
         }
         // A service may keep a refusal under its key.
         if let Some(key) = self.key() {
             call = call.with(key, Term::Other);
         }
-        self.add(format!("{}/{label}", self.case), &call, Check::Control, None);
+        Some(self.add(format!("{}/{label}", self.case), &call, Check::Control, None))
     }
 
     /// The field by which repeats are recognised.
@@ -194,10 +194,11 @@ impl<'a> Script<'a> {
     pub fn read_back(&self, owner: &str, write: &Call, focus: Option<&Field>) -> Option<Call> {
         let witness = self.interface.witness(self.served, focus)?;
         let mut read = Call::new(witness, owner);
-        let written = self.served.endpoint.all_fields();
+
         for field in witness.endpoint.path_objects() {
             let same_kind = |it: &&Field| it.kind() == field.kind();
-            let Some(target) = focus.into_iter().chain(written.iter().copied()).find(same_kind)
+            let Some(target) =
+                focus.into_iter().chain(self.served.endpoint.all_fields()).find(same_kind)
             else {
                 continue;
             };

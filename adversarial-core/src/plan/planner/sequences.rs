@@ -99,7 +99,7 @@ impl Script<'_> {
         let theirs = self.valid(self.stranger(), None);
         if self.served.endpoint.path_objects().next().is_some() {
             let mut stolen = first.call.clone().by(Caller::Actor(self.stranger().into()));
-            for field in self.served.endpoint.all_fields().into_iter().filter(|it| it.required) {
+            for field in self.served.endpoint.all_fields().filter(|it| it.required) {
                 if let Some((_, pick)) = field.object() {
                     let (owner, pick) = (self.owner().to_owned(), pick.clone());
                     stolen = stolen.with(field, Term::Object { owner, pick });

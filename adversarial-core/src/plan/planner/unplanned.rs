@@ -3,7 +3,7 @@
 /// The reason, in words that say what would change it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unplanned {
-    #[error("its whole route is not known: declare it with `route = \"..\"`")]
+    #[error("its whole route is not known: declare `route`, or `prefix` under `[plan]`")]
     NoRoute,
     #[error("the policy does not allow {0}: add it to `methods` under `[plan]`")]
     Method(String),

@@ -71,7 +71,7 @@ impl Judge<'_> {
             }
             Check::Spare { .. } if !answer.is_success() => refused(answer, ""),
             Check::Spare { owner, kind } => self.hides(owner, kind),
-            Check::Withhold { like, unlike } => self.withheld(like, unlike, &lens),
+            Check::Withhold { like, unlike } => self.withheld(like, unlike.as_deref(), &lens),
             Check::SameAnswer { first } => {
                 accepted(answer)?;
                 let change = lens.change_in_body(self.whole(first)?, self.whole(self.step)?);
@@ -170,11 +170,12 @@ impl Judge<'_> {
         ))
     }
 
-    fn withheld(&self, like: &str, unlike: &str, lens: &Lens) -> Ruling {
+    fn withheld(&self, like: &str, unlike: Option<&str>, lens: &Lens) -> Ruling {
         if !self.answers(self.step)?[0].is_success() {
             return self.denied(Some(like).filter(|_| self.policy.hide_existence), lens);
         }
         self.resembles(like, lens)?;
+        let Some(unlike) = unlike else { return Ok(()) };
         match lens.change(self.whole(unlike)?, self.whole(self.step)?) {
             Some(_) => Ok(()),
             None => {

@@ -55,7 +55,10 @@ pub fn run(plan: &Plan, trial: &Trial, service: &mut dyn Service) -> TrialRecord
             Ok(Judge { policy: &plan.policy, seen: &seen, step: &step.id, foreign }.rule(check))
         };
         let ruling = perform();
-        has_halted |= ruling.is_err();
+        // Older evidence may lack a confirmation, and still hold what follows it.
+        has_halted |= ruling
+            .as_ref()
+            .is_err_and(|halt| matches!(halt, Halt::Crash(_)) || !step.is_confirmation());
         let (outcome, reason) = match ruling {
             Ok(Ok(())) if *check == Check::Survive => (Outcome::Survived, String::new()),
             Ok(Ok(())) => (Outcome::Pass, String::new()),
@@ -86,6 +89,7 @@ fn holds(when: &When, verdicts: &[Verdict], seen: &BTreeMap<&str, Vec<Exchange>>
     match when.outcome {
         Branch::Pass => passed,
         Branch::Fail => outcome == Some(Outcome::Fail),
+        Branch::Accepted => passed && seen[&*when.step].iter().any(succeeded),
         Branch::Refused => passed && !seen[&*when.step].iter().any(succeeded),
     }
 }

@@ -63,7 +63,7 @@ struct Renderer<'a> {
 
 impl Renderer<'_> {
     fn is_set(&self, field: &Field, item: Item) -> bool {
-        item.is_last && field.with_inner().iter().any(|it| self.recipe.set.contains_key(&it.param))
+        item.is_last && field.with_inner().any(|it| self.recipe.set.contains_key(&it.param))
     }
 
     /// The fields that are required or set, of one variant of each enum.
@@ -126,9 +126,9 @@ impl Renderer<'_> {
             return (self.ask)(Ask::Object { owner, kind, pick });
         }
         // A given value would hide the objects within it from the reads that watch them.
-        let holds_objects = field.with_inner().iter().any(|inner| inner.kind().is_some());
+
         let is_altered = field.fields.iter().any(|inner| self.is_set(inner, item));
-        if !holds_objects
+        if !field.holds_objects()
             && !is_altered
             && let Some(given) = (self.ask)(Ask::Value { owner, operation, param: &field.param })?
         {

@@ -43,8 +43,9 @@ impl Display for Summary<'_> {
             count(plan.steps.len(), "step"),
             Count(plan.budget as usize),
         )?;
-        let fields =
-            plan.steps.iter().flat_map(|step| plan.operations[&step.operation].all_fields());
+        let fields = BTreeSet::from_iter(plan.steps.iter().map(|step| &step.operation))
+            .into_iter()
+            .flat_map(|name| plan.operations[name].all_fields());
         let kinds = BTreeSet::from_iter(fields.filter_map(|field| field.kind()));
         if !kinds.is_empty() {
             let kinds = Vec::from_iter(kinds).join("`, `");

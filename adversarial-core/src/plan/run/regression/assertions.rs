@@ -2,7 +2,7 @@
 
 use super::Test;
 use crate::plan::run::render::Ask;
-use crate::plan::{Check, Halt, Pick, Step};
+use crate::plan::{Branch, Check, Halt, Pick, Step, When};
 
 impl Test<'_> {
     pub(super) fn assertions(
@@ -28,7 +28,7 @@ impl Test<'_> {
         let accepted = holds(format!("{it}.is_success()"));
         let is_many = step.copies.is_some();
 
-        Ok(match check {
+        let lines = match check {
             Check::Survive if is_many => {
                 vec![holds(format!("{it}.iter().all(|it| it.status < 500)"))]
             }
@@ -61,15 +61,7 @@ impl Test<'_> {
             Check::Overlap { repeat } => {
                 vec![holds(format!("{}.is_success() || {successes} == 1", of(repeat)))]
             }
-            Check::Unchanged { since } => {
-                let unchanged = equal(change(&lens, since), "None");
-                match step.when.as_ref().filter(|when| self.may_succeed(&when.step)) {
-                    Some(when) => {
-                        vec![format!("if !{}.is_success() {{ {unchanged} }}", of(&when.step))]
-                    }
-                    None => vec![unchanged],
-                }
-            }
+            Check::Unchanged { since } => vec![equal(change(&lens, since), "None")],
             Check::Settled { since } => vec![equal(change(&settled, since), "None")],
             Check::Keeps { since, members } => {
                 let values = |of: &str, member| format!("{lens}.values_of(&{of}, {member:?})");
@@ -87,7 +79,8 @@ impl Test<'_> {
                     format!("{lens}.multiplied([&{before}, &{after}], [&{start}, &{it}])");
                 vec![equal(multiplied, "None"), holds(change(&settled, since) + ".is_some()")]
             }
-        })
+        };
+        Ok(self.guarded(step, lines))
     }
 
     /// That the reply does not show the object which the check names.
@@ -109,8 +102,17 @@ impl Test<'_> {
         })
     }
 
-    fn may_succeed(&self, id: &str) -> bool {
-        self.step(id).is_some_and(|step| step.oracle == Check::Survive)
+    /// Puts the assertions under the step's condition, where an earlier one has not settled it.
+    fn guarded(&self, step: &Step, lines: Vec<String>) -> Vec<String> {
+        let Some(When { step: earlier, outcome }) = &step.when else { return lines };
+        let may_succeed = self.step(earlier).is_some_and(|it| it.oracle == Check::Survive);
+        let not = match outcome {
+            Branch::Accepted => "",
+            Branch::Refused if may_succeed => "!",
+            _ => return lines,
+        };
+        let earlier = self.names.get(&**earlier).cloned().unwrap_or_default();
+        vec![format!("if {not}{earlier}.is_success() {{ {} }}", lines.join(" "))]
     }
 
     fn step(&self, id: &str) -> Option<&Step> {
