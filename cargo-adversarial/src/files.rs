@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -23,6 +23,20 @@ pub fn write(path: &Path, text: &str) -> Result<bool> {
 /// Writes exactly these bytes, making folders as needed. Permissions and symbolic links stay.
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Writes to a path that the user named, unless a slip would replace one of our own inputs.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    const INPUTS: [&str; 8] =
+        [".rs", ".toml", ".lock", ".proto", ".yaml", ".yml", ".baseline", ".plan.json"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    if path.is_file() && INPUTS.iter().any(|ending| name.ends_with(ending)) {
+        bail!(
+            "`{}` is one of the project's own files, so it is not replaced\nname another file",
+            path.display()
+        );
+    }
+    write_bytes(path, bytes)
 }
 
 /// The root of the git repository that holds this folder, or else the folder itself.

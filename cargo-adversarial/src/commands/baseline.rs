@@ -48,7 +48,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             && entry.is_open(deny)
             && args.filter.as_ref().is_none_or(|it| it.matches(entry))
     };
-    let baseline = assessment.pruned_baseline(accepts);
+    let old = Baseline::load(&analysis.workspace.root)?.unwrap_or_default();
+    let baseline = assessment.pruned_baseline(accepts).with_comments_of(old);
     let changed =
         files::write(&analysis.workspace.root.join(Baseline::FILE), &baseline.to_string())?;
 

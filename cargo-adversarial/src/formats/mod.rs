@@ -87,7 +87,7 @@ impl Output {
             (None, Format::Text) => terminal::print(Text(view, &PALETTE))?,
             (None, format) => terminal::print_bytes(format.render(view, analysis)?.as_bytes())?,
             (Some(path), format) => {
-                files::write_bytes(path, format.render(view, analysis)?.as_bytes())?;
+                files::write_output(path, format.render(view, analysis)?.as_bytes())?;
                 context.status("Wrote", format_args!("{} ({})", path.display(), view.summary()));
             }
         }

@@ -19,6 +19,8 @@ const HEADER: &str = "\
 pub struct Baseline {
     /// Each full id, with the line that it was read from.
     pub(super) lines: BTreeMap<String, u32>,
+    /// The user's comments, each with the id that it stood above, if any.
+    comments: Vec<(String, Option<String>)>,
 }
 
 impl Baseline {
@@ -42,14 +44,17 @@ impl Baseline {
         const START_OVER: &str =
             "restore the file, or delete it and run `cargo adversarial baseline --accept`";
         let mut lines = Vec::new();
+        let (mut comments, mut placed) = (Vec::new(), 0);
         let mut versioned = false;
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             let fault = |message: String, help: &str| {
                 let location = Location::new(Self::FILE, number);
                 Err(Diagnostic::fatal("baseline", message).at(location).help(help))
             };
-            if line.is_empty() || line.starts_with('#') {
+            if line.is_empty() || HEADER.lines().any(|own| own == line) {
                 continue;
+            } else if line.starts_with('#') {
+                comments.push((line.to_owned(), None));
             } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
                 .iter()
                 .any(|it| line.starts_with(it))
@@ -77,7 +82,13 @@ impl Baseline {
                         let help = "to set many cases aside, write a `[[waiver]]`";
                         return fault("a baseline entry cannot have a wildcard".into(), help);
                     }
-                    Ok(_) => lines.push((line.to_owned(), number)),
+                    Ok(_) => {
+                        lines.push((line.to_owned(), number));
+                        comments[placed..]
+                            .iter_mut()
+                            .for_each(|(_, above)| *above = Some(line.to_owned()));
+                        placed = comments.len();
+                    }
                     Err(error) => return fault(format!("this is no case id: {error}"), START_OVER),
                 }
             }
@@ -87,7 +98,13 @@ impl Baseline {
             let location = Location::new(Self::FILE, 1);
             return Err(Diagnostic::fatal("baseline", message).at(location).help(START_OVER));
         }
-        Ok(Self { lines: lines.into_iter().collect() })
+        Ok(Self { lines: lines.into_iter().collect(), comments })
+    }
+
+    /// Takes over the comments of the baseline that it replaces. Each stays above its entry, or
+    /// where that entry was.
+    pub fn with_comments_of(self, old: Self) -> Self {
+        Self { comments: old.comments, ..self }
     }
 
     /// The full ids that it holds, sorted.
@@ -98,13 +115,16 @@ impl Baseline {
 
 impl FromIterator<String> for Baseline {
     fn from_iter<Ids: IntoIterator<Item = String>>(ids: Ids) -> Self {
-        Self { lines: ids.into_iter().map(|id| (id, 0)).collect() }
+        Self { lines: ids.into_iter().map(|id| (id, 0)).collect(), comments: Vec::new() }
     }
 }
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}\nversion {VERSION}\n")?;
-        self.ids().try_for_each(|id| writeln!(f, "{id}"))
+        let comments = self.comments.iter().map(|(text, above)| (above.as_deref(), text.as_str()));
+        let mut lines: Vec<_> = comments.chain(self.ids().map(|id| (Some(id), id))).collect();
+        lines.sort_by_key(|&(id, _)| (id.is_none(), id));
+        lines.iter().try_for_each(|(_, line)| writeln!(f, "{line}"))
     }
 }

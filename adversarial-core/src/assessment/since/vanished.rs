@@ -6,7 +6,7 @@ use super::Change;
 use crate::assessment::{Assessment, Entry, Lookup, Status, waivers};
 use crate::case::Strategy;
 use crate::diagnostic::{Diagnostic, Location};
-use crate::operation::{Numeric, Operation, Param, ParamKind};
+use crate::operation::{Numeric, Operation, Param, ParamKind, holds};
 
 /// A case from before the change, whose function is still there.
 pub struct Vanished<'a> {
@@ -55,7 +55,13 @@ fn is_a_loss(old: Entry, now: Option<&Operation>) -> bool {
     let (Some(now), Some(param)) = (now, old.param()) else { return true };
     let about_access =
         matches!(old.case.kind.strategy, Strategy::Idor | Strategy::PrivilegeEscalation);
-    now.find_param(&param.name).is_some_and(|new| about_access || !is_stricter(new, param))
+    // A binding can be renamed while the request stays as it was.
+    let is_sent_alike = |new: &&Param| (new.source, &new.wire) == (param.source, &param.wire);
+    let lost_its_scope =
+        |new: &&Param| about_access && holds(&param.tenant_scoped) && !holds(&new.tenant_scoped);
+    let renamed = || now.params.iter().find(is_sent_alike).filter(lost_its_scope);
+    let successor = now.find_param(&param.name).or_else(renamed);
+    successor.is_some_and(|new| about_access || !is_stricter(new, param))
 }
 
 fn is_stricter(new: &Param, old: &Param) -> bool {

@@ -33,7 +33,7 @@ impl Results {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::write_bytes(path, (serde_json::to_string(self)? + "\n").as_bytes())
+        files::write_output(path, (serde_json::to_string(self)? + "\n").as_bytes())
     }
 
     fn load(path: &Path, digest: &str, claims: &Claims) -> Result<Self, Diagnostic> {

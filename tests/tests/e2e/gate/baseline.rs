@@ -149,3 +149,24 @@ fn a_rewrite_keeps_permissions_and_links() {
     assert!(project.path(FILE).is_symlink() && project.read("shared.txt").contains(OVER_MAX));
     assert_eq!(fs::metadata(project.path(FILE)).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn the_users_comments_outlive_a_rewrite_and_no_report_replaces_the_file() {
+    let project = Project::new("notes");
+    let operation = |name| {
+        format!("#[adversarial_operation(params(id(tenant_scoped)))] fn {name}(id: u64) {{}}")
+    };
+    project.write("src/lib.rs", operation("show")).run(&["init"]).success();
+    project
+        .replace("adversarial.baseline", "notes::show", "# Agreed.\nnotes::show")
+        .append("adversarial.baseline", "# The end.\n");
+    project.append("src/lib.rs", &operation("find")).run(&["baseline", "--accept"]).success();
+    project.run(&["report", "--output", "adversarial.baseline"]).exits(2).says("not replaced");
+    let entries =
+        "notes::find/id/wrong-tenant\n# Agreed.\nnotes::show/id/wrong-tenant\n# The end.\n";
+    assert!(
+        project.read("adversarial.baseline").ends_with(entries),
+        "{}",
+        project.read("adversarial.baseline")
+    );
+}

@@ -144,3 +144,14 @@ fn missing_history_is_explained() {
     let arguments = ["check", "--since", "HEAD~1", "--manifest-path", "shallow/Cargo.toml"];
     project.run(&arguments).exits(2).says("shallow clone").says("fetch-depth: 0");
 }
+
+#[test]
+fn renaming_a_binding_does_not_hide_that_its_caller_went() {
+    let project = Project::with_manifest("docs", "[dependencies]\naxum.workspace = true");
+    let source = "use axum::{Extension, extract::Path};
+        #[adversarial_operation(route = \"GET /docs/{id}\")]
+        async fn show(_: Extension<User>, Path(doc_id): Path<u64>) {}";
+    project.write("src/lib.rs", source).commit("Start");
+    project.replace("src/lib.rs", "_: Extension<User>, Path(doc_id)", "Path(d)");
+    project.run(&["check", "--since", "HEAD"]).exits(1).says("show/doc_id/wrong-tenant");
+}
