@@ -62,6 +62,8 @@ pub enum Void {
     Ignored,
     /// The marker is on something that is no test.
     NotATest,
+    /// The comment stands beside no code, and directly above none.
+    Detached,
     /// No target's module tree reaches the file.
     Unreachable,
     /// This `cfg` is off, or cannot be shown to be on, under `cargo test --workspace`.
@@ -85,6 +87,7 @@ impl Void {
                 "add `#[test]`, or name your own attribute under `[attributes] test` in \
                  adversarial.toml"
             }
+            Self::Detached => "put it on its row, or on the line directly above its test",
             Self::Unreachable => "declare the file with `mod`, or make it a test target",
             Self::CfgOff(_) | Self::TargetOff(_) => {
                 "if your tests run with other features or cfgs, list them under `[tests]` in \
@@ -103,6 +106,7 @@ impl fmt::Display for Void {
             Self::EmptyBody => f.write_str("its body is empty"),
             Self::Ignored => f.write_str("it is ignored"),
             Self::NotATest => f.write_str("it is not a test"),
+            Self::Detached => f.write_str("no live code is beside it or directly below it"),
             Self::Unreachable => f.write_str("no target includes its file"),
             Self::CfgOff(cfg) => write!(f, "`cfg({cfg})` is off under `cargo test --workspace`"),
             Self::TargetOff(why) => write!(f, "`cargo test --workspace` skips its target: {why}"),

@@ -1,6 +1,8 @@
 //! What a marked function's own text says about whether, and how, it runs.
 
-use syn::{Block, Expr, FnArg, Macro, Signature, Stmt, Type};
+use proc_macro2::TokenTree;
+use syn::punctuated::Punctuated;
+use syn::{Block, Expr, FnArg, Macro, Signature, Stmt, Token, Type};
 
 /// Why a test body checks nothing yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,19 +42,36 @@ fn statement_is_todo(statement: &Stmt) -> bool {
     }
 }
 
+/// Closures are left out: a mock often answers with `unimplemented!()` where it is never called.
 fn is_todo(expr: &Expr) -> bool {
     match expr {
         Expr::Macro(call) => macro_is_todo(&call.mac),
-        Expr::Block(inner) => inner.block.stmts.iter().any(statement_is_todo),
-        Expr::Return(exit) => exit.expr.as_deref().is_some_and(is_todo),
+        Expr::Block(syn::ExprBlock { block, .. }) | Expr::Async(syn::ExprAsync { block, .. }) => {
+            block.stmts.iter().any(statement_is_todo)
+        }
+        Expr::Await(syn::ExprAwait { base: expr, .. })
+        | Expr::Try(syn::ExprTry { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Return(syn::ExprReturn { expr: Some(expr), .. }) => is_todo(expr),
         Expr::Call(call) => call.args.iter().any(is_todo),
+        Expr::MethodCall(call) => is_todo(&call.receiver) || call.args.iter().any(is_todo),
+        Expr::Match(choice) => {
+            is_todo(&choice.expr)
+                || !choice.arms.is_empty() && choice.arms.iter().all(|arm| is_todo(&arm.body))
+        }
         _ => false,
     }
 }
 
 fn macro_is_todo(call: &Macro) -> bool {
-    let name = call.path.segments.last().map(|last| &last.ident);
-    name.is_some_and(|name| name == "todo" || name == "unimplemented")
+    let name = call.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+    let arguments = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+    matches!(&*name, "todo" | "unimplemented")
+        || name.starts_with("assert")
+            && call.tokens.clone().into_iter().any(
+                |it| matches!(it, TokenTree::Ident(it) if it == "todo" || it == "unimplemented"),
+            )
+            && arguments().is_ok_and(|it| it.iter().any(is_todo))
 }
 
 fn is_bare_return(statement: &Stmt) -> bool {

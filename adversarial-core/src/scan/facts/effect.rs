@@ -85,12 +85,16 @@ pub fn infer(operation: &mut Operation) {
         .iter()
         .find_map(|word| Some((action.iter().find(|it| it.1.contains(&word))?.0, word)));
     let writes = action.map(|(_, word)| word).or_else(|| words.find(&OTHER_WRITES));
-    // In `get_update` the first word decides, and in `search_index_update` any that writes.
-    let reads = words
+    // In `get_update` the first word decides. In `get_or_create`, as anywhere else, a word that writes does.
+    let opens_with_a_read = words
         .iter()
         .next()
         .filter(|first| ["get", "list", "find", "fetch", "show"].contains(first));
-    let reads = reads.or_else(|| words.find(&READS).filter(|_| writes.is_none()));
+    let is_a_phrase = words.has(&["or", "and", "for", "in", "out"]);
+    let reads = match writes {
+        Some(_) => opens_with_a_read.filter(|_| !is_a_phrase),
+        None => words.find(&READS).filter(|&word| word != "check" || !is_a_phrase),
+    };
     let said = |word| format!("its name says `{word}`");
     let is_grpc = operation.transport == crate::operation::Transport::Grpc;
     let served =

@@ -112,8 +112,8 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             _ => self.extracted(&name, argument, &ty),
         }
         self.shapes.end_argument(&name, first, taken);
-        if let Some(param) = self.shapes.params.get_mut(first).filter(|param| param.name == name) {
-            rules::apply(self.extractors.code, handler.def, &argument.attributes, param);
+        if self.shapes.params.get(first).is_some_and(|param| param.name == name) {
+            rules::apply(code, handler.def, &argument.attributes, &mut self.shapes.params[first..]);
         }
         for variable in &argument.bindings {
             let is_param = self.shapes.params[first..].iter().any(|param| param.name == *variable);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::sites::{self, COMMENT};
 use crate::diagnostic::{Diagnostic, Location};
-use crate::marker::{Marker, Test, TestKind};
+use crate::marker::{Marker, Test, TestKind, Void};
 use crate::scan::files::{self, Files};
 use crate::scan::program::Program;
 use crate::scan::words::Words;
@@ -55,9 +55,12 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     };
     let start = Location::new(name(), 1);
     let mut markers = Vec::new();
-    for (line, ids) in
-        (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, claim(line)?)))
-    {
+    let lines: Vec<_> = text.lines().collect();
+    let mut enclosure = Enclosure::default();
+    for (index, text) in lines.iter().enumerate() {
+        let is_live = enclosure.read(text);
+        let Some(ids) = claim(text).filter(|_| is_live) else { continue };
+        let (line, void) = (index as u32 + 1, void(&lines[index..]));
         let location = Location { line, ..start.clone() };
         if !counts {
             let folder = test_folder(&start.file)
@@ -86,12 +89,50 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
             location: location.clone(),
             in_comment: true,
             test: test.clone(),
-            void: None,
+            void: void.clone(),
         };
         markers
             .extend(sites::ids_in_comment(ids, &location, &program.report).into_iter().map(marker));
     }
     markers
+}
+
+/// The block comment or the triple-quoted string that is open, by what will close it.
+#[derive(Default)]
+struct Enclosure(Option<&'static str>);
+
+impl Enclosure {
+    /// Whether a comment on this line is live. Within `/** .. */`, a line that opens with `*` is.
+    fn read(&mut self, line: &str) -> bool {
+        let line = line.trim_start();
+        let is_live = self.0.is_none_or(|closer| closer == "*/" && line.starts_with('*'));
+        self.0 = match self.0 {
+            Some(closer) => (!line.contains(closer)).then_some(closer),
+            None if line.starts_with("/*") => (!line.contains("*/")).then_some("*/"),
+            None => {
+                ["\"\"\"", "'''"].into_iter().find(|quotes| line.matches(quotes).count() % 2 == 1)
+            }
+        };
+        is_live
+    }
+}
+
+/// Why the comment on the first of these lines is about no test that runs, as far as that shows.
+fn void(lines: &[&str]) -> Option<Void> {
+    const SKIPS: [&str; 6] = ["skip", "skipif", "xfail", "xit", "xtest", "Disabled"];
+    let is_comment = |line: &str| COMMENT_OPENERS.iter().any(|opener| line.starts_with(opener));
+    let is_part_of_it =
+        |line: &&str| is_comment(line) && (line.contains(COMMENT) || line.starts_with('*'));
+    let mut below = lines.iter().map(|line| line.trim()).skip_while(is_part_of_it);
+    let Some(first) = below.next().filter(|line| !line.is_empty() && !is_comment(line)) else {
+        return Some(Void::Detached);
+    };
+    let decorators = below.take_while(|line| first.starts_with('@') && line.starts_with('@'));
+    let skips = |line: &str| {
+        let call = line.split(['(', ' ']).next().unwrap_or_default();
+        call.split(['.', '@']).any(|name| SKIPS.contains(&name))
+    };
+    [first].into_iter().chain(decorators).any(skips).then_some(Void::Ignored)
 }
 
 /// What follows the marker, where it opens a comment that is neither in a string nor on a line

@@ -3,11 +3,12 @@
 use std::sync::OnceLock;
 
 use adversarial_syntax::Unwritten;
+use quote::ToTokens;
 
 use crate::marker::{Test, TestKind, Void};
 use crate::scan::HarnessTarget;
-use crate::scan::program::{Code, Crate, Def};
-use crate::scan::source::attribute::Attribute;
+use crate::scan::program::{Code, Crate, Def, Namespace, Resolved};
+use crate::scan::source::attribute::{Attribute, Meta};
 use crate::scan::source::lexer::Lexer;
 use crate::scan::source::outline::Sort;
 use crate::text;
@@ -45,7 +46,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
 
     pub fn is_test_attribute(&self, attribute: &Attribute) -> bool {
         let own = |path: &String| path.rsplit("::").next() == Some(attribute.meta.name);
-        TEST_ATTRIBUTES.contains(&attribute.meta.name)
+        TEST_ATTRIBUTES.contains(&attribute.meta.name) && attribute.meta.root != "wasm_bindgen_test"
             || self.code.config.attributes.test.iter().any(own)
     }
 
@@ -58,7 +59,12 @@ impl<'c, 'a> Liveness<'c, 'a> {
                 .is_some_and(|signature| adversarial_syntax::takes_case(&signature));
         let path = def.path();
         Test {
-            name: path.split_once("::").map_or(&*path, |(_, within)| within).to_owned(),
+            name: path
+                .split_once("::")
+                .map(|(_, within)| within)
+                .filter(|_| !def.name().is_empty())
+                .unwrap_or(&def.file().name)
+                .to_owned(),
             location: def.location(),
             first_line: def.file().location(def.item().whole.start).line,
             kind: if is_trial { TestKind::Trial } else { TestKind::Ordinary },
@@ -70,14 +76,29 @@ impl<'c, 'a> Liveness<'c, 'a> {
     /// Why the function checks nothing. `conditions` are those on the marker itself.
     pub fn void(&self, def: Def<'a>, kind: TestKind, conditions: &[String]) -> Option<Void> {
         let registration = def.attributes().find(|attribute| self.is_test_attribute(attribute));
-        let is_free_function =
-            def.sort() == Sort::Function && def.owner().is_none() && !def.module().in_macro;
+        // A template of rstest_reuse only lends its rows to other tests.
+        let is_free_function = def.sort() == Sort::Function
+            && def.owner().is_none()
+            && !def.module().in_macro
+            && def.attribute("template").is_none();
         if !is_free_function || (kind == TestKind::Ordinary && registration.is_none()) {
             return Some(Void::NotATest);
         }
-        let Some(body) = def.block() else { return Some(Void::NotATest) };
+        let Some(mut body) = def.block() else { return Some(Void::NotATest) };
+        let options = self.code.test_options(self.code.crate_of(def.module).package_index);
+        let mut off = None;
+        body.stmts.retain(|statement| {
+            let own = def
+                .body()
+                .contains("cfg")
+                .then(|| conditions_on(statement))
+                .into_iter()
+                .flatten()
+                .find(|it| options.holds(it) != Some(true));
+            own.map(|condition| off = Some(condition)).is_none()
+        });
         let unwritten = adversarial_syntax::unwritten(&body).map(|why| match why {
-            Unwritten::Empty => Void::EmptyBody,
+            Unwritten::Empty => off.map_or(Void::EmptyBody, Void::CfgOff),
             Unwritten::Todo => Void::Stub,
         });
         let mut conditions = conditions.to_vec();
@@ -122,9 +143,17 @@ impl<'c, 'a> Liveness<'c, 'a> {
                 tokens.windows(3).any(|it| matches!(it, ["=", ">", "ignore" | "inconclusive"]))
             };
             // test-with adds `#[ignore]` wherever its condition fails.
-            (meta.name == "ignore" || meta.root == "test_with" || ignores_its_row)
+            (meta.name == "ignore"
+                || self.comes_from(def, meta.root, "test_with")
+                || ignores_its_row)
                 && conditions.iter().all(|condition| options.holds(condition) != Some(false))
         })
+    }
+
+    /// Whether the first segment of an attribute's path is, or is imported from, this package.
+    fn comes_from(&self, def: Def<'a>, root: &str, package: &str) -> bool {
+        root == package
+            || matches!(self.code.resolve(def.module, &[root], Namespace::Value), Some(Resolved::Outside(path)) if path[0] == package)
     }
 
     /// The crate as a harness target, if it is one and will run.
@@ -188,4 +217,15 @@ impl<'c, 'a> Liveness<'c, 'a> {
         };
         entry.and_then(|entry| entry.get("harness")?.as_bool()).unwrap_or(true)
     }
+}
+
+/// The `cfg` predicates among the attributes that a statement opens with.
+fn conditions_on(statement: &syn::Stmt) -> Vec<String> {
+    let text = statement.to_token_stream().to_string();
+    let mut lexer = Lexer::new(&text);
+    let attributes = std::iter::from_fn(|| {
+        (lexer.eat("#") && lexer.eat("[")).then(|| lexer.skip_group().ok())?
+    });
+    let attributes = attributes.map(|inside| Meta::read(inside.of(&text)));
+    attributes.filter(|meta| meta.name == "cfg").map(|meta| meta.list.to_owned()).collect()
 }

@@ -2,6 +2,7 @@
 
 mod foreign;
 mod liveness;
+mod regions;
 mod sites;
 
 use std::collections::BTreeMap;
@@ -71,21 +72,17 @@ fn in_reached_file<'a>(
     let mut markers = Vec::new();
     let sites = sites::find(file, &code.report);
     // A table's rows share one test, which is judged once.
-    for sites in sites
-        .chunk_by(|a, b| (a.item, a.attached, &a.conditions) == (b.item, b.attached, &b.conditions))
+    for sites in
+        sites.chunk_by(|a, b| (a.item, &a.void, &a.conditions) == (b.item, &b.void, &b.conditions))
     {
-        let Site { item, attached, conditions, .. } = &sites[0];
+        let Site { item, void, conditions, .. } = &sites[0];
         let parent = |&index: &u32| (index > 0).then(|| file.outline.items[index as usize].parent);
         let around = std::iter::successors(Some(*item), parent)
             .find_map(|index| modules_by_item.get(&index));
         let judge = |&module: &usize| {
             let def = Def::new(code, module, *item);
             let test = liveness.test(def);
-            let void = if *attached {
-                liveness.void(def, test.kind, conditions)
-            } else {
-                Some(Void::NotATest)
-            };
+            let void = void.clone().or_else(|| liveness.void(def, test.kind, conditions));
             (test, void)
         };
         let (live, void): (Vec<_>, Vec<_>) =

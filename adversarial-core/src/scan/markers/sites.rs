@@ -3,10 +3,12 @@
 use adversarial_syntax::IdPattern;
 use rustc_hash::FxHashMap;
 
+use super::regions;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::marker::Void;
 use crate::scan::program::Report;
 use crate::scan::source::File;
-use crate::scan::source::lexer::{Kind, Lexer, Span};
+use crate::scan::source::lexer::{Kind, Lexer, Token};
 
 pub const ATTRIBUTE: &str = "adversarial_case";
 pub const COMMENT: &str = "adversarial-case:";
@@ -18,64 +20,82 @@ pub struct Site {
     pub in_comment: bool,
     /// The item that it is on or in.
     pub item: u32,
-    /// Whether it can speak for that item, and is not on something nested in it.
-    pub attached: bool,
-    /// The conditions of the `cfg_attr`s around it.
+    /// Why it cannot speak for that item.
+    pub void: Option<Void>,
+    /// The `cfg` predicates on the marker itself, or on its row.
     pub conditions: Vec<String>,
 }
 
 pub fn find(file: &File, report: &Report) -> Vec<Site> {
     let mut sites = Vec::new();
-    let mut nested_by_item = FxHashMap::default();
+    let mut regions_by_item = FxHashMap::default();
     let mut lexer = Lexer::new(&file.text);
+    // The start of the last token that is no comment.
+    let mut previous = None;
     while let Some(token) = lexer.token_or_comment() {
-        let offset = token.start as u32;
+        let (first, offset) = (sites.len(), token.start as u32);
+        let mut subject = None;
         if token.text == ATTRIBUTE && lexer.eat("(") {
             let Ok(list) = lexer.skip_group() else { break };
             sites.extend(in_attribute(file, offset, file.slice(list), report));
-        } else if token.kind == Kind::Comment && !token.text.starts_with("///") {
-            let Some(ids) = token.text[2..].trim_start().strip_prefix(COMMENT) else { continue };
-            // A comment above a function speaks for it, as its attributes do.
-            let inside = file.outline.item_at(offset);
-            let is_above = file.text[..token.start].trim_end_matches([' ', '\t']).ends_with('\n')
-                || offset == 0;
-            let next = lexer
-                .clone()
-                .next()
-                .filter(|_| is_above)
-                .map(|next| file.outline.item_at(next.start as u32));
-            let (item, location) = (next.unwrap_or(inside).max(inside), file.location(offset));
-            let nested = nested_by_item.entry(item).or_insert_with(|| nested_functions(file, item));
-            let attached = !nested.iter().any(|body| body.contains(offset));
-            for id in ids_in_comment(ids, &location, report) {
-                sites.push(Site {
-                    id,
-                    location: location.clone(),
-                    in_comment: true,
-                    item,
-                    attached,
-                    conditions: Vec::new(),
-                });
+            // Directly before a row of rstest, a marker speaks for that row.
+            subject = lexer.clone().nth(1).map(|next| next.start as u32);
+        } else if let Some(ids) = claim_in(token) {
+            let beside = previous.filter(|&at| !file.text[at..token.start].contains('\n'));
+            subject = beside.or_else(|| code_below(&file.text, lexer.clone())).map(|at| at as u32);
+            let item = file.outline.item_at(subject.unwrap_or(offset));
+            let is_after_it = file.outline.items[item as usize].whole.end <= offset;
+            let (location, void) = (
+                file.location(offset),
+                (subject.is_none() || is_after_it).then_some(Void::Detached),
+            );
+            let site = |id| Site {
+                id,
+                location: location.clone(),
+                in_comment: true,
+                item,
+                void: void.clone(),
+                conditions: Vec::new(),
+            };
+            sites.extend(ids_in_comment(ids, &location, report).into_iter().map(site));
+        }
+        for site in &mut sites[first..] {
+            let regions = regions_by_item
+                .entry(site.item)
+                .or_insert_with(|| regions::of_item(file, site.item));
+            for region in
+                regions.iter().filter(|region| subject.is_some_and(|at| region.span.contains(at)))
+            {
+                match &region.condition {
+                    Some(condition) => site.conditions.push(condition.clone()),
+                    None => site.void = Some(Void::NotATest),
+                }
             }
         }
+        previous = if token.kind == Kind::Comment { previous } else { Some(token.start) };
     }
     sites
 }
 
-/// The bodies of the functions within an item's body. Nothing need ever call those.
-fn nested_functions(file: &File, item: u32) -> Vec<Span> {
-    let body = file.outline.items[item as usize].body;
-    let mut lexer = Lexer::new(&file.text[..body.end as usize]);
-    lexer.at = body.start as usize;
-    let (mut bodies, mut in_head) = (Vec::new(), false);
-    while let Some(token) = lexer.next() {
-        match token.text {
-            "fn" => in_head = lexer.upcoming() != "(",
-            "{" if std::mem::take(&mut in_head) => bodies.extend(lexer.skip_group().ok()),
-            _ => {}
+/// What follows `adversarial-case:`, where that opens a comment.
+fn claim_in(token: Token<'_>) -> Option<&str> {
+    (token.kind == Kind::Comment).then(|| token.text[2..].trim_start().strip_prefix(COMMENT))?
+}
+
+/// Where the code starts that a comment on its own line is about. After an empty line or another
+/// comment, that code may well have been deleted or commented out.
+fn code_below(text: &str, mut lexer: Lexer) -> Option<usize> {
+    loop {
+        let from = lexer.at;
+        let next = lexer
+            .token_or_comment()
+            .filter(|next| text[from..next.start].matches('\n').count() < 2)?;
+        match next.kind {
+            Kind::Comment if claim_in(next).is_some() || next.text.starts_with("///") => {}
+            Kind::Comment | Kind::Close => return None,
+            _ => return Some(next.start),
         }
     }
-    bodies
 }
 
 fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Site> {
@@ -99,7 +119,7 @@ fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Si
         location: file.location(start + literal.span().byte_range().start as u32),
         in_comment: false,
         item: index,
-        attached: attribute.is_some(),
+        void: attribute.is_none().then_some(Void::NotATest),
         conditions: conditions.clone(),
     };
     marker.ids.into_iter().map(site).collect()

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::env::consts;
+use std::path::Path;
 
 use crate::scan::source::attribute::Meta;
+use crate::text;
 
 /// Deeper predicates count as unknown.
 const DEPTH_LIMIT: usize = 32;
@@ -47,6 +49,8 @@ pub struct TestOptions<'a> {
     pub configured: &'a [String],
     /// A build script can set any option of its own.
     pub has_build_script: bool,
+    /// The text of everything that can pass `--cfg` to rustc.
+    pub rustflags: &'a str,
 }
 
 impl TestOptions<'_> {
@@ -71,8 +75,23 @@ impl TestOptions<'_> {
             "target_pointer_width" => is(&usize::BITS.to_string()),
             "target_endian" => is(if cfg!(target_endian = "big") { "big" } else { "little" }),
             "panic" => is("unwind"),
+            name if self
+                .rustflags
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word == name) =>
+            {
+                None
+            }
             name if SET_BY_TOOLS.contains(&name) => Some(false),
             name => (!self.has_build_script && !name.starts_with("target_")).then_some(false),
         }
     }
+}
+
+/// The environment's `RUSTFLAGS`, and those of cargo's configuration files that set any option.
+pub fn rustflags(root: &Path) -> String {
+    let files = root.ancestors().map(|folder| folder.join(".cargo/config.toml"));
+    let texts =
+        files.filter_map(|file| text::read(&file, 1 << 20).ok()).filter(|it| it.contains("--cfg"));
+    texts.chain(std::env::var("RUSTFLAGS")).collect::<Vec<_>>().join("\n")
 }

@@ -89,8 +89,7 @@ impl<'a> Evaluation<'_, 'a> {
         self.steps += 1;
         match self.code.resolve_value(within, path).filter(|_| self.steps < STEP_LIMIT)? {
             Resolved::Item(def) if def.sort() == Sort::Const => {
-                let (_, value) = def.head().split_once('=')?;
-                self.of(&source::parse(value).ok()?, def)
+                self.of(&source::parse(def.code()).ok()?, def)
             }
             Resolved::Outside(path) => {
                 let [.., ty, end] = &path[..] else { return None };

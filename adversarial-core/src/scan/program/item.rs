@@ -63,6 +63,14 @@ impl<'a> Def<'a> {
         self.file().slice(self.item().body)
     }
 
+    /// A function's body, or the value of a `const` or a `static`.
+    pub fn code(self) -> &'a str {
+        match self.sort() {
+            Sort::Const => self.head().split_once('=').map_or("", |(_, value)| value),
+            _ => self.body(),
+        }
+    }
+
     pub fn location(self) -> Location {
         self.file().location(self.item().name.start.max(self.item().head.start))
     }
@@ -123,8 +131,12 @@ impl<'a> Def<'a> {
             .ok()
     }
 
-    /// Its function's body, parsed anew.
+    /// Its [code](Self::code), parsed anew.
     pub fn block(self) -> Option<syn::Block> {
+        if self.sort() == Sort::Const {
+            let stmts = vec![syn::Stmt::Expr(self.parse(self.code())?, None)];
+            return Some(syn::Block { brace_token: Default::default(), stmts });
+        }
         (!self.body().is_empty()).then(|| self.parse::<Body>(self.body()))?.map(|body| body.0)
     }
 

@@ -57,6 +57,7 @@ pub struct Program<'a> {
     pub features: Vec<BTreeSet<String>>,
     /// Whether to take no shortcut, for the test that shows them to change nothing.
     pub is_exhaustive: bool,
+    pub rustflags: String,
 }
 
 pub struct Crate<'a> {
@@ -105,6 +106,7 @@ impl<'a> Program<'a> {
             crates: Vec::new(),
             modules: Vec::new(),
             is_exhaustive: false,
+            rustflags: cfg::rustflags(&workspace.root),
             features: features::resolve(workspace, &config.tests),
         };
         let packages = workspace.packages.iter().enumerate();
@@ -165,6 +167,7 @@ impl<'a> Program<'a> {
         TestOptions {
             features: &self.features[package],
             configured: &self.config.tests.cfg,
+            rustflags: &self.rustflags,
             has_build_script: self.workspace.packages[package].has_build_script,
         }
     }

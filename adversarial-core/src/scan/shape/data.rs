@@ -143,8 +143,8 @@ impl<'a> Shapes<'_, 'a> {
         let (first, name) = (self.params.len(), slot.param.name.clone());
         let ty = self.code.type_of(&field.ty, instance.def, &instance.bindings);
         self.add(&ty, slot);
-        if let Some(param) = self.params.get_mut(first).filter(|param| param.name == name) {
-            rules::apply(self.code, instance.def, &field.attributes, param);
+        if self.params.get(first).is_some_and(|param| param.name == name) {
+            rules::apply(self.code, instance.def, &field.attributes, &mut self.params[first..]);
         }
         // prost holds an enum in an `i32`, and names it in the attribute.
         let enumeration =

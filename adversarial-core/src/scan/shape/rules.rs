@@ -32,10 +32,14 @@ pub fn tighten(param: &mut Param, end: End, mut bound: Bound, reason: String) {
     }
 }
 
-/// Applies what the attributes of a field or an argument say about its param.
-pub fn apply<'a>(code: &Code<'a>, within: Def<'a>, attributes: &Attributes, param: &mut Param) {
+/// Applies what the attributes of a field or an argument say about the first of these params,
+/// and about its items.
+pub fn apply<'a>(code: &Code<'a>, within: Def<'a>, attributes: &Attributes, params: &mut [Param]) {
     for attribute in attributes.iter().filter(|meta| FAMILIES.contains(&meta.name)) {
-        let mut rules = Rules { code, within, family: attribute.name, param };
+        let Some((param, rest)) = params.split_first_mut() else { return };
+        let item =
+            rest.first_mut().filter(|next| next.name.strip_suffix("[]") == Some(&param.name));
+        let mut rules = Rules { code, within, family: attribute.name, param, item };
         attribute.arguments().for_each(|rule| rules.apply(rule));
     }
 }
@@ -45,6 +49,7 @@ struct Rules<'c, 'a> {
     within: Def<'a>,
     family: &'c str,
     param: &'c mut Param,
+    item: Option<&'c mut Param>,
 }
 
 impl Rules<'_, '_> {
@@ -62,6 +67,12 @@ impl Rules<'_, '_> {
                 .arguments()
                 .filter(|it| it.name != "validator")
                 .for_each(|inner| self.apply(inner)),
+            // Within an `Option`, the inner value is the param itself.
+            "inner" => self.on_item(|rules| {
+                rule.arguments()
+                    .filter(|it| it.name != "inner")
+                    .for_each(|inner| rules.apply(inner))
+            }),
             "validate" => self.rocket_range(Meta::read(rule.value)),
             "email" if is_text => self.param.kind = ParamKind::String(Some(TextFormat::Email)),
             "ip" | "ipv4" if is_text => self.param.kind = ParamKind::String(Some(TextFormat::Ip)),
@@ -79,6 +90,17 @@ impl Rules<'_, '_> {
                 value => self.bound(key, value.unwrap_or(rule).value, false),
             },
         }
+    }
+
+    fn on_item(&mut self, apply: impl FnOnce(&mut Rules)) {
+        let param = self.item.as_deref_mut().unwrap_or(self.param);
+        apply(&mut Rules {
+            code: self.code,
+            within: self.within,
+            family: self.family,
+            param,
+            item: None,
+        });
     }
 
     /// `len(1..=20)` or `range(..10)`
@@ -104,6 +126,9 @@ impl Rules<'_, '_> {
         let is_collection = matches!(self.param.kind, ParamKind::Collection(_));
         // On a list, these speak of its items.
         if is_collection && (key.ends_with("imum") || key.ends_with("_length")) {
+            if self.item.is_some() {
+                self.on_item(|rules| rules.bound(key, text, false));
+            }
             return;
         }
         // Older releases of these crates take the expression in quotes.

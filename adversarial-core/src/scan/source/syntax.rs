@@ -31,7 +31,7 @@ pub type Generics = Vec<(String, Option<Written>)>;
 pub struct Signature {
     pub generics: Generics,
     pub has_receiver: bool,
-    pub is_async: bool,
+
     pub arguments: Vec<Argument>,
 }
 
@@ -156,7 +156,7 @@ impl From<&syn::Signature> for Signature {
         Self {
             generics: generics(&signature.generics),
             has_receiver: signature.receiver().is_some(),
-            is_async: signature.asyncness.is_some(),
+
             arguments: typed.collect(),
         }
     }

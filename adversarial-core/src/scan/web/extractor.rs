@@ -67,6 +67,10 @@ impl<'c, 'a> Extractors<'c, 'a> {
             (_, Some(("std", "Result" | "Arc" | "Box"))) => inner(),
             (_, Some((package, name))) => match frameworks::gives(package, name) {
                 Some(Gives::Inner) => inner(),
+                Some(Gives::Either) => {
+                    let role = |ty| Some(("body".to_owned(), self.role_at(ty, depth + 1)?));
+                    ty.arguments().iter().map(role).collect::<Option<_>>().map(Role::Several)
+                }
                 Some(gives) => Some(self.given(gives, &ty)),
                 None => frameworks::is_framework(package)
                     .then(|| by_name(&ty).unwrap_or(Role::Plumbing)),
@@ -138,7 +142,7 @@ impl<'c, 'a> Extractors<'c, 'a> {
                     _ => Role::Plumbing,
                 }
             }
-            Gives::Inner | Gives::Plumbing => Role::Plumbing,
+            Gives::Inner | Gives::Either | Gives::Plumbing => Role::Plumbing,
         }
     }
 }

@@ -39,6 +39,8 @@ fn tests_that_will_run_claim_their_case() {
         "#[test] fn t() { for n in [\n0, // adversarial-case: op/n/zero (no items)\n] { check(n); } }",
         "// adversarial-case: op/n/zero\n#[test] fn t() { check(); }",
         "@ #[test] fn t() { #![allow(unused)] check(); }",
+        "#[test] fn t() { check([#[cfg(miri)] 1,\n0, // adversarial-case: op/n/zero\n]); }",
+        "@ #[test] fn t() { check(|| unimplemented!()); }",
         "proptest! { @ #[test] fn t(n in 0..1) { check(n); } }",
     ] {
         assert_met(&project("", test));
@@ -57,19 +59,38 @@ fn a_test_that_is_unwritten_ignored_or_no_test_claims_nothing() {
         ("@ #[test] #[cfg_attr(not(feature = \"db\"), ignore)] fn t() { check(); }", "ignored"),
         ("@ #[test_case(0 => ignore)] fn t(n: u32) { check(); }", "ignored"),
         ("@ fn t() { check(); }", "not a test"),
+        ("@ #[test] fn t() { runtime().block_on(async { todo!() }) }", "stub"),
+        ("@ #[test] fn t() { assert_eq!(check(), todo!()); }", "stub"),
+        ("@ #[template] #[rstest] #[case(1)] fn t(#[case] n: u32) { check(n); }", "not a test"),
+        (
+            "// adversarial-case: op/n/zero\n// #[test] fn gone() {}\n#[test] fn t() { check(); }",
+            "no live code",
+        ),
+        ("// adversarial-case: op/n/zero\n\n#[test] fn t() { check(); }", "no live code"),
+        ("#[test] fn t() { check([1,\n// adversarial-case: op/n/zero\n]); }", "no live code"),
+        (
+            "#[test] fn t() { check();\n// adversarial-case: op/n/zero\n#[test] fn inner() {} }",
+            "not a test",
+        ),
+        ("@ #[test] fn t() { #[cfg(miri)] { check(); } }", "miri"),
+        ("#[test] fn t() { check([#[cfg(miri)] 0, // adversarial-case: op/n/zero\n1]); }", "miri"),
+        (
+            "#[rstest] @ #[cfg_attr(miri, case::zero(0))] #[case(1)] fn t(#[case] n: u32) { check(n); }",
+            "miri",
+        ),
         ("@ #[traced_test] fn t() { check(); }", "not a test"),
         ("impl Suite { @ #[test] fn t() { check(); } }", "not a test"),
         ("#[test] fn outer() { @ #[test] fn t() { check(); } check(); }", "not a test"),
         (
-            "#[test] fn outer() { fn t() {\n// adversarial-case: op/n/zero\n} check(); }",
+            "#[test] fn outer() { fn t() {\n// adversarial-case: op/n/zero\ncheck(); } check(); }",
             "not a test",
         ),
         ("macro_rules! never { () => { @ #[test] fn t() { check(); } } }", "not a test"),
         ("discard! { @ #[test] fn t() { check(); } }", "not a test"),
         ("const ROWS: [u32; 1] = [\n0, // adversarial-case: op/n/zero\n];", "not a test"),
         (
-            "fn helper() {} // adversarial-case: op/n/zero\n#[test] fn t() { check(); }",
-            "not a test",
+            "#[test] fn s() { check(); } // adversarial-case: op/n/zero\n#[test] fn t() { check(); }",
+            "no live code",
         ),
     ] {
         assert_void(&project("", test), why);
@@ -141,10 +162,14 @@ fn features_count_as_cargo_unifies_them_or_as_configured() {
 }
 
 #[test]
-fn a_cfg_that_a_build_script_may_set_is_not_counted_on() {
+fn a_cfg_that_rustflags_or_a_build_script_may_set_is_not_counted_on() {
     let project = project("", "#[cfg(not(offline))] @ #[test] fn t() { check(); }");
     assert_met(&project);
-    assert_void(project.write("build.rs", "fn main() {}"), "offline");
+    assert_void(
+        project.write(".cargo/config.toml", "build.rustflags = ['--cfg', 'offline']"),
+        "offline",
+    );
+    assert_void(project.remove(".cargo/config.toml").write("build.rs", "fn main() {}"), "offline");
 }
 
 #[test]
@@ -178,7 +203,19 @@ fn other_languages_claim_only_by_a_live_comment_in_a_named_folder() {
     ] {
         assert_void(project.write("e2e/test_op.py", dead), "[]");
     }
-    let comment = "# adversarial-case: op/n/zero";
+    for (around, why) in [
+        ("'''\n@\ncall(0)\n'''", "[]"),
+        ("/*\n@\ncall(0)\n*/", "[]"),
+        ("@\n# def test_zero():", "no live code"),
+        ("@\nit.skip('zero', call)", "ignored"),
+    ] {
+        assert_void(
+            project.write("e2e/test_op.py", around.replace('@', "# adversarial-case: op/n/zero")),
+            why,
+        );
+    }
+    project.remove("e2e/test_op.py");
+    let comment = "call(0) # adversarial-case: op/n/zero";
     project
         .write("e2e/README.md", comment)
         .write("e2e/built.py", comment)

@@ -134,3 +134,20 @@ fn configuration_teaches_extractors_route_attributes_and_handler_traits() {
     let expected = "perform\n    name: string (argument name)\ncreate mutates=true action=create auth=required\n    route POST ../notes\n    text: string (json text)\n";
     assert_eq!(summary(&project.write("adversarial.toml", configuration).report()), expected);
 }
+
+#[test]
+fn a_post_only_reads_where_its_whole_name_says_so() {
+    let names = [
+        ("get_update", false),
+        ("get_or_create", true),
+        ("check_name", false),
+        ("check_out", true),
+        ("search_index_update", true),
+    ];
+    let source = names
+        .map(|(name, _)| format!("#[adversarial_operation(route = \"POST /x\")] fn {name}() {{}}"));
+    let report = library(&source.concat()).report();
+    for (name, mutates) in names {
+        assert!(facts_of(report.operation(name)).contains(&format!("mutates={mutates}")), "{name}");
+    }
+}

@@ -130,3 +130,37 @@ fn a_router_that_may_be_nested_out_of_sight_has_an_unknown_prefix() {
         "health mutates=false\n    route GET /health\nlist mutates=false\n    route GET ../list\n"
     );
 }
+
+fn routes_in(framework: &str, source: &str) -> Vec<String> {
+    let project = Project::with_manifest("app", &format!("[dependencies]\n{framework} = '*'"));
+    let summary = summary(&project.write("src/lib.rs", source).report());
+    summary
+        .lines()
+        .filter_map(|line| Some(line.trim().strip_prefix("route ")?.to_owned()))
+        .collect()
+}
+
+#[test]
+fn the_rarer_ways_to_register_a_handler() {
+    let axum = "use axum::{Router, routing::*};
+        static LATE: LazyLock<Router> = LazyLock::new(|| Router::new().route(\"/a\", MethodRouter::new().post(a)));
+        async fn main() { tokio::select! { _ = serve(Router::new().route_service(\"/b\", put(b))) => {} } }
+        async fn a() {} async fn b() {}";
+    assert_eq!(routes_in("axum", axum), ["POST /a", "PUT /b"]);
+
+    let actix = "use actix_web::{App, guard, web};
+        fn main() {
+            App::new().service(web::resource([\"/a\", \"/b\"]).route(web::get().guard(guard::Header(\"x-delete\", \"1\")).to(a)))
+                .service(inner::c);
+        }
+        async fn a() {}
+        #[actix_web::scope(\"/inner\")] mod inner { #[get(\"/c\")] async fn c() {} }";
+    assert_eq!(routes_in("actix-web", actix), ["GET /a", "GET /b", "GET /inner/c"]);
+}
+
+#[test]
+fn a_grpc_service_may_share_its_traits_name_and_rename_its_request() {
+    let project = Project::with_manifest("app", "[dependencies]\ntonic = '*'");
+    project.write("src/lib.rs", "use tonic::Request as Call; impl made::Notes for Notes { async fn ping(&self, _: Call<()>) {} }");
+    assert_eq!(project.report().operations(), ["ping"]);
+}

@@ -28,7 +28,8 @@ pub static ACTIX: Framework = Framework {
         (&["Payload"], Gives::Raw(Source::Body)),
         (&["HttpRequest"], Gives::Request),
         (&["Header"], Gives::TypedHeader),
-        (&["Either", "Validated"], Gives::Inner),
+        (&["Validated"], Gives::Inner),
+        (&["Either"], Gives::Either),
         (&["ReqData"], Gives::Shared),
         (&["BearerAuth", "BasicAuth", "Identity", "AuthDetails"], Gives::Caller),
         (&["Session"], Gives::Session),
@@ -43,6 +44,7 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
     let attributes = def.attributes().map(|attribute| attribute.meta);
     for meta in attributes.filter(|it| it.name == "route" || METHODS.contains(&it.name)) {
         let path = text_of(code, def, meta.arguments().next()?).filter(|path| !is_expression(path));
+        let path = path.map(|path| path::join(&scopes(code, def), &path, true));
         let listed = meta.arguments().filter(|it| it.name == "method").filter_map(|it| it.string());
         let methods = listed.chain((meta.name != "route").then(|| meta.name.to_owned()));
         routes.extend(
@@ -57,4 +59,14 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
 /// Forks of these attributes take a Rust expression in the quotes.
 fn is_expression(path: &str) -> bool {
     !path.contains('/') && path.contains(|c: char| c.is_uppercase() || c == ':' || c == '(')
+}
+
+/// What `#[scope("/a")]` on the modules around a handler puts before its path.
+fn scopes<'a>(code: &Code<'a>, def: Def<'a>) -> String {
+    let paths = code.ancestors(def.module).filter_map(|module| {
+        let mut attributes =
+            module.file.attributes(&module.file.outline.items[module.item as usize]);
+        attributes.find(|it| it.meta.name == "scope")?.meta.arguments().next()?.string()
+    });
+    paths.fold(String::new(), |inner, outer| outer + &inner)
 }

@@ -36,10 +36,10 @@ pub static AXUM: Framework = Framework {
                 "NoApi",
                 "UseApi",
                 "WithApi",
-                "Either",
             ],
             Gives::Inner,
         ),
+        (&["Either", "Either3"], Gives::Either),
         (&["Extension"], Gives::Shared),
         (&["AuthBearer", "AuthBasic", "JWT", "JWTWithUser", "ApiToken"], Gives::Caller),
         (

@@ -48,6 +48,8 @@ pub enum Gives {
     TypedHeader,
     /// What its first type argument gives, since that is an extractor too.
     Inner,
+    /// What any one of its type arguments gives.
+    Either,
     /// What middleware put there, which may be the caller.
     Shared,
     Caller,

@@ -1,6 +1,6 @@
 //! poem and poem-openapi.
 
-use super::{Framework, Gives, unmounted};
+use super::{Framework, Gives, text_of, unmounted};
 use crate::operation::Source;
 use crate::scan::program::{Code, Def};
 use crate::scan::web::{Convention, Handler, path};
@@ -28,7 +28,7 @@ pub static POEM: Framework = Framework {
 };
 
 /// `#[handler]`, or `#[oai(path = "/a", method = "get")]` in an `#[OpenApi]` impl.
-fn declared<'a>(_: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
+fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
     if def.attribute("handler").is_some() {
         return Some(Handler::new(
             def,
@@ -38,8 +38,14 @@ fn declared<'a>(_: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
         ));
     }
     let meta = def.attribute("oai")?;
-    let prefix = def.owner()?.attribute("OpenApi")?.get("prefix_path").and_then(|it| it.string());
-    let path = path::join(&prefix.unwrap_or_default(), &meta.get("path")?.string()?, false);
+    let prefix = def
+        .owner()?
+        .attribute("OpenApi")?
+        .get("prefix_path")
+        .map_or(Some(String::new()), |it| text_of(code, def, it));
+    let path = prefix.zip(text_of(code, def, meta.get("path")?));
+    let path =
+        path.map_or(path::UNKNOWN.into(), |(prefix, path)| path::join(&prefix, &path, false));
     let methods = meta.arguments().filter(|it| it.name == "method").filter_map(|it| it.string());
     let routes = methods.map(|method| unmounted(&method, &path)).collect();
     Some(Handler::new(def, routes, "its route attribute", Convention::NamedExtractors))

@@ -17,12 +17,12 @@ pub static TONIC: Framework = Framework {
 };
 
 fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
-    let block = def
-        .owner()
-        .filter(|block| !block.trait_name().is_empty() && def.head().contains("Request"))?;
+    let is_async = || ["async", "Future"].iter().any(|word| def.head().contains(word));
+    let block = def.owner().filter(|block| !block.trait_name().is_empty() && is_async())?;
     // `impl<T: Service> Service for Wrapper<T>` only hands each call on.
     let mentions = Lexer::new(block.head()).filter(|token| token.text == block.trait_name());
-    (mentions.count() == 1 && message(code, def).is_some()).then(|| {
+    let expected = 1 + usize::from(block.name() == block.trait_name());
+    (mentions.count() == expected && message(code, def).is_some()).then(|| {
         Handler::new(
             def,
             generated_route(code, def).into_iter().collect(),
@@ -34,9 +34,7 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
 
 /// The `T` of a method that takes only `&self` and a `tonic::Request<T>`.
 pub fn message<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Type<'a>> {
-    let signature = def
-        .signature()
-        .filter(|it| it.has_receiver && (it.is_async || def.head().contains("Future")))?;
+    let signature = def.signature().filter(|it| it.has_receiver)?;
     let [argument] = &signature.arguments[..] else { return None };
     let request = code.unalias(&code.type_of(argument.ty.as_ref()?, def, &[]));
     let message =

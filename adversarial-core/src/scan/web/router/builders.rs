@@ -9,14 +9,14 @@ use super::interpreter::Interpreter;
 use super::value::{Entry, Target, Text, Value};
 use crate::operation::Route;
 use crate::scan::program::Resolved;
+use crate::scan::source::lexer::{Kind, Lexer};
 use crate::scan::source::syntax;
 use crate::scan::web::frameworks::{self, METHODS};
 use crate::scan::web::path;
-use crate::scan::words::Words;
 
 /// Methods that hand on the text that they are called on.
-const SAME_TEXT: [&str; 8] =
-    ["concat", "as_str", "as_ref", "to_string", "to_owned", "into", "clone", "borrow"];
+const SAME_TEXT: [&str; 7] =
+    ["as_str", "as_ref", "to_string", "to_owned", "into", "clone", "borrow"];
 
 /// Methods of lists and options whose result also holds the routes in their arguments.
 const GATHERING: [&str; 12] = [
@@ -53,8 +53,11 @@ fn http_method(name: &str) -> Option<String> {
 
 /// The methods in `Method::GET`, `guard::Post()` or `MethodFilter::GET.or(..)`.
 fn methods_in(expr: Option<&Expr>) -> Vec<String> {
-    let words = Words::of(&expr.to_token_stream().to_string());
-    words.iter().filter(|word| METHODS.contains(word)).map(str::to_uppercase).collect()
+    let text = expr.to_token_stream().to_string();
+    let words = Lexer::new(&text)
+        .filter(|token| token.kind == Kind::Word)
+        .map(|token| token.text.to_lowercase());
+    words.filter(|word| METHODS.contains(&word.as_str())).map(|word| word.to_uppercase()).collect()
 }
 
 impl<'a> Interpreter<'_, 'a> {
@@ -78,7 +81,7 @@ impl<'a> Interpreter<'_, 'a> {
         let first = || arguments.first().cloned().unwrap_or_default();
         match (path.last().map(String::as_str), &*name, http_method(&name).filter(|_| !is_ours)) {
             (_, _, Some(method)) if arguments.is_empty() => {
-                Value { method: Some(method), ..Value::default() }
+                Value { methods: vec![method], ..Value::default() }
             }
             (_, _, Some(method)) => Value::of_entries(self.register(first(), &[method])),
             (_, "to", _) if !is_ours => {
@@ -88,12 +91,16 @@ impl<'a> Interpreter<'_, 'a> {
                 self.register(arguments.swap_remove(1), &methods_in(call.args.first())),
             ),
             (_, "method", _) => {
-                Value { method: methods_in(call.args.first()).pop(), ..Value::default() }
+                Value { methods: methods_in(call.args.first()), ..Value::default() }
             }
             (_, "scope" | "resource", _) | (Some("Scope" | "Resource"), "new", _)
                 if arguments.len() == 1 =>
             {
-                Value { base: Some(first().text), ..Value::default() }
+                let Value { text, items, .. } = first();
+                Value {
+                    bases: if items.is_empty() { vec![text] } else { items },
+                    ..Value::default()
+                }
             }
             (Some("App"), "new", _) => Value { is_app: true, ..Value::default() },
             (Some("OpenApiService"), "new", _) => Value::of_entries(self.with_own_routes(first())),
@@ -119,11 +126,12 @@ impl<'a> Interpreter<'_, 'a> {
         let first = arguments.next().unwrap_or_default();
         let added = match (&*name, arguments.next()) {
             (
-                "route" | "api_route" | "api_route_with" | "route_with_tsr" | "at",
+                "route" | "route_service" | "api_route" | "api_route_with" | "route_with_tsr"
+                | "at",
                 Some(handlers),
             ) => {
                 // actix-web's routes and resources are told from the others' by their `.to(..)`.
-                let is_actix = handlers.method.is_some();
+                let is_actix = !handlers.methods.is_empty();
                 let mut entries = self.register(
                     Value { entries: Vec::new(), ..handlers.clone() },
                     &[Route::ANY_METHOD.into()],
@@ -163,14 +171,19 @@ impl<'a> Interpreter<'_, 'a> {
                 entries
             }
             ("to", None) => {
-                let method = receiver.method.get_or_insert(Route::ANY_METHOD.into()).clone();
-                self.register(first, &[method])
+                if receiver.methods.is_empty() {
+                    receiver.methods.push(Route::ANY_METHOD.into());
+                }
+                self.register(first, &receiver.methods)
             }
             ("method" | "guard", None) => {
-                return Value {
-                    method: methods_in(call.args.first()).pop().or(receiver.method),
-                    ..receiver
-                };
+                receiver.methods.extend(methods_in(call.args.first()));
+                return receiver;
+            }
+            ("concat", None) => {
+                return Value::of_text(
+                    receiver.items.into_iter().reduce(Text::then).unwrap_or_default(),
+                );
             }
             ("on" | "on_with", Some(handler)) => {
                 self.register(handler, &methods_in(call.args.first()))
@@ -186,9 +199,9 @@ impl<'a> Interpreter<'_, 'a> {
             (name, _) if name.starts_with("typed_") => {
                 self.typed_route(first, &name["typed_".len()..])
             }
-            (name, second) => match http_method(name)
-                .filter(|_| !receiver.entries.is_empty() || receiver.base.is_some())
-            {
+            (name, second) => match http_method(name).filter(|_| {
+                !receiver.entries.is_empty() || !receiver.bases.is_empty() || first.is_a_function()
+            }) {
                 Some(method) => self.register(first, &[method]),
                 None => {
                     let text = if SAME_TEXT.contains(&name) {
@@ -208,12 +221,17 @@ impl<'a> Interpreter<'_, 'a> {
 
     /// Adds entries to a router, under its own path and middleware.
     fn add(&mut self, mut router: Value<'a>, mut entries: Vec<usize>) -> Value<'a> {
-        if router.base.is_some() || router.is_app || !router.guards.is_empty() {
-            let base = router.base.clone().unwrap_or(Text::whole(String::new()));
-            entries = self.prefix(entries, &base, true, |entry| {
+        let root = [Text::whole(String::new())];
+        if !router.bases.is_empty() || router.is_app || !router.guards.is_empty() {
+            let bases = if router.bases.is_empty() { &root[..] } else { &router.bases };
+            let change = |entry: &mut Entry| {
                 entry.needs_mount = !router.is_app;
                 entry.guards.extend(router.guards.iter().cloned());
-            });
+            };
+            entries = bases
+                .iter()
+                .flat_map(|base| self.prefix(entries.clone(), base, true, change))
+                .collect();
         }
         router.entries.extend(entries);
         Value { is_foreign: false, ..router }

@@ -4,6 +4,7 @@ use super::interpreter::Interpreter;
 use super::value::{Text, Value};
 use crate::scan::program::Resolved;
 use crate::scan::source::syntax::{self, Signature};
+use crate::scan::source::{self, attribute};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Expr, Token};
@@ -13,12 +14,32 @@ impl<'a> Interpreter<'_, 'a> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    /// The items of a list, and their texts one after the other.
     fn list<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Value<'a> {
-        let join = |list: Value<'a>, item: Value<'a>| {
-            Value { text: list.text.clone().then(item.text.clone()), ..list }.with(item)
-        };
-        self.all(exprs).into_iter().fold(Value::of_text(Text::whole(String::new())), join)
+        let values = self.all(exprs);
+        let items = values.iter().map(|value| value.text.clone()).collect();
+        values.into_iter().fold(Value { items, ..Value::default() }, Value::with)
+    }
+
+    /// The texts of these, one after the other.
+    fn joined<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Value<'a> {
+        let list = self.list(exprs);
+        Value {
+            text: list.items.iter().cloned().reduce(Text::then).unwrap_or_default(),
+            items: Vec::new(),
+            ..list
+        }
+    }
+
+    /// A macro of some other crate, such as `select!`, may have a router among its pieces.
+    fn pieces(&mut self, call: &syn::Macro) {
+        let text = call.tokens.to_string();
+        for piece in attribute::split(&text)
+            .flat_map(|piece| piece.split(" => "))
+            .filter(|it| it.contains("route"))
+        {
+            let expr = source::parse::<Expr>(piece);
+            expr.iter().for_each(|expr| drop(self.expr(expr)));
+        }
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Value<'a> {
@@ -41,7 +62,7 @@ impl<'a> Interpreter<'_, 'a> {
             Expr::Closure(closure) => self.closure(closure),
             Expr::Array(syn::ExprArray { elems, .. })
             | Expr::Tuple(syn::ExprTuple { elems, .. }) => self.list(elems),
-            Expr::Binary(binary) => self.list([&*binary.left, &*binary.right]),
+            Expr::Binary(binary) => self.joined([&*binary.left, &*binary.right]),
             Expr::Reference(syn::ExprReference { expr, .. })
             | Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Try(syn::ExprTry { expr, .. })
@@ -150,11 +171,13 @@ impl<'a> Interpreter<'_, 'a> {
         let arguments = is_known
             .then(|| call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok());
         let Some(arguments) = arguments.flatten() else {
+            self.pieces(call);
             return self.unseen(None, call.path.span());
         };
         match &*name {
             "format" => Value::of_text(self.format(&arguments)),
-            "vec" | "concat" | "uri" => self.list(&arguments),
+            "vec" => self.list(&arguments),
+            "concat" | "uri" => self.joined(&arguments),
             _ => {
                 let listed = self.list(&arguments);
                 Value::of_entries(self.with_own_routes(listed))

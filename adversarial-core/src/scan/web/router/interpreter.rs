@@ -84,12 +84,8 @@ impl<'c, 'a> Interpreter<'c, 'a> {
         }
         self.entered.extend(self.frames.first().map(|_| def));
         let body = self.bodies.entry(def).or_insert_with(|| def.block().map(Rc::new)).clone();
-        let (Some(body), Some(signature)) = (body, def.signature()) else {
-            return Default::default();
-        };
-        let names: Vec<_> = signature
-            .arguments
-            .iter()
+        let Some(body) = body else { return Default::default() };
+        let names: Vec<_> = (def.signature().iter().flat_map(|it| &it.arguments))
             .map(|it| it.bindings.first().cloned().unwrap_or_default())
             .collect();
         let values = arguments.into_iter().chain(std::iter::repeat_with(Value::default));

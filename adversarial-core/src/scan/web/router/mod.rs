@@ -23,9 +23,11 @@ use super::{Convention, Handler};
 use crate::operation::Route;
 use crate::scan::program::{Code, Def};
 use crate::scan::source::lexer::{Lexer, is_word};
+use crate::scan::source::outline::Sort;
 
 /// Methods that only a router has.
-const REGISTERING: [&str; 13] = [
+const REGISTERING: [&str; 14] = [
+    "route_service",
     "route",
     "routes",
     "api_route",
@@ -82,7 +84,8 @@ pub fn follow<'a>(code: &Code<'a>, modules: &[usize], declared: &[Handler<'a>]) 
             .push(handler);
     }
     let starts_in = |&module: &usize| {
-        code.functions(module).filter(|&def| registers(def) && def.in_production())
+        let statics = code.items(module).filter(|def| def.sort() == Sort::Const);
+        code.functions(module).chain(statics).filter(|&def| registers(def) && def.in_production())
     };
     let starts: Vec<_> = modules.par_iter().flat_map_iter(starts_in).collect();
     let mut interpreter = Interpreter::new(code, by_name);
@@ -142,11 +145,12 @@ fn registers(def: Def) -> bool {
             .build(REGISTERING)
             .expect("the words are few and short")
     });
-    let body = def.body();
+    let body = def.code();
     // Searching is far quicker than lexing, and few bodies have one of these as a whole word.
     let could = WORDS.find_iter(body).any(|hit| {
         let starts_a_word =
-            !is_word(body.as_bytes()[hit.start() - 1]) || &body[hit.range()] == "routes";
+            !body.as_bytes()[..hit.start()].last().is_some_and(|&byte| is_word(byte))
+                || &body[hit.range()] == "routes";
         starts_a_word && matches!(Lexer::new(&body[hit.end()..]).upcoming(), "(" | "!")
     });
     let mut recent = ["", ""];

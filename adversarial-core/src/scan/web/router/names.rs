@@ -22,12 +22,10 @@ impl<'a> Interpreter<'_, 'a> {
             Some(Resolved::Item(def)) if def.sort() == Sort::Function => {
                 Value::of_target(Target::Item(def))
             }
-            Some(Resolved::Item(def)) => {
-                match self.code.constant(def.head().split_once('=').map_or("", |it| it.1), def) {
-                    Some(Constant::Text(text)) => Value::of_text(Text::whole(text)),
-                    _ => Value::default(),
-                }
-            }
+            Some(Resolved::Item(def)) => match self.code.constant(def.code(), def) {
+                Some(Constant::Text(text)) => Value::of_text(Text::whole(text)),
+                _ => Value::default(),
+            },
             Some(_) => Value { is_foreign: true, ..Value::default() },
             None => match names
                 .last()
@@ -78,7 +76,7 @@ impl<'a> Interpreter<'_, 'a> {
         signature: Option<Signature>,
     ) -> Inline {
         let def = self.frame().def;
-        let body = def.file().location(def.item().body.start);
+        let body = def.file().location(def.file().offset_of(def.code()));
         let location =
             Location { line: body.line + (span.start().line as u32).saturating_sub(1), ..body };
         Inline { name, is_function: false, location, signature }

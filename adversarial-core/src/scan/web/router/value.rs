@@ -45,10 +45,12 @@ pub struct Value<'a> {
     /// Handlers that are not registered yet.
     pub targets: Vec<Target<'a>>,
     pub text: Text,
-    /// The path of an actix-web scope or resource, which comes before all that is added to it.
-    pub base: Option<Text>,
-    /// The method of an actix-web route that still lacks its handler.
-    pub method: Option<String>,
+    /// The texts of a list's items.
+    pub items: Vec<Text>,
+    /// The paths of an actix-web scope or resource, which come before all that is added to it.
+    pub bases: Vec<Text>,
+    /// The methods of an actix-web route.
+    pub methods: Vec<String>,
     /// Middleware that also covers what is added later.
     pub guards: Vec<Caller>,
     /// Whether it is an actix-web `App`.
@@ -84,6 +86,14 @@ impl<'a> Value<'a> {
 
     pub fn of_target(target: Target<'a>) -> Self {
         Self { targets: vec![target], ..Self::default() }
+    }
+
+    /// Whether it is a function or a closure that can be seen.
+    pub fn is_a_function(&self) -> bool {
+        self.targets.iter().any(|target| match target {
+            Target::Item(_) => true,
+            Target::Inline(_, inline) => inline.signature.is_some(),
+        })
     }
 
     /// Also holds what the other holds.
