@@ -153,10 +153,8 @@ impl<'a> Loader<'a> {
     ) -> Option<Node> {
         let item = &file.outline.items[index as usize];
         let name = file.slice(item.name);
-        let applies = |condition: &&str| place.options.holds(condition) == Some(true);
-        let given_path = (file.attributes(item))
-            .find(|it| it.meta.name == "path" && it.conditions.iter().all(applies))
-            .and_then(|it| it.meta.string());
+        let (given_path, on_path) = given_path(file, item, place.options).unzip();
+        let conditions = [conditions, on_path.unwrap_or_default()].concat();
         let folder = place.base.join(place.stem.as_deref().unwrap_or_default());
         let named = |node| Node { name: Some(name.to_owned()), public: item.public, ..node };
         let (path, stem) = match (item.sort, given_path) {
@@ -210,6 +208,16 @@ impl Place<'_> {
         let holds = |condition: &String| self.options.holds(condition) == Some(true);
         Self { certain: self.certain && conditions.iter().all(holds), ..self }
     }
+}
+
+/// What `#[path]` says, and on which conditions. One that is sure to apply comes first.
+fn given_path(file: &File, item: &Item, options: &TestOptions) -> Option<(String, Vec<String>)> {
+    let with = |allowed: fn(Option<bool>) -> bool| {
+        let mut paths = file.attributes(item).filter(|it| it.meta.name == "path");
+        paths.find(|it| it.conditions.iter().all(|condition| allowed(options.holds(condition))))
+    };
+    let path = with(|holds| holds == Some(true)).or_else(|| with(|holds| holds != Some(false)))?;
+    Some((path.meta.string()?, path.conditions.into_iter().map(String::from).collect()))
 }
 
 /// The predicates that must hold for the item to exist.

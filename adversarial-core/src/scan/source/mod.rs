@@ -68,7 +68,7 @@ impl File {
             });
             Diagnostic::fatal("unreadable-source", format!("cannot read `{name}`: {error}"))
                 .at(Location::new(name.clone(), line.unwrap_or(1)))
-                .help("a Rust file must be readable UTF-8, and here at most 32 MiB")
+                .help("a Rust file must exist, be UTF-8, and here have at most 32 MiB")
         })?;
         match Outline::of(&text) {
             Ok(outline) => {

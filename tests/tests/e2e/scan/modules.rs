@@ -23,6 +23,7 @@ fn every_way_to_name_a_file_is_followed() {
             "mod beside; mod folder; mod r#type;
              mod inline { mod within; #[path = \"odd.rs\"] mod renamed; }
              #[path = \"elsewhere\"] mod moved { mod leaf; }
+             #[cfg_attr(any(), path = \"no.rs\")] #[cfg_attr(target_env = \"x\", path = \"j.rs\")] mod unsure;
              cfg_if::cfg_if! { if #[cfg(feature = \"x\")] { mod absent; } else { mod chosen; } }
              include!(\"part.rs\");
              include!(concat!(env!(\"OUT_DIR\"), \"/made.rs\"));",
@@ -37,7 +38,7 @@ fn every_way_to_name_a_file_is_followed() {
         .write("code/inline/within.rs", operation("g"))
         .write("code/elsewhere/leaf.rs", operation("h"))
         .write("code/type.rs", operation("i"))
-        .write("code/unreached.rs", operation("never"));
+        .write("code/j.rs", operation("j")).write("code/unreached.rs", operation("never"));
     let expected = [
         "beside::child::a",
         "beside::sibling::b",
@@ -48,6 +49,7 @@ fn every_way_to_name_a_file_is_followed() {
         "inline::within::g",
         "moved::leaf::h",
         "type::i",
+        "unsure::j",
     ];
     assert_eq!(paths(&project), expected.map(|path| format!("app::{path}")));
 }
