@@ -81,15 +81,16 @@ pub fn load_fresh(
     let location = Location::new(&*name, 1);
     let help = format!("run `cargo adversarial plan -p {}`, and commit the plan", package.name);
     let frozen = Frozen::load(&path_of(package), &name).map_err(|it| it.at(location.clone()))?;
-    let Some(frozen @ Frozen { plan: old, .. }) = &frozen else {
+    let Some(frozen) = frozen else {
         let message = format!("`{}` has a fixture, but no plan", package.name);
         return Err(Diagnostic::warning("missing-plan", message).help(help));
     };
+    let old = &frozen.plan;
     let (history, proposal) = (old.history.clone(), old.proposal.clone());
     let new =
         planner::make(scope, config, Steering { budget: Some(old.budget), history, proposal })?;
     if new == *old {
-        return Ok(frozen.clone());
+        return Ok(frozen);
     }
     let message = format!("{name} is stale, and claims nothing: {}", difference(old, &new));
     Err(Diagnostic::error("stale-plan", message).at(location).help(help))

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Event, Outcome, Plan, TrialRecord};
 use crate::assessment::text::{Printable, clip};
-use crate::exchange::{Body, Exchange, Request, holds_placeholder};
+use crate::exchange::{Body, Exchange, Request, Response, holds_placeholder};
 
 /// How many characters of a URL or a body are shown.
 const WIDTH: usize = 160;
@@ -25,7 +25,7 @@ pub fn transcript(plan: &Plan, record: &TrialRecord) -> String {
             continue;
         };
         let verdict = verdicts.next_if(|verdict| verdict.step == *step);
-        let is_fine = |it: &Exchange| it.response.as_ref().is_some_and(|it| it.is_success());
+        let is_fine = |it: &Exchange| it.response.as_ref().is_some_and(Response::is_success);
         let Some(first) = exchanges.first().filter(|it| verdict.is_some() || !is_fine(it)) else {
             continue;
         };

@@ -50,7 +50,7 @@ impl<'a> Isolated<'a> {
                 .split(b'\n')
                 .map_while(Result::ok)
                 .filter_map(parse)
-                .try_for_each(|it| sender.send(it))
+                .try_for_each(|it| sender.send(it).ok())
         });
         Ok(Self { policy, stop_file: root.join(STOP_FILE), child, reports, log, is_sound: true })
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fs};
 
+use adversarial_core::assessment::Claim;
 use adversarial_core::assessment::text::shell_word;
 use adversarial_core::plan::{self, Frozen, Outcome, Scope, TrialRecord};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use super::parent::Isolated;
 use super::{journal, wire};
 use crate::executor::Executor;
 use crate::extension::{Extension, ExtraTrial, Scanned};
+
+const CHANGED: &str = "the plan changed during the run";
 
 pub struct Trials {
     build: Build,
@@ -33,14 +36,12 @@ impl Trials {
         Self { build, plan: OnceLock::new(), evidence: OnceLock::new() }
     }
 
-    /// It was verified when it was listed.
-    fn plan(&self, path: &Path, sha256: &str) -> Result<&Frozen, String> {
+    /// Reads a plan that has been verified already.
+    fn plan(&self, path: &Path) -> Result<&Frozen, String> {
         let read = || {
             let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-            let frozen = serde_json::from_str::<Frozen>(text.trim_start_matches('\u{feff}')).ok();
-            frozen
-                .filter(|it| it.sha256 == sha256)
-                .ok_or("the plan changed during the run".to_owned())
+            serde_json::from_str(text.trim_start_matches('\u{feff}'))
+                .map_err(|_| CHANGED.to_owned())
         };
         self.plan.get_or_init(read).as_ref().map_err(Clone::clone)
     }
@@ -65,11 +66,18 @@ impl Extension for Trials {
         let Some(package) = workspace.package(&target.package) else { return Vec::new() };
         let scope =
             Scope::new(workspace, &package.name, assessment.operations(), assessment.cases());
-        let frozen = match plan::load_fresh(workspace, config, package, &scope) {
+        // A plan that claims anything has just been verified, which is slow in a debug build.
+        let is_ours = |claim: &Claim| {
+            claim.planned && claim.test.target.as_ref().is_some_and(|it| it.package == package.name)
+        };
+        let verified = match assessment.entries().any(|entry| entry.claims().iter().any(is_ours)) {
+            true => Ok(()),
+            false => plan::load_fresh(workspace, config, package, &scope).map(drop),
+        };
+        let verified = verified.map_err(|fault| fault.to_string());
+        let frozen = match verified.and_then(|()| self.plan(&plan::path_of(package))) {
             Ok(frozen) => frozen,
-            Err(fault) => {
-                return vec![trial(plan::FILE.into(), false, Payload::Refuse(fault.to_string()))];
-            }
+            Err(why) => return vec![trial(plan::FILE.into(), false, Payload::Refuse(why))],
         };
         let indices = scope.case_indices();
         let digests =
@@ -77,7 +85,8 @@ impl Extension for Trials {
         let path = PathBuf::from(workspace.relative(&plan::path_of(package)));
         let evidence = journal::path(workspace, &package.name);
         let evidence = evidence.strip_prefix(&workspace.root).unwrap_or(&evidence);
-        let trials = frozen.plan.trials.into_iter().map(|plan::Trial { case, .. }| {
+        let trials = frozen.plan.trials.iter().map(|planned| {
+            let case = planned.case.clone();
             let entry = assessment.entry(indices[&case]);
             let (plan, sha256, digests) = (path.clone(), frozen.sha256.clone(), digests.clone());
             let payload = Payload::Run { case, plan, sha256, digests, evidence: evidence.into() };
@@ -89,7 +98,8 @@ impl Extension for Trials {
     fn run(&self, root: &Path, _: &str, payload: &str) -> Result<(), String> {
         let (case, frozen, digests, evidence) = match serde_json::from_str(payload) {
             Ok(Payload::Run { case, plan, sha256, digests, evidence }) => {
-                (case, self.plan(&root.join(plan), &sha256)?, digests, root.join(evidence))
+                let frozen = Some(self.plan(&root.join(plan))?).filter(|it| it.sha256 == sha256);
+                (case, frozen.ok_or(CHANGED)?, digests, root.join(evidence))
             }
             Ok(Payload::Refuse(why)) => return Err(why),
             Err(error) => return Err(error.to_string()),

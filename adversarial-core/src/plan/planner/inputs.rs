@@ -43,6 +43,11 @@ impl<'a> Script<'a> {
                     self.add(case.clone(), &least, Check::Accept, Some(case));
                 }
             }
+            // Unless the maximum itself is accepted, one more may be refused for any reason.
+            None if *input == Input::OverMax && oracle == Oracle::Reject => {
+                let most = self.term(&Input::AtMax, param, field)?;
+                self.control(&plain.clone().with(field, most));
+            }
             None => _ = self.control(&valid),
         }
         // It could be refused for its repeats, and not for its length.

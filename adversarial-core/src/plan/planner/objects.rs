@@ -34,7 +34,7 @@ impl Kinds {
         });
         let known = endings.filter_map(|ending| self.0.get(ending)).next().cloned();
         let segments = || route.path.rsplit('/').filter(|it| !it.is_empty() && !it.contains('{'));
-        let segment = || segments().find(|it| it.ends_with('s')).or(segments().last());
+        let segment = || segments().find(|it| it.ends_with('s')).or(segments().next_back());
         let named = known.or_else(|| stems.into_iter().flatten().next());
         named.unwrap_or_else(|| kind_name(segment().unwrap_or("object")))
     }

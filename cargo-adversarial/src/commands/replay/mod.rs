@@ -112,7 +112,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             if args.files.iter().any(|file| same_file(file, path)) {
                 bail!("`{}` is the evidence, and is not overwritten", path.display());
             }
-            files::write_bytes(path, rendered.as_bytes())?;
+            files::write_output(path, rendered.as_bytes())?;
             context.status("Wrote", path.display());
         }
         None if is_terminal => terminal::print(rendered)?,

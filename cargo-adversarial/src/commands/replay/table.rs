@@ -1,7 +1,9 @@
 //! What every format shows: each step's outcome in each run, and each run's totals.
 
+use std::collections::BTreeSet;
+
 use adversarial_core::assessment::text::count;
-use adversarial_core::plan::{Outcome, Step};
+use adversarial_core::plan::{Outcome, Step, TrialRecord};
 use serde::Serialize;
 
 use super::Replayed;
@@ -59,8 +61,8 @@ impl Totals {
     pub fn of(Replayed { evidence, .. }: &Replayed) -> Self {
         let cases = evidence.case_outcomes();
         let with = |outcome| cases.values().filter(|&&it| it == outcome).count();
-        let sent = evidence.trials.iter().flat_map(|trial| trial.exchanges());
-        let steps = std::collections::BTreeSet::from_iter(sent.clone().map(|(step, _)| step));
+        let sent = evidence.trials.iter().flat_map(TrialRecord::exchanges);
+        let steps = BTreeSet::from_iter(sent.clone().map(|(step, _)| step));
         Self {
             findings: evidence.findings().len(),
             steps: evidence.plan().steps.iter().filter(|step| steps.contains(&*step.id)).count(),
