@@ -53,7 +53,7 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     one_line(f, "also", kinds, palette)?;
     let shared = Gap::widest_sites(&gaps).into_iter().filter(|site| site.cases.len() >= WIDELY);
     one_line(f, "shared", shared.filter_map(Site::shared_label), palette)?;
-    if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum() {
+    if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum::<usize>() {
         let how = if gated { "`--all`" } else { "`report KIND`, `report Type::field` or `--all`" };
         writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
     }
