@@ -38,7 +38,8 @@ fn from_packages() {
     Run::of(package.arg(home.root()).current_dir(repository())).success();
     let version = "0.1.0";
     let mut arguments = vec![format!("--path=cargo-adversarial-{version}")];
-    let libraries = ["adversarial-core", "adversarial-exchange", "adversarial-syntax"];
+    let libraries =
+        ["adversarial-core", "adversarial-exchange", "adversarial-record", "adversarial-syntax"];
     for name in libraries.into_iter().chain(["cargo-adversarial"]) {
         Run::of(home.command("tar").args(["-xf", &format!("package/{name}-{version}.crate")]))
             .success();
