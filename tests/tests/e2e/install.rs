@@ -18,8 +18,11 @@ fn install(home: &Project, source: &[impl AsRef<OsStr>]) -> PathBuf {
 }
 
 fn service(name: &str) -> Project {
-    let project = Project::with_manifest(name, "[dependencies]\naxum.workspace = true");
-    project.write("src/lib.rs", SOURCE);
+    let project = Project::empty();
+    let axum = "axum = { version = '0.8', default-features = false, features = ['form', 'json', 'query'] }";
+    let manifest =
+        format!("[package]\nname = '{name}'\nedition = '2024'\n\n[dependencies]\n{axum}\n");
+    project.write("Cargo.toml", manifest).write("src/lib.rs", SOURCE);
     project
 }
 
