@@ -39,6 +39,7 @@ pub struct Analysis {
 impl Analysis {
     /// Assesses the workspace that holds this manifest, or else the current folder.
     pub fn load(manifest: Option<&Path>, options: Options) -> Result<Self, Diagnostic> {
+        Generators::prepare();
         let workspace = Workspace::load(manifest)?;
         let config = Config::load(&workspace.root)?;
         Ok(Self::of(workspace, config, options))

@@ -1,12 +1,14 @@
 //! What every command starts from, and how it ends.
 
 use std::fmt::Display;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use adversarial_core::assessment::Assessment;
 use adversarial_core::config::Config;
 use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::generator::Generators;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
 use adversarial_core::text;
@@ -68,10 +70,16 @@ impl Context {
     /// The whole pipeline, narrowed by `-p` and `--exclude`. It prints no diagnostics: those are
     /// in the assessment.
     pub fn analyze(&self, options: Options) -> Result<Analysis> {
+        Generators::prepare();
         let (workspace, config) = self.load()?;
         let mut analysis = Analysis::of(workspace, config, options);
         self.narrow(&mut analysis.assessment);
         Ok(analysis)
+    }
+
+    /// The same, for a command that then ends. Freeing it all would take a tenth of the run.
+    pub fn analyze_once(&self) -> Result<ManuallyDrop<Analysis>> {
+        self.analyze(Options::default()).map(ManuallyDrop::new)
     }
 
     /// Applies `-p` and `--exclude`, if either was given.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::inspect::{Target, settings, targets};
 use super::kind::Kind;
 use super::select;
@@ -10,9 +12,10 @@ use crate::operation::{Number, Operation, Param};
 
 /// The cases of each operation in turn: those about all of it, then those of each param.
 pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> {
-    let mut cases = Vec::new();
-    let mut measured = Vec::new();
-    for (index, (operation, setting)) in operations.iter().zip(settings(operations)).enumerate() {
+    let each =
+        operations.par_iter().zip(settings(operations).into_iter().collect::<Vec<_>>()).enumerate();
+    each.flat_map_iter(|(index, (operation, setting))| {
+        let (mut cases, mut measured) = (Vec::new(), Vec::new());
         let wanted = kinds.iter().filter(|kind| kind.objection(operation).is_none());
         let (of_params, of_whole): (Vec<_>, Vec<_>) = wanted.partition(|kind| kind.is_about_param);
 
@@ -37,8 +40,9 @@ pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> 
                 add(&mut cases, &mut measured, case, param);
             }
         }
-    }
-    cases
+        cases
+    })
+    .collect()
 }
 
 /// Adds a case, or makes it an alias of the one that sends the same size to this param.

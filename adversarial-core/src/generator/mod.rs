@@ -72,6 +72,11 @@ impl Generators {
         Self::new(&Library::built_in(Path::new("")), &Config::default()).0
     }
 
+    /// Starts to read the built-in ones in the background, for a caller with something to wait for.
+    pub fn prepare() {
+        rayon::spawn(|| drop(Library::built_in(Path::new(""))));
+    }
+
     /// The built-in ones and the project's own. A file that is invalid is left out, and reported.
     pub fn load(root: &Path, config: &Config) -> (Self, Vec<Diagnostic>) {
         Self::new(&Library::load(root, config), config)

@@ -69,7 +69,11 @@ pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
     on_large_stacks(|| {
         let (files, program) =
             rayon::join(|| Files::walk(workspace, config), || Program::load(workspace, config));
-        scan_program(&program, &files, options)
+        let scan = scan_program(&program, &files, options);
+        // Nobody needs to wait while the sources are freed.
+        let modules = program.modules;
+        rayon::spawn(|| drop(modules));
+        scan
     })
 }
 

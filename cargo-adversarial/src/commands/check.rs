@@ -2,7 +2,6 @@
 
 use adversarial_core::assessment::{Change, Gate};
 use adversarial_core::case::Severity;
-use adversarial_core::scan::Options;
 use anyhow::Result;
 
 use crate::context::{Context, Exit};
@@ -30,12 +29,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let mut analysis = context.analyze(Options::default())?;
+    let analysis = &mut *context.analyze_once()?;
     let deny = args.deny.unwrap_or(analysis.config.gate.deny);
     match &args.since {
         None => analysis.assessment.apply(Gate::denying(deny)),
         Some(revision) => {
-            let past = Past::at(revision, &analysis)?;
+            let past = Past::at(revision, analysis)?;
             let (mut before, warnings) = past.assess()?;
             context.narrow(&mut before);
             let function_remains = &|operation: &_| past.function_remains(operation);
@@ -46,5 +45,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             analysis.assessment.diagnostics.extend(warnings);
         }
     }
-    args.output.emit(&analysis, context)
+    args.output.emit(analysis, context)
 }

@@ -1,7 +1,6 @@
 //! `cargo adversarial report`.
 
 use adversarial_core::assessment::Filter;
-use adversarial_core::scan::Options;
 use anyhow::Result;
 
 use crate::context::{Context, Exit};
@@ -25,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let analysis = context.analyze(Options::default())?;
+    let analysis = context.analyze_once()?;
     if let Some(filter) = &args.filter {
         filter.check(&analysis.assessment).inspect_err(|_| context.diagnose_fatal(&analysis))?;
     }

@@ -3,7 +3,7 @@
 use crate::operation::{Auth, Fact, Operation, ParamKind, Presence, holds};
 use crate::scan::program::Def;
 use crate::scan::source::attribute::Meta;
-use crate::scan::source::lexer::{Kind, Lexer};
+use crate::scan::source::lexer::Lexer;
 use crate::scan::words::Words;
 
 /// Operations with these words check credentials for a caller who has none yet.
@@ -125,13 +125,10 @@ fn from_calls(body: &str) -> Vec<Caller> {
         ["require", "ensure", "assert", "check", "is", "authenticate", "authorize", "verify"];
     let mut callers = Vec::new();
     let mut lexer = Lexer::new(body);
-    let mut depth = 0;
+    lexer.eat("{");
     while let Some(token) = lexer.next() {
-        depth += usize::from(token.text == "{");
-        depth -= usize::from(token.text == "}");
         // A call within a branch may never be made.
-        if token.kind != Kind::Word
-            || depth > 1
+        if token.text == "{" && lexer.skip_group().is_ok()
             || !DEMANDS.iter().any(|it| token.text.starts_with(it))
         {
             continue;

@@ -71,6 +71,7 @@ pub struct Lexer<'a> {
 impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
             let token = self.token_or_comment()?;
@@ -101,6 +102,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    #[inline]
     pub fn token_or_comment(&mut self) -> Option<Token<'a>> {
         let bytes = self.text.as_bytes();
         let mut start = self.at;
@@ -194,10 +196,12 @@ fn delimiter(byte: u8) -> u64 {
     }
 }
 
+#[inline]
 pub fn is_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80..)
 }
 
+#[inline]
 fn word_end(bytes: &[u8], mut at: usize) -> usize {
     while at < bytes.len() && is_word(bytes[at]) {
         at += 1;

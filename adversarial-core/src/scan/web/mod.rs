@@ -91,7 +91,9 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
         .into_iter()
         .filter(|&module| frameworks_of(module).iter().any(|it| it.has_routers))
         .collect();
-    let routers = router::follow(code, &routed, &handlers);
+    // Routers are followed on one thread. Meanwhile the others parse what is needed next.
+    let parse_ahead = || handlers.par_iter().for_each(|handler| _ = handler.def.signature());
+    let (routers, ()) = rayon::join(|| router::follow(code, &routed, &handlers), parse_ahead);
     let mut known: FxHashMap<_, _> =
         handlers.iter().enumerate().map(|(index, it)| (it.def, index)).collect();
     let mut mounted = FxHashSet::default();
