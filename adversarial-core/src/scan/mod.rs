@@ -4,6 +4,7 @@ mod facts;
 mod files;
 mod inputs;
 mod markers;
+mod memo;
 mod operations;
 mod program;
 mod shape;

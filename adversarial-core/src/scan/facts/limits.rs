@@ -9,7 +9,7 @@ use syn::{BinOp, Block, Expr, Stmt};
 use crate::operation::{Bound, Param, ParamKind};
 use crate::scan::program::{Code, Def, Resolved};
 use crate::scan::shape::rules::{self, End};
-use crate::scan::source::lexer::Lexer;
+use crate::scan::source::lexer::{Kind, Lexer};
 use crate::scan::source::{self, attribute, syntax};
 use crate::scan::words::Words;
 
@@ -51,18 +51,23 @@ pub fn infer<'a>(
     }
 }
 
-/// Most bodies have nothing to offer, and are spared the parse.
+/// Most bodies neither clamp nor compare with a constant, and are spared the parse.
 fn could_hold_a_limit(body: &str) -> bool {
-    let (mut in_condition, mut previous) = (false, "");
+    let (mut in_condition, mut compares, mut has_constant) = (false, false, false);
     Lexer::new(body).any(|token| {
-        let hit = match token.text {
-            "min" | "max" | "clamp" | "ensure" => true,
-            "<" | ">" | "contains" => in_condition && previous != ":",
-            _ => false,
-        };
-        in_condition = token.text == "if" || in_condition && token.text != "{";
-        previous = token.text;
-        hit
+        match token.text {
+            "min" | "max" | "clamp" | "ensure" => return true,
+            "if" | "{" => {
+                (in_condition, compares, has_constant) = (token.text == "if", false, false)
+            }
+            "<" | ">" | "contains" => compares = true,
+            word if in_condition && token.kind == Kind::Word => {
+                has_constant |= word.starts_with(|c: char| c.is_ascii_digit())
+                    || !word.contains(char::is_lowercase)
+            }
+            _ => {}
+        }
+        in_condition && compares && has_constant
     })
 }
 

@@ -1,6 +1,6 @@
 //! What a handler does with a whole request, or with all its headers.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use quote::ToTokens;
 use rustc_hash::FxHashMap;
@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::caller::Caller;
+use crate::scan::memo::Memo;
 use crate::scan::program::{Code, Constant, Def, Resolved};
 use crate::scan::source::syntax;
 use crate::scan::words::Words;
@@ -73,7 +74,7 @@ pub struct Requests<'c, 'a> {
     /// The methods that could take a request, by name. A receiver's type is not known.
     methods: OnceLock<FxHashMap<&'a str, Vec<Def<'a>>>>,
     /// Many handlers share a helper.
-    known: Mutex<FxHashMap<Question<'a>, Usage>>,
+    known: Memo<Question<'a>, Usage>,
 }
 
 /// A function, the position of its argument, what that holds, and how many helpers deep this is.
@@ -81,7 +82,7 @@ type Question<'a> = (Def<'a>, usize, Extent, usize);
 
 impl<'c, 'a> Requests<'c, 'a> {
     pub fn new(code: &'c Code<'a>) -> Self {
-        Self { code, methods: OnceLock::new(), known: Mutex::default() }
+        Self { code, methods: OnceLock::new(), known: Memo::default() }
     }
 
     /// What the function does with the argument at this position.
@@ -90,9 +91,10 @@ impl<'c, 'a> Requests<'c, 'a> {
     }
 
     fn follow(&self, question: Question<'a>) -> Usage {
-        if let Some(known) = self.known.lock().unwrap().get(&question) {
-            return known.clone();
-        }
+        self.known.get(question, || self.read(question))
+    }
+
+    fn read(&self, question: Question<'a>) -> Usage {
         let (def, position, extent, depth) = question;
         let def = self.code.implementation(def);
         let argument = def.signature().and_then(|it| it.arguments.get(position));
@@ -106,7 +108,7 @@ impl<'c, 'a> Requests<'c, 'a> {
         body.iter().for_each(|body| uses.visit_block(body));
         uses.usage.callers.sort();
         uses.usage.callers.dedup();
-        self.known.lock().unwrap().insert(question, uses.usage.clone());
+
         uses.usage
     }
 

@@ -57,13 +57,9 @@ impl<'a> Code<'a> {
         let module = self.modules[module].home;
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
         let key = (path.join("::"), namespace);
-        let found = &self.scope(module).found;
-        if let Some(known) = found.lock().unwrap().get(&key) {
-            return known.clone();
-        }
-        let resolved = self.follow(module, &path, namespace, &mut Search::default());
-        found.lock().unwrap().insert(key, resolved.clone());
-        resolved
+        self.scope(module)
+            .found
+            .get(key, || self.follow(module, &path, namespace, &mut Search::default()))
     }
 
     /// The name that something has where it is defined, given the one it is imported under.

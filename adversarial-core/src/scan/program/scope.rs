@@ -2,11 +2,12 @@
 
 use super::{Code, Def, Program};
 use super::{Namespace, Resolved};
+use crate::scan::memo::Memo;
 use crate::scan::source::outline::Sort;
 use crate::scan::source::uses;
 use crate::workspace::TargetKind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 /// The names of each module.
 pub struct Scopes<'a> {
@@ -23,7 +24,7 @@ pub struct Scope<'a> {
     pub names: FxHashMap<&'a str, Vec<Binding<'a>>>,
     pub globs: Vec<(Vec<&'a str>, bool)>,
     /// Searches through globs are slow, and most end at the prelude.
-    pub found: Mutex<FxHashMap<(String, Namespace), Option<Resolved<'a>>>>,
+    pub found: Memo<(String, Namespace), Option<Resolved<'a>>>,
 }
 
 pub struct Binding<'a> {

@@ -115,6 +115,12 @@ fn fragment_length(sort: &str, input: &[Tree]) -> Option<usize> {
     (length > 0).then_some(length)
 }
 
+/// Whether the body of an impl could hold a handler, an extractor or a constant. The others are
+/// most of what macros give, and are left empty.
+fn is_needed(impl_body: &str) -> bool {
+    ["async", "from_request", "const "].iter().any(|word| impl_body.contains(word))
+}
+
 struct Expansion {
     steps: usize,
     depth: usize,
@@ -196,6 +202,7 @@ impl Expansion {
     /// `scopes` are the bindings of each repetition around this part of the template.
     fn write(&mut self, mut template: &[Tree], scopes: &[&Bindings]) -> Option<()> {
         let bound = |name: &str| scopes.iter().rev().find_map(|scope| scope.get(name));
+        let mut in_impl_head = false;
         loop {
             self.spend(1)?;
             template = match template {
@@ -226,6 +233,14 @@ impl Expansion {
                     self.text += " ";
                     after
                 }
+                [body, after @ ..]
+                    if body.text.starts_with('{')
+                        && std::mem::take(&mut in_impl_head)
+                        && !is_needed(body.text) =>
+                {
+                    self.text += "{}";
+                    after
+                }
                 [group, after @ ..] if group.kind == Kind::Open => {
                     self.text += &group.text[..1];
                     self.deeper(|it| it.write(&group.inside(), scopes))?;
@@ -233,6 +248,8 @@ impl Expansion {
                     after
                 }
                 [token, after @ ..] => {
+                    in_impl_head = token.text == "impl" && !self.text.trim_end().ends_with('>')
+                        || in_impl_head && token.text != ";";
                     self.copy(&[*token])?;
                     after
                 }

@@ -1,8 +1,6 @@
 //! What an argument of a handler is: input, the caller, or plumbing.
 
-use std::sync::Mutex;
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::frameworks::{self, Gives};
 use super::own_extractor::{self, Own};
@@ -11,7 +9,9 @@ use crate::operation::Source;
 use crate::scan::facts::caller::Caller;
 use crate::scan::facts::declared::Declarations;
 use crate::scan::facts::request::{Extent, Requests};
+use crate::scan::memo::Memo;
 use crate::scan::program::{Code, Def, Type};
+use crate::scan::source::syntax::Written;
 use crate::scan::words::Words;
 
 /// How many extractors may wrap one another.
@@ -38,12 +38,19 @@ pub struct Extractors<'c, 'a> {
     pub code: &'c Code<'a>,
     pub declarations: &'c Declarations<'a>,
     pub requests: Requests<'c, 'a>,
-    own: Mutex<FxHashMap<(Def<'a>, usize), Option<Own<'a>>>>,
+    own: Memo<(Def<'a>, usize), Option<Own<'a>>>,
+    mentioned: Memo<Def<'a>, Arc<[Written]>>,
 }
 
 impl<'c, 'a> Extractors<'c, 'a> {
     pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
-        Self { code, declarations, requests: Requests::new(code), own: Mutex::default() }
+        Self {
+            code,
+            declarations,
+            requests: Requests::new(code),
+            own: Memo::default(),
+            mentioned: Memo::default(),
+        }
     }
 
     /// The role of a type that is known to be an extractor.
@@ -96,12 +103,11 @@ impl<'c, 'a> Extractors<'c, 'a> {
 
     /// Keyed by depth too, so that the answer does not depend on who asked first.
     fn own(&self, def: Def<'a>, depth: usize) -> Option<Own<'a>> {
-        if let Some(known) = self.own.lock().unwrap().get(&(def, depth)) {
-            return known.clone();
-        }
-        let own = own_extractor::study(self, def, depth + 1);
-        self.own.lock().unwrap().insert((def, depth), own.clone());
-        own
+        self.own.get((def, depth), || own_extractor::study(self, def, depth + 1))
+    }
+
+    pub fn mentioned(&self, block: Def<'a>) -> Arc<[Written]> {
+        self.mentioned.get(block, || own_extractor::mentioned(block))
     }
 
     fn given(&self, gives: Gives, ty: &Type<'a>) -> Role<'a> {

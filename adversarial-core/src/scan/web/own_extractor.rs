@@ -1,5 +1,7 @@
 //! A project's own extractors, told apart by what they implement and what they wrap.
 
+use std::sync::Arc;
+
 use syn::visit::{self, Visit};
 
 use super::extractor::{self, Extractors, Role};
@@ -90,15 +92,9 @@ fn implemented<'a>(
     block: Def<'a>,
     depth: usize,
 ) -> Own<'a> {
-    let mut mentioned = Mentioned::default();
-    block
-        .parse::<syn::ItemImpl>(block.text())
-        .iter()
-        .flat_map(|it| &it.items)
-        .for_each(|it| mentioned.visit_impl_item(it));
+    let mentioned = extractors.mentioned(block);
     let own_type = vec![("Self", Type::Local(def, [].into()))];
-    let types =
-        mentioned.0.iter().map(|written| extractors.code.type_of(written, block, &own_type));
+    let types = mentioned.iter().map(|written| extractors.code.type_of(written, block, &own_type));
     let inner: Vec<_> = types
         .filter(|ty| ty.def() != Some(def))
         .filter_map(|ty| extractors.role_at(&ty, depth))
@@ -175,6 +171,17 @@ fn implemented<'a>(
             Own::Role(only_header(&tokens).map_or(Role::Plumbing, |name| extractor::header(&name)))
         }
     }
+}
+
+/// The types that the members of an impl name.
+pub fn mentioned(block: Def) -> Arc<[Written]> {
+    let mut mentioned = Mentioned::default();
+    block
+        .parse::<syn::ItemImpl>(block.text())
+        .iter()
+        .flat_map(|it| &it.items)
+        .for_each(|it| mentioned.visit_impl_item(it));
+    mentioned.0.into()
 }
 
 fn required(role: Role) -> Role {
