@@ -12,8 +12,7 @@ use crate::operation::{Number, Operation, Param};
 
 /// The cases of each operation in turn: those about all of it, then those of each param.
 pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> {
-    let each =
-        operations.par_iter().zip(settings(operations).into_iter().collect::<Vec<_>>()).enumerate();
+    let each = operations.par_iter().zip(settings(operations).collect::<Vec<_>>()).enumerate();
     each.flat_map_iter(|(index, (operation, setting))| {
         let (mut cases, mut measured) = (Vec::new(), Vec::new());
         let wanted = kinds.iter().filter(|kind| kind.objection(operation).is_none());
