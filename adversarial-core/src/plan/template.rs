@@ -57,7 +57,7 @@ impl Template {
     }
 
     /// Its own weight, plus that of the worst case which it decides on an operation.
-    pub(super) fn score(self, worst_decided: Option<Severity>) -> u32 {
+    pub(super) fn worth(self, worst_decided: Option<Severity>) -> u32 {
         let weight = match self {
             Self::Ownership => 40,
             Self::State | Self::Repeats | Self::Replays => 30,

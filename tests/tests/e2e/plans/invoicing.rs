@@ -64,6 +64,30 @@ fn the_plan_and_the_tests_made_from_it_find_each_defect_and_nothing_else() {
     }
 }
 
+/// The defects that Schemathesis finds in 2,158 requests, as docs/plans.md reports.
+const FOUND_BY_FUZZING: [&str; 7] = [
+    "read-any-client",
+    "any-token",
+    "limit-off-by-one",
+    "offset-overflow",
+    "archive-all-if-empty",
+    "send-twice",
+    "key-ignores-body",
+];
+
+#[test]
+fn a_small_budget_finds_what_fuzzing_finds_in_a_tenth_of_the_requests() {
+    let built = Built::new(example("invoicing"));
+    built.project.run(&["plan", "--budget=155"]).success();
+    built.run("correct.jsonl", &[]).success();
+    let requests = built.replayed("correct.jsonl")["summary"]["requests"].as_u64().unwrap();
+    assert!(requests * 10 <= 2158, "{requests} requests");
+    for defect in FOUND_BY_FUZZING {
+        let mut harness = built.command(&format!("{defect}.jsonl"));
+        Run::of(harness.env("DEFECT", defect)).exits(101).says("the plan found a defect");
+    }
+}
+
 #[test]
 fn it_decides_most_high_and_critical_cases_even_with_no_declared_outcome() {
     let project = example("invoicing");

@@ -143,6 +143,15 @@ fn every_budget_is_kept_and_each_case_is_accounted_for() {
 }
 
 #[test]
+fn each_further_use_of_a_template_scores_less() {
+    let plan = plan(&example("invoicing"));
+    let decisions = plan["decisions"].as_array().unwrap().iter();
+    let ownership = decisions.filter(|it| it["choice"]["template"] == "ownership");
+    let scores = Vec::from_iter(ownership.map(|it| it["score"].as_u64().unwrap()));
+    assert_eq!(scores[..4], [100, 50, 33, 25]);
+}
+
+#[test]
 fn a_proposal_reorders_the_choices_and_can_do_nothing_else() {
     let project = lab();
     let propose = |proposal: Value| {
