@@ -21,7 +21,7 @@ pub struct PlanConfig {
     pub confirm: Option<bool>,
     /// Whether a denial must look like the answer for an object that does not exist: yes.
     pub hide_existence: Option<bool>,
-    /// What orders templates of equal score: 0.
+    /// What orders choices of equal worth and size: 0.
     pub seed: Option<u32>,
     /// The most requests in one trial, with those that bind values: 500.
     pub max_requests: Option<u32>,

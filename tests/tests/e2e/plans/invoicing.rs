@@ -64,7 +64,7 @@ fn the_plan_and_the_tests_made_from_it_find_each_defect_and_nothing_else() {
     }
 }
 
-/// The defects that Schemathesis finds in 2,158 requests, as docs/plans.md reports.
+/// The defects that Schemathesis finds, as docs/plans.md reports.
 const FOUND_BY_FUZZING: [&str; 7] = [
     "read-any-client",
     "any-token",
@@ -76,12 +76,11 @@ const FOUND_BY_FUZZING: [&str; 7] = [
 ];
 
 #[test]
-fn a_small_budget_finds_what_fuzzing_finds_in_a_tenth_of_the_requests() {
+fn a_quarter_of_the_steps_find_what_fuzzing_finds() {
     let built = Built::new(example("invoicing"));
-    built.project.run(&["plan", "--budget=155"]).success();
+    built.project.run(&["plan", "--budget=152"]).success();
     built.run("correct.jsonl", &[]).success();
-    let requests = built.replayed("correct.jsonl")["summary"]["requests"].as_u64().unwrap();
-    assert!(requests * 10 <= 2158, "{requests} requests");
+    assert_eq!(built.replayed("correct.jsonl")["summary"]["requests"], 206);
     for defect in FOUND_BY_FUZZING {
         let mut harness = built.command(&format!("{defect}.jsonl"));
         Run::of(harness.env("DEFECT", defect)).exits(101).says("the plan found a defect");
