@@ -8,7 +8,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=kinds");
     let mut names = Vec::new();
     for entry in fs::read_dir("kinds")? {
-        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".yaml")));
+        names.extend(
+            entry?
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.ends_with(".yaml")),
+        );
     }
     names.sort();
 
@@ -17,5 +23,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/kinds/\", {name:?})");
         writeln!(list, "({name:?}, include_str!({path})),")?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("kinds.rs"), format!("&[{list}]"))?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("kinds.rs"),
+        format!("&[{list}]"),
+    )?)
 }

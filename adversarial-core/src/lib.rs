@@ -7,20 +7,18 @@
 //! needs no scan: its operations are described by hand.
 
 pub mod assessment;
-pub mod case;
-pub mod config;
-pub mod diagnostic;
-pub mod exchange;
 pub mod generator;
-pub mod input;
-pub mod marker;
-pub mod operation;
-pub mod oracle;
 pub mod pipeline;
-pub mod plan;
-pub mod scan;
-pub mod text;
-pub mod traffic;
-pub mod workspace;
 
-pub use adversarial_syntax::{IdError, IdPattern, WHOLE_OPERATION};
+/// Cases, and the labels that they carry.
+pub mod case {
+    pub use adversarial_model::labels::{Class, Severity, Strategy};
+
+    pub use crate::generator::{Case, Kind, Scenario};
+}
+
+pub use adversarial_model::{
+    IdError, IdPattern, WHOLE_OPERATION, config, diagnostic, input, operation, oracle, text,
+};
+pub use adversarial_scan::{self as scan, marker};
+pub use adversarial_source::workspace;

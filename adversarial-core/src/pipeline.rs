@@ -11,7 +11,6 @@ use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::generator::Generators;
 use crate::marker::Test;
-use crate::plan;
 use crate::scan::{self, HarnessTarget, Options};
 use crate::workspace::Workspace;
 
@@ -49,18 +48,21 @@ impl Analysis {
     pub fn of(workspace: Workspace, config: Config, options: Options) -> Self {
         let (scan, ((generators, generator_faults), baseline)) = rayon::join(
             || scan::scan(&workspace, &config, options),
-            || (Generators::load(&workspace.root, &config), Baseline::load(&workspace.root)),
+            || {
+                (
+                    Generators::load(&workspace.root, &config),
+                    Baseline::load(&workspace.root),
+                )
+            },
         );
         let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
         let cases = generators.cases(&scan.operations);
         let mut assessment = Assessment::new(scan.operations, cases);
-        assessment.diagnostics.extend(scan.diagnostics.into_iter().chain(generator_faults));
+        assessment
+            .diagnostics
+            .extend(scan.diagnostics.into_iter().chain(generator_faults));
         assessment.waive(&config, today);
         assessment.claim(scan.markers);
-        let (operations, cases) = (assessment.operations(), assessment.cases());
-        let planned = plan::claims(&workspace, &config, &scan.harnesses, operations, cases);
-        planned.claimed.into_iter().for_each(|(cases, test)| assessment.claim_planned(cases, test));
-        assessment.diagnostics.extend(planned.diagnostics);
         match baseline {
             Ok(Some(baseline)) => assessment.accept(&baseline),
             Ok(None) => {}
@@ -68,7 +70,12 @@ impl Analysis {
         }
         assessment.diagnostics.sort();
         assessment.diagnostics.dedup();
-        let scan::Scan { harnesses, tests, foreign_test_folders, .. } = scan;
+        let scan::Scan {
+            harnesses,
+            tests,
+            foreign_test_folders,
+            ..
+        } = scan;
         Self {
             workspace,
             config,

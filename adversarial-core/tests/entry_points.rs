@@ -11,7 +11,12 @@ use adversarial_macros::adversarial_case;
 
 /// Texts that are no valid file of any kind, and no path of a manifest.
 fn nonsense() -> [String; 4] {
-    ["a\0b".into(), "'\"><b>{{7*7}}%_\\;--".into(), "é語🦀é".into(), "a".repeat(1_000_000)]
+    [
+        "a\0b".into(),
+        "'\"><b>{{7*7}}%_\\;--".into(),
+        "é語🦀é".into(),
+        "a".repeat(1_000_000),
+    ]
 }
 
 #[track_caller]

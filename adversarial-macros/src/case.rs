@@ -11,8 +11,14 @@ use crate::function::Function;
 use crate::probe;
 
 /// These supply a test's arguments, so a `Case` beside them is a type of the user's own.
-const PARAMETERISED: [&str; 6] =
-    ["rstest", "test_case", "test_matrix", "parameterized", "proptest", "quickcheck"];
+const PARAMETERISED: [&str; 6] = [
+    "rstest",
+    "test_case",
+    "test_matrix",
+    "parameterized",
+    "proptest",
+    "quickcheck",
+];
 
 pub fn expand(marker: Marker, mut function: Function) -> Result<TokenStream> {
     let is_trial = takes_case(&function.signature) && function.attribute(&PARAMETERISED).is_none();
@@ -24,7 +30,9 @@ pub fn expand(marker: Marker, mut function: Function) -> Result<TokenStream> {
 
     let receipt = probe::started(&function.signature, &marker);
     let name = function.signature.ident.span();
-    let body = function.body().ok_or_else(|| Error::new(name, "a test needs a body"))?;
+    let body = function
+        .body()
+        .ok_or_else(|| Error::new(name, "a test needs a body"))?;
     let unwritten = body.block().as_ref().and_then(unwritten);
     body.prepend(quote!(#receipt));
 
@@ -34,7 +42,9 @@ pub fn expand(marker: Marker, mut function: Function) -> Result<TokenStream> {
         return Ok(quote!(#function #registration));
     }
     if unwritten == Some(Unwritten::Todo) && !ignored {
-        function.attributes.push(parse_quote!(#[ignore = "still a stub"]));
+        function
+            .attributes
+            .push(parse_quote!(#[ignore = "still a stub"]));
     }
     Ok(quote!(#function))
 }
@@ -52,8 +62,14 @@ fn validate_test(marker: &Marker) -> Result<()> {
 
 fn validate_trial(function: &Function) -> Result<()> {
     let refusals = [
-        ("test", "the harness runs a function that takes a `Case`; remove this attribute"),
-        ("should_panic", "a function that takes a `Case` fails when it panics; assert the outcome"),
+        (
+            "test",
+            "the harness runs a function that takes a `Case`; remove this attribute",
+        ),
+        (
+            "should_panic",
+            "a function that takes a `Case` fails when it panics; assert the outcome",
+        ),
     ];
     for (name, message) in refusals {
         if let Some(attribute) = function.attribute(&[name]) {

@@ -60,13 +60,20 @@ impl Parse for Function {
         let attributes = input.call(Attribute::parse_outer)?;
         let (visibility, defaultness) = (input.parse()?, input.parse()?);
         let start = input.span();
-        let signature =
-            input.parse().map_err(|_| Error::new(start, "this attribute goes on a function"))?;
+        let signature = input
+            .parse()
+            .map_err(|_| Error::new(start, "this attribute goes on a function"))?;
         let end = match input.parse()? {
             Some(semicolon) => End::Semicolon(semicolon),
             None => End::Body(input.parse()?),
         };
-        Ok(Self { attributes, visibility, defaultness, signature, end })
+        Ok(Self {
+            attributes,
+            visibility,
+            defaultness,
+            signature,
+            end,
+        })
     }
 }
 
@@ -79,17 +86,31 @@ impl Parse for Body {
         while matches!(content.fork().parse(), Ok(Stmt::Item(_))) {
             content.parse::<Stmt>()?.to_tokens(&mut opening);
         }
-        Ok(Self { braces, opening, statements: content.parse()? })
+        Ok(Self {
+            braces,
+            opening,
+            statements: content.parse()?,
+        })
     }
 }
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attributes, visibility, defaultness, signature, end } = self;
+        let Self {
+            attributes,
+            visibility,
+            defaultness,
+            signature,
+            end,
+        } = self;
         tokens.extend(quote!(#(#attributes)* #visibility #defaultness #signature));
         match end {
             End::Semicolon(semicolon) => semicolon.to_tokens(tokens),
-            End::Body(Body { braces, opening, statements }) => {
+            End::Body(Body {
+                braces,
+                opening,
+                statements,
+            }) => {
                 braces.surround(tokens, |body| body.extend(quote!(#opening #statements)));
             }
         }

@@ -29,7 +29,11 @@ pub fn expand(facts: OperationAttribute, mut function: Function) -> Result<Token
 
 /// Names the consts and types in the facts, so that rustc checks them and counts them as used.
 fn mentions(facts: &OperationAttribute) -> TokenStream {
-    let bounds = facts.params.iter().flat_map(|param| [&param.min, &param.max]).flatten();
+    let bounds = facts
+        .params
+        .iter()
+        .flat_map(|param| [&param.min, &param.max])
+        .flatten();
     let consts = bounds.filter(|bound| !is_literal(bound));
     let types = facts.params.iter().filter_map(|param| param.ty.as_ref());
     quote! {

@@ -20,7 +20,13 @@ pub fn entered(signature: &Signature) -> Option<TokenStream> {
 
 /// A statement that reports that a test with this marker has started.
 pub fn started(signature: &Signature, marker: &Marker) -> Option<TokenStream> {
-    receipt(signature, || marker.ids.iter().map(|(id, _)| format!("started {id}\n")).collect())
+    receipt(signature, || {
+        marker
+            .ids
+            .iter()
+            .map(|(id, _)| format!("started {id}\n"))
+            .collect()
+    })
 }
 
 /// The file is named by the environment, which other threads and child processes share.

@@ -53,7 +53,10 @@ where
             match request.take_payload() {
                 Payload::None => copy.end(),
                 payload => {
-                    let payload = Box::pin(Tapped { payload, copy: Some(copy) });
+                    let payload = Box::pin(Tapped {
+                        payload,
+                        copy: Some(copy),
+                    });
                     request.set_payload(Payload::Stream { payload });
                 }
             }
@@ -78,13 +81,19 @@ impl<B> Outcome for Result<ServiceResponse<B>, Error> {
         // Where it leads is in its response, which an error may give only once.
         let response = error.error_response();
         let head = head(&response);
-        (Err(InternalError::from_response(error, response).into()), Some(head))
+        (
+            Err(InternalError::from_response(error, response).into()),
+            Some(head),
+        )
     }
 }
 
 fn head<B>(response: &HttpResponse<B>) -> Response {
     let headers = response.headers().iter().collect();
-    Response { headers, ..Response::new(response.status().as_u16()) }
+    Response {
+        headers,
+        ..Response::new(response.status().as_u16())
+    }
 }
 
 /// A request's body, copied as it is read.

@@ -37,8 +37,15 @@ impl HeaderRole {
             "x-requested-with",
         ];
         const FAMILIES: [&str; 6] = [":", "accept-", "content-", "if-", "sec-ch-", "sec-fetch-"];
-        const TRACING: [&str; 7] =
-            ["baggage", "correlation", "referer", "request-id", "testcase", "trace", "zap-scan"];
+        const TRACING: [&str; 7] = [
+            "baggage",
+            "correlation",
+            "referer",
+            "request-id",
+            "testcase",
+            "trace",
+            "zap-scan",
+        ];
         let is_in_family = FAMILIES.iter().any(|start| name.starts_with(start));
         if DESCRIPTIVE.contains(&name) || is_in_family || name.ends_with("-version") {
             Self::Descriptive

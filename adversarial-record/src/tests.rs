@@ -16,16 +16,34 @@ fn recording(requests: impl FnOnce(), check: impl FnOnce(&str, Vec<Line>)) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("recording");
     let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", thread::current().name().unwrap()]).env("ADVERSARIAL_RECORDING", &file);
+    child
+        .args(["--exact", thread::current().name().unwrap()])
+        .env("ADVERSARIAL_RECORDING", &file);
     let output = child.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stdout)
+    );
     let text = fs::read_to_string(file).unwrap();
-    check(&text, text.lines().map(|line| serde_json::from_str(line).unwrap()).collect());
+    check(
+        &text,
+        text.lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect(),
+    );
 }
 
-fn outline(Line { exchange: Exchange { request, response }, .. }: &Line) -> String {
+fn outline(
+    Line {
+        exchange: Exchange { request, response },
+        ..
+    }: &Line,
+) -> String {
     let cut = if request.body.truncated { ".." } else { "" };
-    let answer = response.as_ref().map(|it| (it.status, it.headers.get("location")));
+    let answer = response
+        .as_ref()
+        .map(|it| (it.status, it.headers.get("location")));
     format!(
         "{} {} {:.9}{cut} {answer:?}",
         request.method,
@@ -49,12 +67,23 @@ mod with_axum {
         let app = Router::new()
             .route("/echo", post(async |body: Bytes| body))
             .route("/unread", post(async || StatusCode::UNAUTHORIZED))
-            .route("/slow", post(|| tokio::time::sleep(Duration::from_millis(5))))
-            .route("/panic", post::<_, _, ()>(async || -> () { panic!("on purpose") }))
-            .route("/grant", post(async || Redirect::to("/back?state=granted-value")))
+            .route(
+                "/slow",
+                post(|| tokio::time::sleep(Duration::from_millis(5))),
+            )
+            .route(
+                "/panic",
+                post::<_, _, ()>(async || -> () { panic!("on purpose") }),
+            )
+            .route(
+                "/grant",
+                post(async || Redirect::to("/back?state=granted-value")),
+            )
             .layer(DefaultBodyLimit::disable())
             .layer(Record);
-        to_bytes(app.oneshot(request).await.unwrap().into_body(), usize::MAX).await.unwrap()
+        to_bytes(app.oneshot(request).await.unwrap().into_body(), usize::MAX)
+            .await
+            .unwrap()
     }
 
     fn to(path: &str, body: impl Into<Body>) -> Request<Body> {
@@ -68,7 +97,11 @@ mod with_axum {
             assert_eq!(send(to("/echo?a=1", "hello")).await, "hello");
             assert_eq!(send(to("/echo", "x".repeat(5 << 20))).await.len(), 5 << 20);
             send(to("/unread", "waiting")).await;
-            send(to("/unread", Body::from_stream(Body::from("stream").into_data_stream()))).await;
+            send(to(
+                "/unread",
+                Body::from_stream(Body::from("stream").into_data_stream()),
+            ))
+            .await;
             send(to("/nowhere", ())).await;
             tokio::spawn(send(to("/panic", ()))).await.unwrap_err();
             tokio::join!(send(to("/slow", ())), send(to("/slow", ())));
@@ -85,8 +118,13 @@ mod with_axum {
                     "POST /panic  None",
                 ]
             );
-            let overlaps = lines.windows(2).map(|pair| pair[0].period.overlaps(pair[1].period));
-            assert_eq!(Vec::from_iter(overlaps), [false, false, false, false, false, false, true]);
+            let overlaps = lines
+                .windows(2)
+                .map(|pair| pair[0].period.overlaps(pair[1].period));
+            assert_eq!(
+                Vec::from_iter(overlaps),
+                [false, false, false, false, false, false, true]
+            );
         });
     }
 
@@ -104,7 +142,11 @@ mod with_axum {
             send(to("/grant", ())).await;
         }
         recording(requests, |text, _| {
-            assert_eq!((text.matches("kept").count(), text.find("value")), (2, None), "{text}");
+            assert_eq!(
+                (text.matches("kept").count(), text.find("value")),
+                (2, None),
+                "{text}"
+            );
         });
     }
 }
@@ -122,7 +164,9 @@ mod with_actix {
         #[actix_web::main]
         async fn requests() {
             let guarded = web::scope("/admin").wrap_fn(|_, _| async {
-                let login = HttpResponse::SeeOther().insert_header(("location", "/login")).finish();
+                let login = HttpResponse::SeeOther()
+                    .insert_header(("location", "/login"))
+                    .finish();
                 Err::<ServiceResponse, _>(InternalError::from_response("anonymous", login).into())
             });
             let app = App::new()
@@ -137,9 +181,18 @@ mod with_actix {
                 .service(guarded)
                 .wrap(Record);
             let app = test::init_service(app).await;
-            let post = |path| TestRequest::post().uri(path).set_payload("hello").to_request();
+            let post = |path| {
+                TestRequest::post()
+                    .uri(path)
+                    .set_payload("hello")
+                    .to_request()
+            };
             assert_eq!(test::call_and_read_body(&app, post("/echo")).await, "hello");
-            let refusal = app.call(post("/admin/x")).await.unwrap_err().error_response();
+            let refusal = app
+                .call(post("/admin/x"))
+                .await
+                .unwrap_err()
+                .error_response();
             assert_eq!(refusal.headers().get("location").unwrap(), "/login");
             test::call_service(&app, TestRequest::get().uri("/slow").to_request()).await;
         }

@@ -46,7 +46,9 @@ where
         });
         let request = request.map(|body| {
             let copy = capture.as_ref().map(|capture| capture.body());
-            copy.iter().filter(|_| body.is_end_stream()).for_each(BodyCopy::end);
+            copy.iter()
+                .filter(|_| body.is_end_stream())
+                .for_each(BodyCopy::end);
             Tapped { body, copy }
         });
         Serving::new(self.0.call(request), capture)

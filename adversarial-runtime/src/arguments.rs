@@ -37,7 +37,11 @@ impl Arguments {
             .args(IDLE_FLAGS.map(|name| idle(name).action(ArgAction::SetTrue)))
             .arg(idle("shuffle-seed"))
             .get_matches();
-        let filters = matches.remove_many("filter").into_iter().flatten().collect();
+        let filters = matches
+            .remove_many("filter")
+            .into_iter()
+            .flatten()
+            .collect();
         let mut mimic = libtest_mimic::Arguments::from_arg_matches(&matches)
             .unwrap_or_else(|error| error.exit());
         mimic.quiet &= mimic.format.is_none();

@@ -35,12 +35,17 @@ pub(crate) struct Details {
 
 impl Details {
     pub(crate) fn of(entry: Entry<'_>) -> Self {
-        let Entry { case, operation, .. } = entry;
+        let Entry {
+            case, operation, ..
+        } = entry;
         let within = |param: &&Param| {
             let rest = param.name.strip_prefix(entry.param_name());
             rest.is_some_and(|rest| rest.starts_with(['.', '[']))
         };
-        let params = entry.param().into_iter().chain(operation.params.iter().filter(within));
+        let params = entry
+            .param()
+            .into_iter()
+            .chain(operation.params.iter().filter(within));
         Self {
             id: entry.id(),
             operation: operation.name.clone(),
@@ -71,7 +76,11 @@ impl Case {
     pub fn value<T: DeserializeOwned>(&self) -> T {
         match self.build().deserialize() {
             Ok(value) => value,
-            Err(error) => panic!("`{}` cannot hold {}: {error}", type_name::<T>(), self.input()),
+            Err(error) => panic!(
+                "`{}` cannot hold {}: {error}",
+                type_name::<T>(),
+                self.input()
+            ),
         }
     }
 
@@ -95,12 +104,17 @@ impl Case {
     pub fn path<T: fmt::Display>(&self, mut fill: impl FnMut(&str) -> T) -> String {
         let route = self.route();
         // A request to part of a path gets a 404, which a trial could take for a refusal.
-        assert!(!route.unknown_prefix, "only the end of the route {route} is known; {DECLARE}");
+        assert!(
+            !route.unknown_prefix,
+            "only the end of the route {route} is known; {DECLARE}"
+        );
         self.handled();
         let mut pieces = route.path.split(['{', '}']).step_by(2);
         let start = pieces.next().unwrap_or_default().to_owned();
         let filled = route.placeholders().zip(pieces);
-        filled.fold(start, |path, (name, after)| format!("{path}{}{after}", fill(name)))
+        filled.fold(start, |path, (name, after)| {
+            format!("{path}{}{after}", fill(name))
+        })
     }
 
     /// Says that the trial arranged this case's input by itself.
@@ -120,7 +134,10 @@ impl Case {
 
     /// The Rust name of its param, unless it is about the whole operation.
     pub fn param(&self) -> Option<&str> {
-        self.details().params.first().map(|param| param.name.as_str())
+        self.details()
+            .params
+            .first()
+            .map(|param| param.name.as_str())
     }
 
     /// The key of its param in a request, which serde may have renamed.
@@ -140,7 +157,9 @@ impl Case {
     /// If the scan found no route.
     #[track_caller]
     pub fn method(&self) -> &str {
-        Some(self.route().method.as_str()).filter(|it| *it != Route::ANY_METHOD).unwrap_or("GET")
+        Some(self.route().method.as_str())
+            .filter(|it| *it != Route::ANY_METHOD)
+            .unwrap_or("GET")
     }
 
     /// Its input in words, such as `ids with 401 items`.
@@ -174,7 +193,10 @@ impl Case {
         const ARRANGE: &str = "make the input in the trial, and call `case.handled()`";
         self.handled();
         let Details { input, params, .. } = self.details();
-        let operation = Operation { params: params.clone(), ..Operation::default() };
+        let operation = Operation {
+            params: params.clone(),
+            ..Operation::default()
+        };
         match params.first().map(|param| input.build(&operation, param)) {
             Some(Ok(value)) => value,
             Some(Err(why)) => panic!("`{self}` has no value: {why}; {ARRANGE}"),
@@ -194,6 +216,9 @@ impl fmt::Display for Case {
 
 impl fmt::Debug for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Case").field("id", &self.id()).field("input", &self.input()).finish()
+        f.debug_struct("Case")
+            .field("id", &self.id())
+            .field("input", &self.input())
+            .finish()
     }
 }

@@ -24,7 +24,10 @@ pub(crate) trait Extension: Send + Sync {
 }
 
 /// What the harness knows after its scan.
-#[cfg_attr(not(feature = "plan"), expect(dead_code, reason = "only the plan reads it"))]
+#[cfg_attr(
+    not(feature = "plan"),
+    expect(dead_code, reason = "only the plan reads it")
+)]
 pub(crate) struct Scanned<'a> {
     pub workspace: &'a Workspace,
     pub config: &'a Config,

@@ -43,12 +43,18 @@ impl Harness {
     ///     .run();
     /// ```
     pub fn runtime(self, block_on: impl Fn(Task<'_>) + Send + Sync + 'static) -> Self {
-        Self { executor: Executor::new(block_on), ..self }
+        Self {
+            executor: Executor::new(block_on),
+            ..self
+        }
     }
 
     #[cfg(feature = "plan")]
     pub(crate) fn extend(self, extension: impl Extension + 'static) -> Self {
-        Self { extension: Some(Arc::new(extension)), ..self }
+        Self {
+            extension: Some(Arc::new(extension)),
+            ..self
+        }
     }
 
     /// Runs the trials that the command line selects. If any fails, it exits the process.
@@ -65,16 +71,25 @@ impl Harness {
         let trials = listing.trials().map(|(name, ignored, job)| {
             arguments.select(name, || {
                 let (shared, own_name, job) = (shared.clone(), name.to_owned(), job.to_owned());
-                let run =
-                    move || Ok(shared.0.run_job(&shared.1, &own_name, listing::decode(&job))?);
+                let run = move || {
+                    Ok(shared
+                        .0
+                        .run_job(&shared.1, &own_name, listing::decode(&job))?)
+                };
                 libtest_mimic::Trial::test(name, run).with_ignored_flag(ignored)
             })
         });
         let conclusion = arguments.run(trials.collect());
 
         let (harness, root) = &*shared;
-        if let Some(extension) = harness.extension.as_ref().filter(|_| !arguments.only_lists()) {
-            extension.finish(root).unwrap_or_else(|error| abandon(&error));
+        if let Some(extension) = harness
+            .extension
+            .as_ref()
+            .filter(|_| !arguments.only_lists())
+        {
+            extension
+                .finish(root)
+                .unwrap_or_else(|error| abandon(&error));
         }
         conclusion.exit_if_failed();
     }
@@ -83,24 +98,41 @@ impl Harness {
         let manifest =
             env::var_os("CARGO_MANIFEST_DIR").map(|it| PathBuf::from(it).join("Cargo.toml"));
         let analysis = Analysis::load(manifest.as_deref(), Options::default())?;
-        let Analysis { workspace, config, assessment, .. } = &analysis;
+        let Analysis {
+            workspace,
+            config,
+            assessment,
+            ..
+        } = &analysis;
         let target = own_target(&analysis, binary)?;
 
         let mut trials = trials::list(&analysis, target);
         if let Some(extension) = &self.extension {
-            let extra = extension.list(&Scanned { workspace, config, assessment, target });
-            trials.extend(extra.into_iter().map(|ExtraTrial { name, ignored, payload }| Trial {
-                name,
-                ignored,
-                job: Job::Extra(payload),
-            }));
+            let extra = extension.list(&Scanned {
+                workspace,
+                config,
+                assessment,
+                target,
+            });
+            trials.extend(extra.into_iter().map(
+                |ExtraTrial {
+                     name,
+                     ignored,
+                     payload,
+                 }| Trial {
+                    name,
+                    ignored,
+                    job: Job::Extra(payload),
+                },
+            ));
         }
         let mut names = HashSet::new();
         match trials.iter().find(|trial| !names.insert(&trial.name)) {
-            Some(Trial { name, .. }) => {
-                Err(Diagnostic::fatal("harness", format!("two trials are named `{name}`"))
-                    .help("rename the function"))
-            }
+            Some(Trial { name, .. }) => Err(Diagnostic::fatal(
+                "harness",
+                format!("two trials are named `{name}`"),
+            )
+            .help("rename the function")),
             None => Ok(Listing::new(&workspace.root, &trials)),
         }
     }
@@ -118,8 +150,9 @@ impl Harness {
 
     fn call(&self, function: &str, details: Details) -> Verdict {
         let mut named = Registration::all().filter(|it| function.ends_with(it.name));
-        let registration =
-            named.find(|it| it.path() == function).ok_or("the binary has changed")?;
+        let registration = named
+            .find(|it| it.path() == function)
+            .ok_or("the binary has changed")?;
         let case = Case::new(details);
         registration.call(case.clone(), &self.executor)?;
         if case.was_used() {
@@ -136,23 +169,38 @@ impl Harness {
 /// Cargo names a test binary `CRATE-HASH`, and says in the environment whose it is.
 fn own_target<'a>(analysis: &'a Analysis, binary: &Path) -> Result<&'a TargetId, Diagnostic> {
     let stem = binary.file_stem().unwrap_or_default().to_string_lossy();
-    let name = stem.rsplit_once('-').map_or(&*stem, |(name, _hash)| name).replace('-', "_");
+    let name = stem
+        .rsplit_once('-')
+        .map_or(&*stem, |(name, _hash)| name)
+        .replace('-', "_");
     let package = env::var("CARGO_PKG_NAME").ok();
-    let targets = analysis.workspace.packages.iter().flat_map(|it| &it.targets).map(|it| &it.id);
+    let targets = analysis
+        .workspace
+        .packages
+        .iter()
+        .flat_map(|it| &it.targets)
+        .map(|it| &it.id);
     let fitting = targets.filter(|id| {
         id.name.replace('-', "_") == name && package.as_ref().is_none_or(|it| *it == id.package)
     });
     let is_harness = |id: &TargetId| analysis.harnesses.iter().any(|harness| harness.id == *id);
-    fitting.min_by_key(|&id| (!is_harness(id), id.kind != TargetKind::Test)).ok_or_else(|| {
-        Diagnostic::fatal("harness", format!("the workspace has no target named `{name}`"))
+    fitting
+        .min_by_key(|&id| (!is_harness(id), id.kind != TargetKind::Test))
+        .ok_or_else(|| {
+            Diagnostic::fatal(
+                "harness",
+                format!("the workspace has no target named `{name}`"),
+            )
             .help("run the harness with `cargo test` or `cargo nextest run`")
-    })
+        })
 }
 
 /// As under libtest, a panic names its test, and no thread-local outlives it.
 fn on_own_thread(name: &str, run: impl FnOnce() -> Verdict + Send) -> Verdict {
     thread::scope(|scope| {
-        let thread = thread::Builder::new().name(name.into()).spawn_scoped(scope, run);
+        let thread = thread::Builder::new()
+            .name(name.into())
+            .spawn_scoped(scope, run);
         thread
             .map_err(|error| error.to_string())?
             .join()

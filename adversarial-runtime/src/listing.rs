@@ -27,7 +27,10 @@ pub(crate) struct Trial {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Job {
     /// Calls the marked function with this path.
-    Call { function: String, case: Box<Details> },
+    Call {
+        function: String,
+        case: Box<Details>,
+    },
     /// Hands this payload to the extension.
     Extra(String),
     /// Fails with this message.
@@ -59,7 +62,10 @@ impl Listing {
         }
         let header = format!("{} {run:?}\n", env!("CARGO_PKG_VERSION"));
         let file = binary.with_extension("trials");
-        if let Some(text) = fs::read_to_string(&file).unwrap_or_default().strip_prefix(&header) {
+        if let Some(text) = fs::read_to_string(&file)
+            .unwrap_or_default()
+            .strip_prefix(&header)
+        {
             return Ok(Self(text.into()));
         }
         let listing = list()?;

@@ -38,7 +38,11 @@ impl Registration {
 
     /// Its path within the target, as libtest would print it.
     pub(crate) fn path(&self) -> String {
-        let modules = self.module.split("::").skip(1).map(|name| name.trim_start_matches("r#"));
+        let modules = self
+            .module
+            .split("::")
+            .skip(1)
+            .map(|name| name.trim_start_matches("r#"));
         modules.chain([self.name]).collect::<Vec<_>>().join("::")
     }
 

@@ -35,12 +35,20 @@ pub(crate) fn list(analysis: &Analysis, target: &TargetId) -> Vec<Trial> {
 
     let mut trials = Vec::from_iter(incomplete(analysis));
     for entry in analysis.assessment.entries() {
-        let mut claims: Vec<_> = entry.claims().iter().filter(|it| is_ours(it, target)).collect();
+        let mut claims: Vec<_> = entry
+            .claims()
+            .iter()
+            .filter(|it| is_ours(it, target))
+            .collect();
         // Of two functions with one name under opposite `cfg`s, the one that counts is checked.
         claims.sort_by_key(|claim| (&claim.test.name, claim.evidence().is_none()));
         claims.dedup_by_key(|claim| &claim.test.name);
         let before = trials.len();
-        trials.extend(claims.iter().filter_map(|claim| marked(entry, claim, &mut functions)));
+        trials.extend(
+            claims
+                .iter()
+                .filter_map(|claim| marked(entry, claim, &mut functions)),
+        );
         if trials.len() == before
             && entry.is_open(analysis.config.gate.deny)
             && lists_open_cases(analysis, &entry.operation.package) == Some(target)
@@ -50,7 +58,10 @@ pub(crate) fn list(analysis: &Analysis, target: &TargetId) -> Vec<Trial> {
     }
     for (function, compiled) in &functions {
         let idle: BTreeSet<_> = compiled.ids.iter().filter(|(_, used)| !used).collect();
-        trials.extend(idle.into_iter().filter_map(|(id, _)| uncounted(analysis, function, id)));
+        trials.extend(
+            idle.into_iter()
+                .filter_map(|(id, _)| uncounted(analysis, function, id)),
+        );
     }
     trials
 }
@@ -75,7 +86,10 @@ fn marked(
     let function = &claim.test.name;
     let name = format!("{}::{function}", entry.id());
     let compiled_as_ignored = functions.get_mut(function).and_then(|compiled| {
-        let naming = compiled.ids.iter_mut().filter(|(id, _)| entry.is_named_by(id));
+        let naming = compiled
+            .ids
+            .iter_mut()
+            .filter(|(id, _)| entry.is_named_by(id));
         (naming.map(|(_, used)| *used = true).count() > 0).then_some(compiled.ignored)
     });
     let disagreement = |problem: String, help: &str| {
@@ -97,7 +111,14 @@ fn marked(
         }
         (_, Some(ignored)) => {
             let case = Box::new(Details::of(entry));
-            Some(Trial { name, ignored, job: Job::Call { function: function.clone(), case } })
+            Some(Trial {
+                name,
+                ignored,
+                job: Job::Call {
+                    function: function.clone(),
+                    case,
+                },
+            })
         }
     }
 }
@@ -105,7 +126,10 @@ fn marked(
 /// A compiled marker that gave no trial.
 fn uncounted(analysis: &Analysis, function: &str, id: &IdPattern) -> Option<Trial> {
     let assessment = &analysis.assessment;
-    let named: Vec<_> = assessment.entries().filter(|entry| entry.is_named_by(id)).collect();
+    let named: Vec<_> = assessment
+        .entries()
+        .filter(|entry| entry.is_named_by(id))
+        .collect();
     let quoted = format!("`{id}`");
     let about_id = |it: &&Diagnostic| it.level == Level::Error && it.message.contains(&quoted);
     let diagnostic = match assessment.diagnostics.iter().find(about_id) {
@@ -128,9 +152,15 @@ fn uncounted(analysis: &Analysis, function: &str, id: &IdPattern) -> Option<Tria
 }
 
 fn open(entry: Entry<'_>) -> Trial {
-    let Entry { case, operation, .. } = entry;
+    let Entry {
+        case, operation, ..
+    } = entry;
     let id = entry.id();
-    let next = if case.can_be_claimed() { "stub" } else { "explain" };
+    let next = if case.can_be_claimed() {
+        "stub"
+    } else {
+        "explain"
+    };
     let message = format!(
         "NOT ASSESSED: no test covers this {} case\n  --> {}\n  input:    {}\n  expected: {}\n  \
          next:     cargo adversarial {next} {}",
@@ -140,19 +170,35 @@ fn open(entry: Entry<'_>) -> Trial {
         case.expectation(operation),
         shell_word(&id),
     );
-    Trial { name: format!("{id}::open"), ignored: true, job: Job::Fail(message) }
+    Trial {
+        name: format!("{id}::open"),
+        ignored: true,
+        job: Job::Fail(message),
+    }
 }
 
 /// Where a file could not be read, a wildcard may have missed its operations.
 fn incomplete(analysis: &Analysis) -> Option<Trial> {
-    let faults = analysis.assessment.diagnostics.iter().filter(|it| it.level == Level::Fatal);
+    let faults = analysis
+        .assessment
+        .diagnostics
+        .iter()
+        .filter(|it| it.level == Level::Fatal);
     let message: String = faults.map(rendered).collect();
     let name = "adversarial::scan".into();
-    (!message.is_empty()).then_some(Trial { name, ignored: false, job: Job::Fail(message) })
+    (!message.is_empty()).then_some(Trial {
+        name,
+        ignored: false,
+        job: Job::Fail(message),
+    })
 }
 
 fn failing(name: String, diagnostic: &Diagnostic) -> Trial {
-    Trial { name, ignored: false, job: Job::Fail(rendered(diagnostic)) }
+    Trial {
+        name,
+        ignored: false,
+        job: Job::Fail(rendered(diagnostic)),
+    }
 }
 
 pub(crate) fn rendered(diagnostic: &Diagnostic) -> String {

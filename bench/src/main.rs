@@ -25,14 +25,19 @@ struct Tool {
 
 fn main() -> Result<()> {
     let workspaces: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    ensure!(!workspaces.is_empty(), "usage: cargo bench-peers WORKSPACE..");
+    ensure!(
+        !workspaces.is_empty(),
+        "usage: cargo bench-peers WORKSPACE.."
+    );
     let binary = build()?;
     for workspace in workspaces {
         let mut tools = tools(&binary, &workspace);
         // The first run fills the file cache, and shows which peers are installed.
         tools[0].time()?;
         tools.retain_mut(|tool| {
-            tool.time().inspect_err(|error| eprintln!("left out: {error:#}")).is_ok()
+            tool.time()
+                .inspect_err(|error| eprintln!("left out: {error:#}"))
+                .is_ok()
         });
         for _ in 0..ROUNDS {
             for tool in &mut tools {
@@ -40,11 +45,19 @@ fn main() -> Result<()> {
                 tool.times.push(time);
             }
         }
-        println!("\n| {} | median, ms | against ours |\n|---|---:|---:|", workspace.display());
+        println!(
+            "\n| {} | median, ms | against ours |\n|---|---:|---:|",
+            workspace.display()
+        );
         let ours = tools[0].median();
         for tool in &mut tools {
             let median = tool.median();
-            println!("| `{}` | {:.0} | {:.1}x |", tool.name, median * 1000.0, median / ours);
+            println!(
+                "| `{}` | {:.0} | {:.1}x |",
+                tool.name,
+                median * 1000.0,
+                median / ours
+            );
         }
     }
     Ok(())
@@ -68,12 +81,28 @@ fn tools(binary: &Path, workspace: &Path) -> Vec<Tool> {
     let tool = |name, program: &Path, arguments: &[&str], done| {
         let mut command = Command::new(program);
         // As under `cargo`, every tool finds cargo itself, and not rustup's proxy.
-        command.args(arguments).current_dir(workspace).env("CARGO", env!("CARGO"));
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Tool { name, command, done, times: Vec::new() }
+        command
+            .args(arguments)
+            .current_dir(workspace)
+            .env("CARGO", env!("CARGO"));
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Tool {
+            name,
+            command,
+            done,
+            times: Vec::new(),
+        }
     };
     vec![
-        tool("cargo adversarial check", binary, &["adversarial", "check"], &[0, 1]),
+        tool(
+            "cargo adversarial check",
+            binary,
+            &["adversarial", "check"],
+            &[0, 1],
+        ),
         tool(
             "ast-grep scan",
             "ast-grep".as_ref(),
@@ -99,8 +128,10 @@ fn tools(binary: &Path, workspace: &Path) -> Vec<Tool> {
 impl Tool {
     fn time(&mut self) -> Result<Duration> {
         let start = Instant::now();
-        let status =
-            self.command.status().with_context(|| format!("cannot start `{}`", self.name))?;
+        let status = self
+            .command
+            .status()
+            .with_context(|| format!("cannot start `{}`", self.name))?;
         ensure!(
             status.code().is_some_and(|code| self.done.contains(&code)),
             "`{}` ended with {status}",

@@ -104,7 +104,9 @@ impl Context {
 
     /// Prints diagnostics on standard error, and gives the exit that the worst calls for.
     pub fn diagnose(&self, diagnostics: &[Diagnostic]) -> Exit {
-        let shown = diagnostics.iter().filter(|it| !self.quiet || it.level != Level::Warning);
+        let shown = diagnostics
+            .iter()
+            .filter(|it| !self.quiet || it.level != Level::Warning);
         shown.for_each(terminal::diagnostic);
         Exit::after(diagnostics)
     }
@@ -112,7 +114,9 @@ impl Context {
     /// Prints only what could not be read, for a command that is not about the markers.
     pub fn diagnose_fatal(&self, analysis: &Analysis) {
         let diagnostics = analysis.assessment.diagnostics.iter();
-        diagnostics.filter(|it| it.level == Level::Fatal).for_each(terminal::diagnostic);
+        diagnostics
+            .filter(|it| it.level == Level::Fatal)
+            .for_each(terminal::diagnostic);
     }
 }
 

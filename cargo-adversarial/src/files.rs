@@ -11,7 +11,11 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Writes text in the manner of the file that it replaces: with its line endings and its byte
 /// order mark. Gives whether that changed the file.
 pub fn write(path: &Path, text: &str) -> Result<bool> {
-    let old = if path.is_file() { fs::read(path).ok() } else { None };
+    let old = if path.is_file() {
+        fs::read(path).ok()
+    } else {
+        None
+    };
     let new = in_the_manner_of(old.as_deref().unwrap_or_default(), text);
     let changed = old.as_deref() != Some(new.as_bytes());
     if changed {
@@ -27,9 +31,21 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes to a path that the user named, unless a slip would replace one of our own inputs.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    const INPUTS: [&str; 8] =
-        [".rs", ".toml", ".lock", ".proto", ".yaml", ".yml", ".baseline", ".plan.json"];
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    const INPUTS: [&str; 8] = [
+        ".rs",
+        ".toml",
+        ".lock",
+        ".proto",
+        ".yaml",
+        ".yml",
+        ".baseline",
+        ".plan.json",
+    ];
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     if path.is_file() && INPUTS.iter().any(|ending| name.ends_with(ending)) {
         bail!(
             "`{}` is one of the project's own files, so it is not replaced\nname another file",
@@ -41,7 +57,10 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// The root of the git repository that holds this folder, or else the folder itself.
 pub fn repository_of(folder: &Path) -> &Path {
-    folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(folder)
+    folder
+        .ancestors()
+        .find(|it| it.join(".git").exists())
+        .unwrap_or(folder)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -50,7 +69,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // A device or a pipe is written to, never replaced.
         Some(old) if !old.is_file() => return fs::write(path, bytes),
         Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only",
+            ));
         }
         Some(_) => fs::canonicalize(path)?,
         None => std::path::absolute(path)?,
@@ -69,9 +91,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn in_the_manner_of(old: &[u8], text: &str) -> String {
-    let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
+    let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+        BYTE_ORDER_MARK
+    } else {
+        ""
+    };
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
-    let mut ended = old.split_inclusive(|&byte| byte == b'\n').filter(|it| it.ends_with(b"\n"));
+    let mut ended = old
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter(|it| it.ends_with(b"\n"));
     // In a file of mixed endings, the lines that were kept must not change.
     if ended.clone().next().is_some() && ended.all(|line| line.ends_with(b"\r\n")) {
         format!("{mark}{}", text.replace("\r\n", "\n").replace('\n', "\r\n"))
@@ -89,6 +117,9 @@ mod tests {
         assert_eq!(in_the_manner_of(b"", "a\n"), "a\n");
         assert_eq!(in_the_manner_of(b"a\r\nb", "a\r\nb\n"), "a\r\nb\r\n");
         assert_eq!(in_the_manner_of(b"a\r\nb\n", "a\r\nb\nc\n"), "a\r\nb\nc\n");
-        assert_eq!(in_the_manner_of("\u{feff}a\n".as_bytes(), "b\n"), "\u{feff}b\n");
+        assert_eq!(
+            in_the_manner_of("\u{feff}a\n".as_bytes(), "b\n"),
+            "\u{feff}b\n"
+        );
     }
 }

@@ -22,7 +22,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     // Cargo passes the subcommand's name first. A direct call does not.
     let by_cargo = |(at, argument): &(usize, _)| *at == 1 && argument == "adversarial";
-    let arguments = env::args_os().enumerate().filter(|it| !by_cargo(it)).map(|(_, it)| it);
+    let arguments = env::args_os()
+        .enumerate()
+        .filter(|it| !by_cargo(it))
+        .map(|(_, it)| it);
     let exit = Cli::parse_from(arguments).run().unwrap_or_else(|error| {
         terminal::error(&error);
         Exit::Incomplete

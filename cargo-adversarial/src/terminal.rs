@@ -37,7 +37,10 @@ pub fn eprint(text: impl Display) {
 /// A line of progress, as cargo prints them.
 pub fn status(verb: &str, what: impl Display) {
     let good = PALETTE.good;
-    eprint(format_args!("{good}{verb:>12}{good:#} {}\n", Printable(what)));
+    eprint(format_args!(
+        "{good}{verb:>12}{good:#} {}\n",
+        Printable(what)
+    ));
 }
 
 /// A message, as rustc prints them.

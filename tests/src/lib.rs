@@ -22,13 +22,26 @@ pub fn repository() -> &'static Path {
 /// The real binary, built once for each test process.
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let arguments = ["build", "--package=cargo-adversarial", "--message-format=json"];
-        let built = Run::of(command(env!("CARGO")).args(arguments).current_dir(repository()));
+        let arguments = [
+            "build",
+            "--package=cargo-adversarial",
+            "--message-format=json",
+        ];
+        let built = Run::of(
+            command(env!("CARGO"))
+                .args(arguments)
+                .current_dir(repository()),
+        );
         let executable = |line| {
             let message: Value = serde_json::from_str(line).ok()?;
             message["executable"].as_str().map(PathBuf::from)
         };
-        built.success().stdout.lines().find_map(executable).expect("cargo names the binary")
+        built
+            .success()
+            .stdout
+            .lines()
+            .find_map(executable)
+            .expect("cargo names the binary")
     });
     &BINARY
 }
@@ -47,7 +60,10 @@ fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     ];
     let mut command = Command::new(program);
     for (name, _) in std::env::vars_os() {
-        if INHERITED.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        if INHERITED
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
             command.env_remove(name);
         }
     }

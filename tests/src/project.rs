@@ -16,7 +16,12 @@ pub struct Project {
 impl Project {
     /// An empty folder. Its name has a space and an accent, as users' folders do.
     pub fn empty() -> Self {
-        Self { folder: tempfile::Builder::new().prefix("my projé ").tempdir().unwrap() }
+        Self {
+            folder: tempfile::Builder::new()
+                .prefix("my projé ")
+                .tempdir()
+                .unwrap(),
+        }
     }
 
     /// A package with an empty library.
@@ -31,7 +36,9 @@ impl Project {
     pub fn with_manifest(name: &str, rest: &str) -> Self {
         let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n{rest}");
         let project = Self::empty();
-        project.write("Cargo.toml", package + &workspace_tables()).write("src/lib.rs", "");
+        project
+            .write("Cargo.toml", package + &workspace_tables())
+            .write("src/lib.rs", "");
         project
     }
 
@@ -93,7 +100,10 @@ impl Project {
 
     /// Adds to the end of a file, which need not exist yet.
     pub fn append(&self, file: &str, text: &str) -> &Self {
-        self.write(file, fs::read_to_string(self.path(file)).unwrap_or_default() + text)
+        self.write(
+            file,
+            fs::read_to_string(self.path(file)).unwrap_or_default() + text,
+        )
     }
 
     /// Replaces every `old` in a file, which must hold at least one.
@@ -131,8 +141,11 @@ impl Project {
     /// Runs git with these arguments, which must succeed.
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> Run {
-        let settings =
-            ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"];
+        let settings = [
+            "user.name=test",
+            "user.email=test@example.invalid",
+            "commit.gpgsign=false",
+        ];
         let settings = settings.into_iter().flat_map(|setting| ["-c", setting]);
         let run = Run::of(self.command("git").args(settings).args(arguments));
         run.success();
@@ -166,7 +179,9 @@ impl Project {
         let mut command = command(program);
         command.current_dir(self.root()).env("CARGO", env!("CARGO"));
         command.env("CARGO_TARGET_DIR", repository().join("target").join("e2e"));
-        command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        command
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("CARGO_INCREMENTAL", "0");
         command
     }
 }
@@ -175,7 +190,9 @@ impl Project {
 fn workspace_tables() -> String {
     let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
     let root = repository().to_str().unwrap().replace('\\', "/");
-    let tables = manifest.split("\n[").filter(|table| table.starts_with("workspace."));
+    let tables = manifest
+        .split("\n[")
+        .filter(|table| table.starts_with("workspace."));
     let tables: String = tables.flat_map(|table| ["\n[", table]).collect();
     let tables = tables.replace("path = \"", &format!("path = \"{root}/"));
     format!("\n[workspace]\n{tables}\n")

@@ -26,7 +26,10 @@ impl Report {
 
     /// The ids of the cases that have this status, such as `met`.
     pub fn with_status(&self, status: &str) -> Vec<&str> {
-        let cases = self.rows("cases").iter().filter(|case| case["status"] == status);
+        let cases = self
+            .rows("cases")
+            .iter()
+            .filter(|case| case["status"] == status);
         cases.filter_map(|case| case["id"].as_str()).collect()
     }
 
@@ -54,14 +57,20 @@ impl Report {
     }
 
     fn column(&self, table: &str, key: &str) -> Vec<&str> {
-        self.rows(table).iter().filter_map(|row| row[key].as_str()).collect()
+        self.rows(table)
+            .iter()
+            .filter_map(|row| row[key].as_str())
+            .collect()
     }
 
     #[track_caller]
     fn row(&self, table: &str, key: &str, wanted: &str) -> &Value {
         match self.rows(table).iter().find(|row| row[key] == wanted) {
             Some(row) => row,
-            None => panic!("no `{wanted}` among the {table}: {:#?}", self.column(table, key)),
+            None => panic!(
+                "no `{wanted}` among the {table}: {:#?}",
+                self.column(table, key)
+            ),
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::lookup::Lookup;
-use super::text::shell_word;
 use super::{Assessment, Claim, Evidence, Verdict};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::marker::{Marker, Test, TestKind, Void};
+use crate::text::shell_word;
 use crate::{IdError, IdPattern};
 
 /// The code of the warning about a test that is scaffolded and not written.
@@ -33,9 +33,18 @@ impl Assessment {
                     Verdict::Void(void.clone())
                 }
             };
-            let Marker { test, in_comment, .. } = marker;
-            let claim = Claim { test: Arc::new(test), planned: false, in_comment, verdict };
-            cases.into_iter().for_each(|index| self.add_claim(index, &claim));
+            let Marker {
+                test, in_comment, ..
+            } = marker;
+            let claim = Claim {
+                test: Arc::new(test),
+                planned: false,
+                in_comment,
+                verdict,
+            };
+            cases
+                .into_iter()
+                .for_each(|index| self.add_claim(index, &claim));
         }
     }
 
@@ -51,7 +60,13 @@ impl Assessment {
                 target: None,
                 should_panic: false,
             };
-            Ok(Marker { id: id.parse()?, location, in_comment: false, test, void: None })
+            Ok(Marker {
+                id: id.parse()?,
+                location,
+                in_comment: false,
+                test,
+                void: None,
+            })
         };
         self.claim(ids.into_iter().map(marker).collect::<Result<_, _>>()?);
         Ok(())
@@ -61,7 +76,12 @@ impl Assessment {
     /// for their harness.
     pub fn claim_planned(&mut self, cases: impl IntoIterator<Item = usize>, test: Test) {
         let verdict = Verdict::Holds(Evidence::Claimed, None);
-        let claim = Claim { test: Arc::new(test), planned: true, in_comment: false, verdict };
+        let claim = Claim {
+            test: Arc::new(test),
+            planned: true,
+            in_comment: false,
+            verdict,
+        };
         for index in cases {
             if self.cases[index].can_be_claimed() && self.standings[index].waived.is_none() {
                 self.add_claim(index, &claim);
@@ -70,7 +90,8 @@ impl Assessment {
     }
 
     fn remark(&mut self, diagnostic: Diagnostic, operation: Option<usize>) {
-        self.subjects.extend(operation.map(|operation| (diagnostic.clone(), operation)));
+        self.subjects
+            .extend(operation.map(|operation| (diagnostic.clone(), operation)));
         self.diagnostics.push(diagnostic);
     }
 
@@ -124,7 +145,16 @@ fn unknown(id: &IdPattern, lookup: &Lookup) -> Diagnostic {
 }
 
 fn void_warning(marker: &Marker, void: &Void) -> Diagnostic {
-    let code = if *void == Void::Stub { STUB } else { "void-claim" };
-    let message = format!("`{}` does not cover `{}`: {void}", marker.test.name, marker.id);
-    Diagnostic::warning(code, message).at(marker.location.clone()).help(void.help())
+    let code = if *void == Void::Stub {
+        STUB
+    } else {
+        "void-claim"
+    };
+    let message = format!(
+        "`{}` does not cover `{}`: {void}",
+        marker.test.name, marker.id
+    );
+    Diagnostic::warning(code, message)
+        .at(marker.location.clone())
+        .help(void.help())
 }

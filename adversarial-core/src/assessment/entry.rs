@@ -46,7 +46,11 @@ impl<'a> Entry<'a> {
 
     /// Whether it is covered.
     pub fn status(self) -> Status {
-        if self.claims().iter().any(|claim| matches!(claim.verdict, Verdict::Failed(_))) {
+        if self
+            .claims()
+            .iter()
+            .any(|claim| matches!(claim.verdict, Verdict::Failed(_)))
+        {
             Status::Failed
         } else if self.claims().iter().any(|claim| claim.evidence().is_some()) {
             Status::Met
@@ -70,13 +74,18 @@ impl<'a> Entry<'a> {
 
     /// Whether it is met by tests in other languages alone.
     pub fn is_met_abroad(self) -> bool {
-        let mut counted = self.claims().iter().filter(|claim| claim.evidence().is_some());
+        let mut counted = self
+            .claims()
+            .iter()
+            .filter(|claim| claim.evidence().is_some());
         self.status() == Status::Met && counted.all(Claim::is_foreign)
     }
 
     /// Whether a test for it was scaffolded, and is not written yet.
     pub fn has_stub(self) -> bool {
-        self.claims().iter().any(|claim| claim.verdict == Verdict::Void(Void::Stub))
+        self.claims()
+            .iter()
+            .any(|claim| claim.verdict == Verdict::Void(Void::Stub))
     }
 
     /// Why it is set aside. A test that claims it all the same makes it met.

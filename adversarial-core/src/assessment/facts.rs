@@ -33,11 +33,19 @@ fn bound<'a>(name: &'static str, fact: &'a Option<Fact<Bound>>) -> Option<Known<
         Number::Integer(value) => serde_json::Number::from_i128(value)
             .map_or_else(|| json!(value.to_string()), Value::from),
     };
-    Some(Known { name, value, reason: fact.reason.as_deref() })
+    Some(Known {
+        name,
+        value,
+        reason: fact.reason.as_deref(),
+    })
 }
 
 fn declared(name: &'static str, values: &[String]) -> Option<Known<'static>> {
-    (!values.is_empty()).then(|| Known { name, value: json!(values), reason: None })
+    (!values.is_empty()).then(|| Known {
+        name,
+        value: json!(values),
+        reason: None,
+    })
 }
 
 pub(super) fn of_operation(operation: &Operation) -> Vec<Known<'_>> {

@@ -41,12 +41,14 @@ impl Filter {
             _ if !assessment.operations_named(&self.text).is_empty() => {
                 Some("that operation implies no case, or is in a package that was left out".into())
             }
-            [id] if self.text.contains('/') => {
-                Lookup::new(assessment).suggest(id).map(|it| format!("did you mean `{it}`?"))
-            }
+            [id] if self.text.contains('/') => Lookup::new(assessment)
+                .suggest(id)
+                .map(|it| format!("did you mean `{it}`?")),
             [] => None,
             _ => {
-                let names = assessment.entries().flat_map(|it| [&*it.operation.name, it.kind()]);
+                let names = assessment
+                    .entries()
+                    .flat_map(|it| [&*it.operation.name, it.kind()]);
                 let nearest = text::nearest(&self.text, names.collect::<BTreeSet<_>>());
                 nearest.map(|it| format!("did you mean `{it}`?"))
             }
@@ -59,7 +61,9 @@ impl Filter {
 impl Entry<'_> {
     /// Whether this id names it, by any of its kinds.
     pub fn is_named_by(self, id: &IdPattern) -> bool {
-        self.case.kind_names().any(|kind| id.matches(&self.operation.path, self.param_name(), kind))
+        self.case
+            .kind_names()
+            .any(|kind| id.matches(&self.operation.path, self.param_name(), kind))
     }
 }
 
@@ -69,7 +73,10 @@ impl FromStr for Filter {
     fn from_str(text: &str) -> Result<Self, IdError> {
         if text.ends_with(".rs") && !text.contains('*') {
             let text = text.replace('\\', "/").trim_start_matches("./").to_owned();
-            return Ok(Self { text, readings: Vec::new() });
+            return Ok(Self {
+                text,
+                readings: Vec::new(),
+            });
         }
         let text = text.trim_end_matches('/');
         let readings = match text.matches('/').count() {
@@ -80,7 +87,10 @@ impl FromStr for Filter {
             1 => vec![format!("{text}/*").parse()?],
             _ => vec![text.parse()?],
         };
-        Ok(Self { text: text.into(), readings })
+        Ok(Self {
+            text: text.into(),
+            readings,
+        })
     }
 }
 

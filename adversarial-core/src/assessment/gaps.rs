@@ -27,7 +27,9 @@ impl<'a> Gap<'a> {
     /// Groups these cases, the worst first.
     pub fn group(cases: &[Entry<'a>]) -> Vec<Self> {
         let mut load = FxHashMap::<_, usize>::default();
-        cases.iter().for_each(|entry| *load.entry(entry.case.operation).or_default() += 1);
+        cases
+            .iter()
+            .for_each(|entry| *load.entry(entry.case.operation).or_default() += 1);
         let gap = |mut cases: Vec<Entry<'a>>| {
             // The example that leads is an operation that writes, and has much else open.
             cases.sort_by_key(|it| {
@@ -41,8 +43,14 @@ impl<'a> Gap<'a> {
             sites.sort_by_key(|site| Reverse(large(site)));
             Self { sites }
         };
-        let alike =
-            |entry: &Entry<'a>| (entry.status(), entry.breach(), entry.case.severity, entry.kind());
+        let alike = |entry: &Entry<'a>| {
+            (
+                entry.status(),
+                entry.breach(),
+                entry.case.severity,
+                entry.kind(),
+            )
+        };
         let mut gaps: Vec<_> = group_by(cases.iter().copied(), alike).map(gap).collect();
         gaps.sort_by_cached_key(|gap| (rank(gap.first()), Reverse(gap.cases())));
         gaps
@@ -52,7 +60,9 @@ impl<'a> Gap<'a> {
     pub fn widest_sites<'g>(gaps: &[&'g Self]) -> Vec<&'g Site<'a>> {
         let mut sites: Vec<_> = gaps.iter().flat_map(|gap| &gap.sites).collect();
         sites.sort_by_key(|site| Reverse(site.cases.len()));
-        group_by(sites, |site| declared_as(site.cases[0])).map(|sites| sites[0]).collect()
+        group_by(sites, |site| declared_as(site.cases[0]))
+            .map(|sites| sites[0])
+            .collect()
     }
 
     /// The case that stands for it.
@@ -75,7 +85,11 @@ impl<'a> Site<'a> {
 
     /// `Page::limit in 31 places`, where several cases share it.
     pub fn shared_label(&self) -> Option<String> {
-        Some(format!("{} in {} places", self.shared_field()?, Count(self.cases.len())))
+        Some(format!(
+            "{} in {} places",
+            self.shared_field()?,
+            Count(self.cases.len())
+        ))
     }
 }
 

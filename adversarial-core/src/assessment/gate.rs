@@ -17,14 +17,20 @@ pub struct Gate {
 impl Gate {
     /// The gate of `check`.
     pub fn denying(severity: Severity) -> Self {
-        Self { deny: Some(severity), require: Evidence::Claimed }
+        Self {
+            deny: Some(severity),
+            require: Evidence::Claimed,
+        }
     }
 
     fn breach(self, entry: Entry) -> Option<Breach> {
         match entry.status() {
             Status::Failed => Some(Breach::Failed),
             Status::Met if entry.evidence() < Some(self.require) => Some(Breach::WeakEvidence),
-            _ => self.deny.filter(|&deny| entry.is_open(deny)).map(|_| Breach::Gap),
+            _ => self
+                .deny
+                .filter(|&deny| entry.is_open(deny))
+                .map(|_| Breach::Gap),
         }
     }
 }
@@ -35,11 +41,19 @@ pub(super) const NO_OPERATIONS: &str = "no-operations";
 impl Assessment {
     /// Applies a gate, once: marks the cases that breach it, and adds its errors.
     pub fn apply(&mut self, gate: Gate) {
-        let breaches: Vec<_> = self.entries().map(|it| (it.index, gate.breach(it))).collect();
-        breaches.into_iter().for_each(|(index, breach)| self.standings[index].breach = breach);
+        let breaches: Vec<_> = self
+            .entries()
+            .map(|it| (it.index, gate.breach(it)))
+            .collect();
+        breaches
+            .into_iter()
+            .for_each(|(index, breach)| self.standings[index].breach = breach);
         let mut errors = self.stale_errors();
         if self.selected().next().is_none() {
-            errors.push(Diagnostic::error(NO_OPERATIONS, "there is no operation to assess"));
+            errors.push(Diagnostic::error(
+                NO_OPERATIONS,
+                "there is no operation to assess",
+            ));
         }
         self.diagnostics.extend(errors);
         self.gate = Some(gate);
@@ -52,7 +66,9 @@ impl Assessment {
 
     /// Whether no case breaches the gate, and no diagnostic is worse than a warning.
     pub fn holds(&self) -> bool {
-        self.diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Warning)
+        self.diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.level == Level::Warning)
             && self.entries().all(|entry| entry.breach().is_none())
     }
 
@@ -68,11 +84,16 @@ impl Assessment {
                     Some(_) => Diagnostic::error(CODE, about("now met")),
                     None => Diagnostic::error(CODE, about("gone")),
                 };
-                diagnostic.at(Location::new(Baseline::FILE, stale.line)).help(PRUNE)
+                diagnostic
+                    .at(Location::new(Baseline::FILE, stale.line))
+                    .help(PRUNE)
             })
             .collect();
         if let Some(moved @ 1..) = self.drift().map(|drift| drift.moved) {
-            let message = format!("the baseline has {} under an old path", count(moved, "case"));
+            let message = format!(
+                "the baseline has {} under an old path",
+                count(moved, "case")
+            );
             let help = "they still count; `cargo adversarial baseline` writes the new paths";
             errors.push(Diagnostic::warning("moved-baseline", message).help(help));
         }

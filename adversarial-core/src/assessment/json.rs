@@ -195,7 +195,10 @@ impl Assessment {
                 deny: it.deny,
                 require: it.require,
             }),
-            operations: self.selected().map(|(_, operation)| operation.into()).collect(),
+            operations: self
+                .selected()
+                .map(|(_, operation)| operation.into())
+                .collect(),
             cases: entries.into_par_iter().map(Into::into).collect(),
             diagnostics: self.diagnostics.iter().map(Into::into).collect(),
         }
@@ -237,7 +240,9 @@ impl<'a> From<&'a Param> for ParamRecord<'a> {
 
 impl<'a> From<Entry<'a>> for CaseRecord<'a> {
     fn from(entry: Entry<'a>) -> Self {
-        let Entry { case, operation, .. } = entry;
+        let Entry {
+            case, operation, ..
+        } = entry;
         let counts = |it: &&Claim| matches!(it.verdict, Verdict::Holds(..) | Verdict::Failed(_));
         Self {
             id: entry.id(),
@@ -256,8 +261,18 @@ impl<'a> From<Entry<'a>> for CaseRecord<'a> {
             line: operation.location.line,
             status: entry.status(),
             evidence: entry.evidence(),
-            tests: entry.claims().iter().filter(counts).map(Into::into).collect(),
-            void_tests: entry.claims().iter().filter(|it| !counts(it)).map(Into::into).collect(),
+            tests: entry
+                .claims()
+                .iter()
+                .filter(counts)
+                .map(Into::into)
+                .collect(),
+            void_tests: entry
+                .claims()
+                .iter()
+                .filter(|it| !counts(it))
+                .map(Into::into)
+                .collect(),
             waiver: entry.waived().map(|waived| WaiverRecord {
                 reason: &waived.reason,
                 until: waived.until.map(|day| day.to_string()),
@@ -285,7 +300,11 @@ impl<'a> From<&'a Claim> for TestRecord<'a> {
 impl<'a> From<&'a Diagnostic> for DiagnosticRecord<'a> {
     fn from(diagnostic: &'a Diagnostic) -> Self {
         Self {
-            level: if diagnostic.level == Level::Warning { "warning" } else { "error" },
+            level: if diagnostic.level == Level::Warning {
+                "warning"
+            } else {
+                "error"
+            },
             fatal: diagnostic.level == Level::Fatal,
             code: diagnostic.code,
             message: &diagnostic.message,

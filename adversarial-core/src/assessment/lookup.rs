@@ -29,7 +29,14 @@ pub(super) struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     pub fn new(assessment: &'a Assessment) -> Self {
         let (names, tails, by_param, searches, suggested) = Default::default();
-        Self { assessment, names, tails, by_param, searches, suggested }
+        Self {
+            assessment,
+            names,
+            tails,
+            by_param,
+            searches,
+            suggested,
+        }
     }
 
     /// The cases that the id names, unless its operation is ambiguous.
@@ -44,7 +51,10 @@ impl<'a> Lookup<'a> {
             Some(_) => {
                 let mut operations = self.operations_like(&id.operation);
                 operations.retain(|&index| id.names(&self.assessment.operations[index].path));
-                operations.iter().flat_map(|&it| self.candidates(Some(it), &id.param)).collect()
+                operations
+                    .iter()
+                    .flat_map(|&it| self.candidates(Some(it), &id.param))
+                    .collect()
             }
         };
         cases.retain(|&index| self.assessment.entry(index).is_named_by(id));
@@ -61,18 +71,29 @@ impl<'a> Lookup<'a> {
             true => &id.operation,
             false => text::nearest(&id.operation, operations.iter().map(|it| &it.name))?,
         };
-        let all = IdPattern { operation: name.clone(), param: "*".into(), kind: "*".into() };
+        let all = IdPattern {
+            operation: name.clone(),
+            param: "*".into(),
+            kind: "*".into(),
+        };
         let mut rests: Vec<_> = (self.find(&all).ok()?.into_iter())
             .map(|index| self.assessment.entry(index))
             .map(|entry| {
-                let param = if id.param == "*" { "*" } else { entry.param_name() };
+                let param = if id.param == "*" {
+                    "*"
+                } else {
+                    entry.param_name()
+                };
                 (param, if id.kind == "*" { "*" } else { entry.kind() })
             })
             .collect();
         rests.sort_unstable();
         rests.dedup();
         let rests = rests.iter().map(|(param, kind)| format!("{param}/{kind}"));
-        Some(format!("{name}/{}", text::nearest(&format!("{}/{}", id.param, id.kind), rests)?))
+        Some(format!(
+            "{name}/{}",
+            text::nearest(&format!("{}/{}", id.param, id.kind), rests)?
+        ))
     }
 
     /// The operation that the id names, if it names exactly one.
@@ -84,7 +105,9 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn operations_named(&self, name: &str) -> &[usize] {
-        self.names.get_or_init(|| Names::new(&self.assessment.operations)).candidates(name)
+        self.names
+            .get_or_init(|| Names::new(&self.assessment.operations))
+            .candidates(name)
     }
 
     /// The operations whose path could match this pattern: those that hold its rarest piece.
@@ -105,8 +128,15 @@ impl<'a> Lookup<'a> {
             let from = &tails[tails.partition_point(|(tail, _)| *tail < piece)..];
             &from[..from.partition_point(|(tail, _)| tail.starts_with(piece))]
         };
-        let rarest = pattern.split('*').map(holding).min_by_key(|tails| tails.len());
-        let found: BTreeSet<_> = rarest.into_iter().flatten().map(|(_, index)| *index).collect();
+        let rarest = pattern
+            .split('*')
+            .map(holding)
+            .min_by_key(|tails| tails.len());
+        let found: BTreeSet<_> = rarest
+            .into_iter()
+            .flatten()
+            .map(|(_, index)| *index)
+            .collect();
         found.into_iter().collect()
     }
 
@@ -122,18 +152,28 @@ impl<'a> Lookup<'a> {
         let by_param = self.by_param.get_or_init(|| {
             let mut by_param = FxHashMap::<_, Vec<_>>::default();
             for entry in self.assessment.every_entry() {
-                by_param.entry(entry.param_name()).or_default().push(entry.index);
+                by_param
+                    .entry(entry.param_name())
+                    .or_default()
+                    .push(entry.index);
             }
             by_param
         });
         let cases = by_param.get(param).map_or(&[][..], Vec::as_slice);
         let from = &cases[cases.partition_point(|&index| index < range.start)..];
-        from.iter().copied().take_while(|&index| index < range.end).collect()
+        from.iter()
+            .copied()
+            .take_while(|&index| index < range.end)
+            .collect()
     }
 
     fn ambiguous(&self, id: &IdPattern, candidates: &[usize]) -> Diagnostic {
         const LISTED: usize = 20;
-        let message = format!("`{}` in `{id}` names {} operations", id.operation, candidates.len());
+        let message = format!(
+            "`{}` in `{id}` names {} operations",
+            id.operation,
+            candidates.len()
+        );
         let mut help = "write one of these:".to_owned();
         for &index in candidates.iter().take(LISTED) {
             let operation = &self.assessment.operations[index];
@@ -148,5 +188,7 @@ impl<'a> Lookup<'a> {
 
 /// The ways to name the operation with this path, the shortest first.
 pub(super) fn suffixes(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices("::").map(|(at, _)| &path[at + 2..]).chain([path])
+    path.rmatch_indices("::")
+        .map(|(at, _)| &path[at + 2..])
+        .chain([path])
 }

@@ -99,13 +99,26 @@ impl Assessment {
             let operation = &operations[case.operation];
             let waived = case.skip_reason(operation).map(|reason| {
                 let location = operation.location.clone();
-                Arc::new(Waived { reason: reason.into(), until: None, location })
+                Arc::new(Waived {
+                    reason: reason.into(),
+                    until: None,
+                    location,
+                })
             });
-            Standing { waived, ..Standing::default() }
+            Standing {
+                waived,
+                ..Standing::default()
+            }
         };
         let standings = cases.iter().map(standing).collect();
         let selected = vec![true; operations.len()];
-        Self { operations, selected, cases, standings, ..Self::default() }
+        Self {
+            operations,
+            selected,
+            cases,
+            standings,
+            ..Self::default()
+        }
     }
 
     /// Leaves the other operations out of the entries, the diagnostics and the gate. From then on,
@@ -114,8 +127,11 @@ impl Assessment {
         for (selected, operation) in self.selected.iter_mut().zip(&self.operations) {
             *selected &= keep(operation);
         }
-        self.diagnostics
-            .retain(|it| self.subjects.get(it).is_none_or(|&index| self.selected[index]));
+        self.diagnostics.retain(|it| {
+            self.subjects
+                .get(it)
+                .is_none_or(|&index| self.selected[index])
+        });
         self.narrowed = true;
     }
 
@@ -131,12 +147,16 @@ impl Assessment {
 
     /// The operations that [`narrow`](Self::narrow) left in, with their indices.
     pub fn selected(&self) -> impl Iterator<Item = (usize, &Operation)> {
-        self.operations.iter().enumerate().filter(|(index, _)| self.selected[*index])
+        self.operations
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| self.selected[*index])
     }
 
     /// The cases of the selected operations.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.every_entry().filter(|entry| self.selected[entry.case.operation])
+        self.every_entry()
+            .filter(|entry| self.selected[entry.case.operation])
     }
 
     /// The cases of the operation with this index.
@@ -148,7 +168,12 @@ impl Assessment {
     pub fn entry(&self, index: usize) -> Entry<'_> {
         let case = &self.cases[index];
         let operation = &self.operations[case.operation];
-        Entry { index, case, operation, standing: &self.standings[index] }
+        Entry {
+            index,
+            case,
+            operation,
+            standing: &self.standings[index],
+        }
     }
 
     /// The case with this id, if it names exactly one. This searches: for many ids, go through
@@ -167,7 +192,9 @@ impl Assessment {
 
     /// Whether everything that was needed could be read.
     pub fn is_complete(&self) -> bool {
-        self.diagnostics.iter().all(|diagnostic| diagnostic.level != Level::Fatal)
+        self.diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.level != Level::Fatal)
     }
 
     /// The claims on the case with this index, for a run to change their verdicts.
@@ -180,7 +207,11 @@ impl Assessment {
     }
 
     fn by_path(&self) -> FxHashMap<&str, usize> {
-        self.operations.iter().enumerate().map(|(index, it)| (it.path.as_str(), index)).collect()
+        self.operations
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (it.path.as_str(), index))
+            .collect()
     }
 
     /// Each case by its operation's index, its param, and any of its kinds.
@@ -195,7 +226,10 @@ impl Assessment {
     }
 
     fn range_of(&self, operation: usize) -> Range<usize> {
-        let start = |operation| self.cases.partition_point(|case| case.operation < operation);
+        let start = |operation| {
+            self.cases
+                .partition_point(|case| case.operation < operation)
+        };
         start(operation)..start(operation + 1)
     }
 }

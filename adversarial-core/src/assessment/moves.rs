@@ -23,7 +23,10 @@ fn by_suffix<'a>(paths: impl IntoIterator<Item = &'a str>) -> FxHashMap<&'a str,
     let mut owners = FxHashMap::default();
     for path in paths {
         for suffix in suffixes(path) {
-            owners.entry(suffix).and_modify(|owner| *owner = None).or_insert(Some(path));
+            owners
+                .entry(suffix)
+                .and_modify(|owner| *owner = None)
+                .or_insert(Some(path));
         }
     }
     owners
@@ -35,7 +38,10 @@ mod tests {
 
     #[test]
     fn only_a_name_that_is_unique_on_both_sides_is_followed() {
-        assert_eq!(follow(["a::list"], ["b::list", "b::get"])["a::list"], "b::list");
+        assert_eq!(
+            follow(["a::list"], ["b::list", "b::get"])["a::list"],
+            "b::list"
+        );
         assert!(follow(["a::list"], ["b::list", "c::list"]).is_empty());
         assert!(follow(["a::list", "b::list"], ["c::list"]).is_empty());
     }
@@ -43,6 +49,9 @@ mod tests {
     #[test]
     fn a_module_that_moves_whole_keeps_its_namesakes_apart() {
         let moves = follow(["a::x::list", "a::y::list"], ["b::y::list", "b::x::list"]);
-        assert_eq!((moves["a::x::list"], moves["a::y::list"]), ("b::x::list", "b::y::list"));
+        assert_eq!(
+            (moves["a::x::list"], moves["a::y::list"]),
+            ("b::x::list", "b::y::list")
+        );
     }
 }

@@ -58,6 +58,9 @@ impl Summary {
 impl Assessment {
     /// The totals of the selected operations, also of those that imply no case.
     pub fn summary(&self) -> Summary {
-        Summary { operations: self.selected().count(), ..Summary::of(self.entries()) }
+        Summary {
+            operations: self.selected().count(),
+            ..Summary::of(self.entries())
+        }
     }
 }

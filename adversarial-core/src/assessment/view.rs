@@ -23,12 +23,19 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     /// The worst of this assessment.
     pub fn of(assessment: &'a Assessment) -> Self {
-        Self { assessment, filter: None, all: false, least: Severity::High }
+        Self {
+            assessment,
+            filter: None,
+            all: false,
+            least: Severity::High,
+        }
     }
 
     /// The cases that the filter lets through, by operation.
     pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
-        self.assessment.entries().filter(move |&it| self.filter.is_none_or(|by| by.matches(it)))
+        self.assessment
+            .entries()
+            .filter(move |&it| self.filter.is_none_or(|by| by.matches(it)))
     }
 
     /// Their totals.
@@ -55,8 +62,11 @@ impl<'a> View<'a> {
     /// One sentence on whether the gate holds, if one was applied.
     pub fn verdict(self) -> Option<String> {
         let gate = self.assessment.gate()?;
-        let new =
-            if self.assessment.drift().is_some() || self.assessment.compared { "new " } else { "" };
+        let new = if self.assessment.drift().is_some() || self.assessment.compared {
+            "new "
+        } else {
+            ""
+        };
         let level = match gate.deny {
             Some(Severity::Critical) => " at critical".into(),
             Some(deny) => format!(" at {deny} or above"),
@@ -68,18 +78,31 @@ impl<'a> View<'a> {
                 None => "The gate holds: no case failed.".into(),
             });
         }
-        let cases = |breach| self.entries().filter(|it| it.breach() == Some(breach)).count();
-        let errors = self.assessment.diagnostics.iter().filter(|it| it.level != Level::Warning);
+        let cases = |breach| {
+            self.entries()
+                .filter(|it| it.breach() == Some(breach))
+                .count()
+        };
+        let errors = self
+            .assessment
+            .diagnostics
+            .iter()
+            .filter(|it| it.level != Level::Warning);
         let causes = [
             (cases(Breach::Failed), "failed case".into(), String::new()),
             (cases(Breach::LostTest), "lost test".into(), String::new()),
-            (cases(Breach::WeakEvidence), "case".into(), format!(" short of `{}`", gate.require)),
+            (
+                cases(Breach::WeakEvidence),
+                "case".into(),
+                format!(" short of `{}`", gate.require),
+            ),
             (cases(Breach::Gap), format!("{new}gap"), level),
             (errors.count(), "error".into(), String::new()),
         ];
         let causes = causes.into_iter().filter(|(number, ..)| *number > 0);
-        let causes: Vec<_> =
-            causes.map(|(number, what, rest)| count(number, &what) + &rest).collect();
+        let causes: Vec<_> = causes
+            .map(|(number, what, rest)| count(number, &what) + &rest)
+            .collect();
         Some(format!("The gate does not hold: {}.", causes.join(", ")))
     }
 }
@@ -87,5 +110,9 @@ impl<'a> View<'a> {
 /// Sorts the worst first. Of equal severity, abuse comes before misuse and edge cases.
 pub(super) fn rank(entry: Entry) -> impl Ord + use<> {
     let breach = entry.breach().unwrap_or(Breach::Gap);
-    (entry.status(), breach, Reverse((entry.case.severity, entry.case.kind.class)))
+    (
+        entry.status(),
+        breach,
+        Reverse((entry.case.severity, entry.case.kind.class)),
+    )
 }

@@ -17,26 +17,29 @@ impl Assessment {
     /// Sets aside the cases that have a waiver in force on this day.
     pub fn waive(&mut self, config: &Config, today: Date) {
         let lookup = Lookup::new(self);
-        let found: Vec<_> = config.waivers.iter().map(|it| cases_for(it, today, &lookup)).collect();
+        let found: Vec<_> = config
+            .waivers
+            .iter()
+            .map(|it| cases_for(it, today, &lookup))
+            .collect();
         for ((waiver, location), found) in config.located_waivers().zip(found) {
             match found {
                 Ok(cases) => {
                     let Waiver { reason, until, .. } = waiver.clone();
-                    let waived = Arc::new(Waived { reason, until, location });
+                    let waived = Arc::new(Waived {
+                        reason,
+                        until,
+                        location,
+                    });
                     for index in cases {
-                        self.standings[index].waived.get_or_insert_with(|| waived.clone());
+                        self.standings[index]
+                            .waived
+                            .get_or_insert_with(|| waived.clone());
                     }
                 }
                 Err(diagnostic) => self.diagnostics.push(diagnostic.at(location)),
             }
         }
-    }
-}
-
-impl Waiver {
-    /// The last day of a waiver that no longer waives.
-    pub fn expired(&self, today: Date) -> Option<Date> {
-        self.until.filter(|&until| until < today)
     }
 }
 

@@ -64,7 +64,10 @@ impl Binding {
     }
 
     pub fn is_about_param(self) -> bool {
-        matches!(self, Self::Param | Self::ParamType | Self::Min | Self::Max | Self::Parent)
+        matches!(
+            self,
+            Self::Param | Self::ParamType | Self::Min | Self::Max | Self::Parent
+        )
     }
 }
 
@@ -94,7 +97,10 @@ impl Definition {
     pub(super) fn used_variables(&self) -> Vec<&Variable> {
         let mut used = FxHashSet::default();
         self.visit_patterns(|_, text| used.extend(placeholder::names(text).map(String::from)));
-        self.variables.iter().filter(|variable| used.contains(&variable.name)).collect()
+        self.variables
+            .iter()
+            .filter(|variable| used.contains(&variable.name))
+            .collect()
     }
 
     /// The variables that neither a target nor a default can fill, so that there are no cases.
@@ -108,7 +114,10 @@ impl Definition {
 /// Every way to choose a value for each of the variables that fan out.
 pub(super) fn fan_out(variables: &[&Variable]) -> Vec<Choices> {
     let mut all = vec![Choices::new()];
-    for variable in variables.iter().filter(|variable| !variable.fan().is_empty()) {
+    for variable in variables
+        .iter()
+        .filter(|variable| !variable.fan().is_empty())
+    {
         let with_each = |choices: &Choices| {
             let with = |value: &Scalar| {
                 [&choices[..], &[(variable.name.clone(), value.0.clone())]].concat()

@@ -168,7 +168,10 @@ impl Clues {
 
     /// Its clues, in the order of [`Clue::ALL`].
     pub fn iter(self) -> impl Iterator<Item = Clue> {
-        Clue::ALL.iter().copied().filter(move |&clue| self.has(clue))
+        Clue::ALL
+            .iter()
+            .copied()
+            .filter(move |&clue| self.has(clue))
     }
 
     /// Adds the clue if it holds.
@@ -187,7 +190,11 @@ impl BitOr for Clues {
 
 impl FromIterator<Clue> for Clues {
     fn from_iter<I: IntoIterator<Item = Clue>>(clues: I) -> Self {
-        Self(clues.into_iter().fold(0, |bits, clue| bits | 1 << clue as u8))
+        Self(
+            clues
+                .into_iter()
+                .fold(0, |bits, clue| bits | 1 << clue as u8),
+        )
     }
 }
 
@@ -205,7 +212,9 @@ impl Serialize for Clues {
 
 impl<'de> Deserialize<'de> for Clues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Vec::<Clue>::deserialize(deserializer)?.into_iter().collect())
+        Ok(Vec::<Clue>::deserialize(deserializer)?
+            .into_iter()
+            .collect())
     }
 }
 
@@ -213,10 +222,14 @@ impl<'de> Deserialize<'de> for Clues {
 impl<'de> Deserialize<'de> for Clue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        Self::ALL.iter().copied().find(|clue| clue.name() == name).ok_or_else(|| {
-            let nearest = nearest(&name, Self::ALL.iter().map(|clue| clue.name()));
-            let nearest = nearest.unwrap_or_default();
-            D::Error::custom(format!("unknown clue `{name}`; the nearest is `{nearest}`"))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|clue| clue.name() == name)
+            .ok_or_else(|| {
+                let nearest = nearest(&name, Self::ALL.iter().map(|clue| clue.name()));
+                let nearest = nearest.unwrap_or_default();
+                D::Error::custom(format!("unknown clue `{name}`; the nearest is `{nearest}`"))
+            })
     }
 }

@@ -4,25 +4,34 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Case;
 use super::inspect::{Target, settings, targets};
 use super::kind::Kind;
 use super::select;
-use crate::case::Case;
 use crate::operation::{Number, Operation, Param};
 
 /// The cases of each operation in turn: those about all of it, then those of each param.
 pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> {
-    let each = operations.par_iter().zip(settings(operations).collect::<Vec<_>>()).enumerate();
+    let each = operations
+        .par_iter()
+        .zip(settings(operations).collect::<Vec<_>>())
+        .enumerate();
     each.flat_map_iter(|(index, (operation, setting))| {
         let (mut cases, mut measured) = (Vec::new(), Vec::new());
-        let wanted = kinds.iter().filter(|kind| kind.objection(operation).is_none());
+        let wanted = kinds
+            .iter()
+            .filter(|kind| kind.objection(operation).is_none());
         let (of_params, of_whole): (Vec<_>, Vec<_>) = wanted.partition(|kind| kind.is_about_param);
 
         for target in targets(operation, setting) {
             let param = target.param.map(|at| &operation.params[at]);
             let first = cases.len();
             measured.clear();
-            for &kind in if param.is_some() { &of_params } else { &of_whole } {
+            for &kind in if param.is_some() {
+                &of_params
+            } else {
+                &of_whole
+            } {
                 let is_taken = |case: &Case| case.kind_names().any(|name| name == &*kind.name);
                 if !kind.applies(&target, param) || cases[first..].iter().any(is_taken) {
                     continue;
@@ -55,10 +64,16 @@ fn add(
 ) {
     let param = param.filter(|_| case.kind.source.is_built_in);
     let measure = param.and_then(|param| case.kind.input.measure(param));
-    if let Some(&(_, at)) = measured.iter().find(|(earlier, _)| Some(*earlier) == measure) {
+    if let Some(&(_, at)) = measured
+        .iter()
+        .find(|(earlier, _)| Some(*earlier) == measure)
+    {
         let twin = &mut cases[at];
         twin.aliases.push(case.kind.name.clone());
-        twin.severity = twin.kind.configured.unwrap_or(twin.severity.max(case.severity));
+        twin.severity = twin
+            .kind
+            .configured
+            .unwrap_or(twin.severity.max(case.severity));
         return;
     }
     measured.extend(measure.map(|measure| (measure, cases.len())));
@@ -69,9 +84,16 @@ impl Kind {
     /// The key of `applicable_to` that rules the whole operation out by name.
     pub(super) fn objection(&self, operation: &Operation) -> Option<&'static str> {
         let lacks_invariant = self.needs_invariant
-            && !self.invariants.iter().any(|invariant| select::is_about(invariant, operation));
-        select::objection(&self.source.definition.applicable_to, &self.invariants, operation)
-            .or(lacks_invariant.then_some("invariant_tags"))
+            && !self
+                .invariants
+                .iter()
+                .any(|invariant| select::is_about(invariant, operation));
+        select::objection(
+            &self.source.definition.applicable_to,
+            &self.invariants,
+            operation,
+        )
+        .or(lacks_invariant.then_some("invariant_tags"))
     }
 
     #[inline]

@@ -66,9 +66,13 @@ impl Generator {
             Syntax::Toml => parse_toml(&text),
         };
         match parsed {
-            Ok(definition) => {
-                Ok(Self { definition, file: file.into(), is_built_in: false, syntax, text })
-            }
+            Ok(definition) => Ok(Self {
+                definition,
+                file: file.into(),
+                is_built_in: false,
+                syntax,
+                text,
+            }),
             Err((line, message)) => Err(Diagnostic::error(INVALID, message)
                 .at(Location::new(file, line.max(1)))
                 .help("docs/generators.md lists every key, value and limit")),
@@ -77,7 +81,10 @@ impl Generator {
 
     /// The line of the value at `path`, such as `template/steps/0`, or else of what should hold it.
     pub(super) fn location(&self, path: &str) -> Location {
-        Location::new(self.file.clone(), outline::line_of(&self.text, self.syntax, path))
+        Location::new(
+            self.file.clone(),
+            outline::line_of(&self.text, self.syntax, path),
+        )
     }
 
     /// The first line from that of `path` on that holds `excerpt`.
@@ -85,10 +92,15 @@ impl Generator {
         let start = self.location(path);
         let mut lines = self.text.lines().zip(1..).skip(start.line as usize - 1);
         // `{name}` also stands within each `{{name}}`.
-        let holds =
-            |line: &str| line.match_indices(excerpt).any(|(at, _)| !line[..at].ends_with('{'));
+        let holds = |line: &str| {
+            line.match_indices(excerpt)
+                .any(|(at, _)| !line[..at].ends_with('{'))
+        };
         let found = lines.find(|(line, _)| holds(line) && !line.trim_start().starts_with('#'));
-        Location { line: found.map_or(start.line, |(_, number)| number), ..start }
+        Location {
+            line: found.map_or(start.line, |(_, number)| number),
+            ..start
+        }
     }
 }
 
@@ -97,7 +109,10 @@ fn parse_toml(text: &str) -> Result<Definition, (u32, String)> {
     let text = text.replace("\r\n", "\n");
     toml::from_str(&text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        (text::line_at(text.as_bytes(), offset), error.message().to_owned())
+        (
+            text::line_at(text.as_bytes(), offset),
+            error.message().to_owned(),
+        )
     })
 }
 
@@ -112,13 +127,20 @@ fn parse_yaml(text: &str) -> Result<Definition, (u32, String)> {
         with_snippet: false,
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error: YamlError| {
-        let line = error.location().map_or(1, |location| location.line() as u32);
+        let line = error
+            .location()
+            .map_or(1, |location| location.line() as u32);
         let message = UserMessageFormatter.format_message(error.original_error());
         // The scanner gives up on a run of brackets before the budget sees them.
         if error.budget_breach().is_some() || message.contains("recursion limit") {
-            let limits =
-                format!("{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB", SIZE_LIMIT >> 10);
-            return (line, format!("too complex: with aliases expanded, the limits are {limits}"));
+            let limits = format!(
+                "{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB",
+                SIZE_LIMIT >> 10
+            );
+            return (
+                line,
+                format!("too complex: with aliases expanded, the limits are {limits}"),
+            );
         }
         (line, message.into_owned())
     })

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::clue::{Clue, Clues};
 use super::scenario::Template;
-use crate::case::{Class, Severity, Strategy};
 use crate::input::Input;
 use crate::oracle::Oracle;
+use adversarial_model::labels::{Class, Severity, Strategy};
 
 /// A reusable pattern for a test.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -57,7 +57,9 @@ impl Definition {
         self.template.visit(|text| visit("template", text));
         for entry in &self.cases {
             let texts = [&entry.expectation, &entry.rationale].into_iter().flatten();
-            texts.chain(entry.literal()).for_each(|text| visit("cases", text));
+            texts
+                .chain(entry.literal())
+                .for_each(|text| visit("cases", text));
         }
     }
 }
@@ -197,7 +199,9 @@ impl Applicability {
     /// Whether it says anything about a param.
     pub(super) fn selects_params(&self) -> bool {
         !(self.param_names.is_empty() && self.param_types.is_empty())
-            || (self.param_kinds | self.when | self.unless).iter().any(Clue::is_about_param)
+            || (self.param_kinds | self.when | self.unless)
+                .iter()
+                .any(Clue::is_about_param)
     }
 }
 
@@ -258,7 +262,9 @@ impl CaseEntry {
     /// Every clue that it mentions.
     pub(super) fn clues(&self) -> Clues {
         let own = self.when | self.unless;
-        self.ranks.iter().fold(own, |clues, rank| clues | rank.when | rank.unless)
+        self.ranks
+            .iter()
+            .fold(own, |clues, rank| clues | rank.when | rank.unless)
     }
 }
 

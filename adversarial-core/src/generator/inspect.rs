@@ -59,10 +59,16 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
     let mut by_name = FxHashMap::<&str, usize>::default();
     let mut peers = FxHashMap::<_, usize>::default();
     let mut worths = Vec::new();
-    let mut targets = vec![Target { param: None, clues: Clues::default(), skipped_by: None }];
+    let mut targets = vec![Target {
+        param: None,
+        clues: Clues::default(),
+        skipped_by: None,
+    }];
     let envelope = envelope(params);
-    let parents: FxHashSet<_> =
-        params.iter().filter_map(|it| Some(&it.parent.as_ref()?.value)).collect();
+    let parents: FxHashSet<_> = params
+        .iter()
+        .filter_map(|it| Some(&it.parent.as_ref()?.value))
+        .collect();
 
     for (index, param) in params.iter().enumerate() {
         if param.shadowed || !seen.insert(&param.name) {
@@ -79,7 +85,9 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         clues.add(Clue::Deep, depth > 1);
         clues.add(Clue::Parent, parents.contains(&param.name));
         clues.add(Clue::Addressed, is_addressed(param, operation));
-        let earlier = peers.entry((param.kind.name(), depth, param.is_item())).or_default();
+        let earlier = peers
+            .entry((param.kind.name(), depth, param.is_item()))
+            .or_default();
         clues.add(Clue::AmongFirst, *earlier < FIRST_FEW);
         *earlier += 1;
 
@@ -94,7 +102,11 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         let inherited_skip = holder.and_then(|holder| targets[holder].skipped_by);
         let skipped_by = param.skip.as_ref().map(|_| index).or(inherited_skip);
         by_name.insert(&param.name, targets.len());
-        targets.push(Target { param: Some(index), clues, skipped_by });
+        targets.push(Target {
+            param: Some(index),
+            clues,
+            skipped_by,
+        });
     }
 
     worths.sort_by_key(|&(worth, _)| Reverse(worth));
@@ -112,19 +124,28 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
 
 /// The name of the struct or list that holds this param.
 fn holder_name(name: &str) -> Option<&str> {
-    let field_of = || name.rsplit_once('.').map(|(holder, _)| holder.trim_end_matches("[]"));
+    let field_of = || {
+        name.rsplit_once('.')
+            .map(|(holder, _)| holder.trim_end_matches("[]"))
+    };
     name.strip_suffix("[]").or_else(field_of)
 }
 
 /// The struct that is all there is to the body, as `user` is in `{"user": {..}}`.
 fn envelope(params: &[Param]) -> Option<&str> {
-    let mut outermost = params.iter().filter(|param| is_in_body(param) && param.depth() == 0);
+    let mut outermost = params
+        .iter()
+        .filter(|param| is_in_body(param) && param.depth() == 0);
     let only = outermost.next().filter(|_| outermost.next().is_none())?;
     (only.kind == ParamKind::Object).then_some(&only.name)
 }
 
 fn snake_case(name: &str) -> Cow<'_, str> {
-    if name.contains(char::is_uppercase) { name.to_snake_case().into() } else { name.into() }
+    if name.contains(char::is_uppercase) {
+        name.to_snake_case().into()
+    } else {
+        name.into()
+    }
 }
 
 fn is_addressed(param: &Param, operation: &Operation) -> bool {
@@ -135,12 +156,19 @@ fn is_addressed(param: &Param, operation: &Operation) -> bool {
 }
 
 fn is_optional_field(clues: Clues) -> bool {
-    clues.meets([Clue::TopLevel, Clue::InBody][..].into(), [Clue::Required, Clue::Item][..].into())
+    clues.meets(
+        [Clue::TopLevel, Clue::InBody][..].into(),
+        [Clue::Required, Clue::Item][..].into(),
+    )
 }
 
 fn of_operation(operation: &Operation) -> Clues {
     let mutates = holds(&operation.mutates);
-    let action = operation.action.as_ref().filter(|_| mutates).map(|fact| fact.value);
+    let action = operation
+        .action
+        .as_ref()
+        .filter(|_| mutates)
+        .map(|fact| fact.value);
     let auth = operation.auth.as_ref().map(|fact| fact.value);
     let needs_caller = auth == Some(Auth::Required) || (auth.is_none() && operation.role.is_some());
     let has_fields = |param: &Param| {
@@ -158,7 +186,10 @@ fn of_operation(operation: &Operation) -> Clues {
     clues.add(Clue::Idempotent, holds(&operation.idempotent));
     clues.add(Clue::DeclaredIdempotent, is_declared(&operation.idempotent));
     clues.add(Clue::Caller, needs_caller);
-    clues.add(Clue::DeclaredCaller, needs_caller && operation.auth.iter().any(Fact::is_declared));
+    clues.add(
+        Clue::DeclaredCaller,
+        needs_caller && operation.auth.iter().any(Fact::is_declared),
+    );
     clues.add(Clue::OptionalCaller, auth == Some(Auth::Optional));
     clues.add(Clue::Public, auth == Some(Auth::None));
 
@@ -174,7 +205,10 @@ fn of_operation(operation: &Operation) -> Clues {
 fn of_params(targets: &[Target]) -> Clues {
     use Clue::{Collection, Identifier, InBody, InHeader, Item, Object, Required, Token, TopLevel};
     let count = |when: &[Clue], unless: &[Clue]| {
-        targets.iter().filter(|target| target.clues.meets(when.into(), unless.into())).count()
+        targets
+            .iter()
+            .filter(|target| target.clues.meets(when.into(), unless.into()))
+            .count()
     };
     let has_key = count(&[Clue::IdempotencyKey], &[]) > 0;
     let has_child = count(&[Clue::Child], &[]) > 0;
@@ -183,10 +217,17 @@ fn of_params(targets: &[Target]) -> Clues {
     let mut clues = Clues::default();
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
-    clues.add(Clue::TakesToken, count(&[Token, TopLevel, Required], &[InHeader]) > 0);
+    clues.add(
+        Clue::TakesToken,
+        count(&[Token, TopLevel, Required], &[InHeader]) > 0,
+    );
     clues.add(
         Clue::OptionalFields,
-        targets.iter().filter(|it| is_optional_field(it.clues)).count() > 1,
+        targets
+            .iter()
+            .filter(|it| is_optional_field(it.clues))
+            .count()
+            > 1,
     );
     clues.add(
         Clue::RequiredFields,
@@ -196,8 +237,14 @@ fn of_params(targets: &[Target]) -> Clues {
         Clue::OptionalFilters,
         is_all_optional && count(&[TopLevel], &[InHeader, Clue::Boolean]) > 0,
     );
-    clues.add(Clue::NamesObject, count(&[Identifier, TopLevel, Required], &[]) > 0);
+    clues.add(
+        Clue::NamesObject,
+        count(&[Identifier, TopLevel, Required], &[]) > 0,
+    );
     clues.add(Clue::Batch, count(&[Collection, TopLevel], &[]) > 0);
-    clues.add(Clue::Related, has_child || count(&[Identifier, TopLevel], &[]) > 1);
+    clues.add(
+        Clue::Related,
+        has_child || count(&[Identifier, TopLevel], &[]) > 1,
+    );
     clues
 }

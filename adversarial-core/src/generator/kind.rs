@@ -7,11 +7,11 @@ use super::clue::{Clue, Clues};
 use super::file::Generator;
 use super::format::{CaseEntry, Definition, Status};
 use super::{inspect, placeholder, select};
-use crate::case::{Class, Severity, Strategy};
 use crate::config::Invariant;
 use crate::input::{Input, Scope};
 use crate::operation::Operation;
 use crate::oracle::Oracle;
+use adversarial_model::labels::{Class, Severity, Strategy};
 
 /// What the cases of one entry of a generator share.
 #[derive(Debug)]
@@ -74,7 +74,9 @@ impl Definition {
 impl CaseEntry {
     /// The name of its kind where the variables that fan out have these values.
     pub(super) fn name(&self, choices: &Choices) -> String {
-        choices.iter().fold(self.kind.clone(), |name, (_, value)| name + "-" + &slug(value))
+        choices.iter().fold(self.kind.clone(), |name, (_, value)| {
+            name + "-" + &slug(value)
+        })
     }
 }
 
@@ -84,10 +86,22 @@ impl Kind {
         let definition = &source.definition;
         let wanted = &definition.applicable_to;
         let variables = definition.used_variables();
-        let bindings = || variables.iter().filter_map(|variable| Binding::of(variable));
-        let needed = variables.iter().filter(|variable| variable.default.is_none());
-        let needed: Vec<_> = needed.filter_map(|variable| Binding::of(variable)).collect();
-        let mut when = wanted.when | needed.iter().filter_map(|binding| binding.needs()).collect();
+        let bindings = || {
+            variables
+                .iter()
+                .filter_map(|variable| Binding::of(variable))
+        };
+        let needed = variables
+            .iter()
+            .filter(|variable| variable.default.is_none());
+        let needed: Vec<_> = needed
+            .filter_map(|variable| Binding::of(variable))
+            .collect();
+        let mut when = wanted.when
+            | needed
+                .iter()
+                .filter_map(|binding| binding.needs())
+                .collect();
         when.add(Clue::Related, wanted.requires_relationships);
         let invariants: Arc<[_]> = select::tagged(declared, &wanted.invariant_tags).into();
 
@@ -104,7 +118,9 @@ impl Kind {
             };
             for choices in fan_out(&variables) {
                 let constant = |name: &str| Some(constant(definition, &choices, name)?.into());
-                let literal = entry.literal().map(|text| placeholder::fill(text, constant));
+                let literal = entry
+                    .literal()
+                    .map(|text| placeholder::fill(text, constant));
                 kinds.push(Self {
                     name: entry.name(&choices).into(),
                     class: entry.class,
@@ -155,8 +171,14 @@ impl Kind {
         if let Some(severity) = self.configured {
             return (severity, Clues::default());
         }
-        let rank = self.entry.ranks.iter().find(|rank| clues.meets(rank.when, rank.unless));
-        rank.map_or((self.entry.severity, Clues::default()), |rank| (rank.severity, rank.when))
+        let rank = self
+            .entry
+            .ranks
+            .iter()
+            .find(|rank| clues.meets(rank.when, rank.unless));
+        rank.map_or((self.entry.severity, Clues::default()), |rank| {
+            (rank.severity, rank.when)
+        })
     }
 
     pub(crate) fn reasons(
@@ -165,11 +187,18 @@ impl Kind {
         param: Option<usize>,
         setting: Clues,
     ) -> Vec<&'static str> {
-        let target =
-            inspect::targets(operation, setting).into_iter().find(|target| target.param == param);
+        let target = inspect::targets(operation, setting)
+            .into_iter()
+            .find(|target| target.param == param);
         let (_, ranked_by) = self.rank(target.map(|target| target.clues).unwrap_or_default());
-        let configured = self.configured.map(|_| "the configuration sets this kind's severity");
-        (self.when | ranked_by).iter().map(Clue::phrase).chain(configured).collect()
+        let configured = self
+            .configured
+            .map(|_| "the configuration sets this kind's severity");
+        (self.when | ranked_by)
+            .iter()
+            .map(Clue::phrase)
+            .chain(configured)
+            .collect()
     }
 }
 
@@ -179,6 +208,11 @@ pub(super) fn constant<'a>(
     choices: &'a Choices,
     name: &str,
 ) -> Option<&'a str> {
-    let chosen = choices.iter().find(|(variable, _)| variable == name).map(|(_, value)| value);
-    chosen.or_else(|| Some(&definition.variable(name)?.default.as_ref()?.0)).map(String::as_str)
+    let chosen = choices
+        .iter()
+        .find(|(variable, _)| variable == name)
+        .map(|(_, value)| value);
+    chosen
+        .or_else(|| Some(&definition.variable(name)?.default.as_ref()?.0))
+        .map(String::as_str)
 }

@@ -52,7 +52,11 @@ impl Library {
     pub fn built_in(root: &Path) -> Self {
         let generators = BUILT_IN.clone();
         let owned = generators.iter().flat_map(|generator| {
-            generator.definition.cases.iter().map(|entry| (entry.kind.clone(), generator.clone()))
+            generator
+                .definition
+                .cases
+                .iter()
+                .map(|entry| (entry.kind.clone(), generator.clone()))
         });
         let owners = owned.collect();
         Self {
@@ -86,17 +90,25 @@ impl Library {
     /// Adds a file, or every generator file below a folder. None is read twice.
     pub fn add_path(&mut self, path: &Path) {
         let mut walk = ignore::WalkBuilder::new(path);
-        walk.standard_filters(false).hidden(true).follow_links(true).sort_by_file_path(Ord::cmp);
+        walk.standard_filters(false)
+            .hidden(true)
+            .follow_links(true)
+            .sort_by_file_path(Ord::cmp);
         let mut files = Vec::new();
         for entry in walk.build() {
             match entry {
                 Ok(entry) if !entry.file_type().is_some_and(|kind| kind.is_file()) => {}
                 Ok(entry) if entry.depth() > 0 && Syntax::of(entry.path()).is_none() => {}
                 Ok(entry) => files.push(entry.into_path()),
-                Err(error) => self.diagnostics.push(Diagnostic::fatal(INVALID, error.to_string())),
+                Err(error) => self
+                    .diagnostics
+                    .push(Diagnostic::fatal(INVALID, error.to_string())),
             }
         }
-        files.retain(|file| self.seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        files.retain(|file| {
+            self.seen
+                .insert(file.canonicalize().unwrap_or_else(|_| file.clone()))
+        });
 
         let read: Vec<_> = files.par_iter().map(|file| self.read(file)).collect();
         for generator in read {
@@ -108,8 +120,11 @@ impl Library {
     }
 
     fn read(&self, path: &Path) -> Result<Generator, Diagnostic> {
-        let file =
-            path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        let file = path
+            .strip_prefix(&self.root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace('\\', "/");
         let unreadable = |why: String| {
             Diagnostic::error(INVALID, format!("cannot read this generator: {why}"))
                 .at(Location::new(file.as_str(), 1))
@@ -132,14 +147,19 @@ impl Library {
             return self.diagnostics.extend(faults);
         }
         let generator = Arc::new(generator);
-        self.owners
-            .extend(kind_names(&generator).into_iter().map(|name| (name, generator.clone())));
+        self.owners.extend(
+            kind_names(&generator)
+                .into_iter()
+                .map(|name| (name, generator.clone())),
+        );
         self.generators.push(generator);
     }
 
     /// The generator with this id. Of a built-in one and its replacement, the latter.
     pub fn find(&self, id: &str) -> Option<&Arc<Generator>> {
-        self.generators.iter().rfind(|generator| generator.definition.id.eq_ignore_ascii_case(id))
+        self.generators
+            .iter()
+            .rfind(|generator| generator.definition.id.eq_ignore_ascii_case(id))
     }
 
     pub(super) fn owner(&self, kind: &str) -> Option<&Arc<Generator>> {
@@ -148,10 +168,13 @@ impl Library {
 
     /// The active generator that takes the place of this one.
     pub fn replacement(&self, generator: &Generator) -> Option<&Arc<Generator>> {
-        self.generators.iter().filter(|_| generator.is_built_in).find(|other| {
-            other.definition.status == Status::Active
-                && other.definition.replaces.as_ref() == Some(&generator.definition.id)
-        })
+        self.generators
+            .iter()
+            .filter(|_| generator.is_built_in)
+            .find(|other| {
+                other.definition.status == Status::Active
+                    && other.definition.replaces.as_ref() == Some(&generator.definition.id)
+            })
     }
 
     fn clash(&self, generator: &Generator) -> Option<Diagnostic> {
@@ -160,21 +183,38 @@ impl Library {
             other.is_built_in && replaces.as_ref() == Some(&other.definition.id)
         };
         let fault = |path, message: String, help: String| {
-            Some(Diagnostic::error(INVALID, message).at(generator.location(path)).help(help))
+            Some(
+                Diagnostic::error(INVALID, message)
+                    .at(generator.location(path))
+                    .help(help),
+            )
         };
         let way_out = |other: &Generator, what| match other.is_built_in {
-            true => format!("choose another {what}, or write `replaces: {}`", other.definition.id),
+            true => format!(
+                "choose another {what}, or write `replaces: {}`",
+                other.definition.id
+            ),
             false => format!("choose another {what}: {} has this one", other.file),
         };
 
-        if let Some(old) = replaces.as_ref().filter(|_| !BUILT_IN.iter().any(|it| is_replaced(it)))
+        if let Some(old) = replaces
+            .as_ref()
+            .filter(|_| !BUILT_IN.iter().any(|it| is_replaced(it)))
         {
             let help = "`cargo adversarial generators list` shows their ids".into();
-            return fault("replaces", format!("`{old}` is no built-in generator"), help);
+            return fault(
+                "replaces",
+                format!("`{old}` is no built-in generator"),
+                help,
+            );
         }
         match self.find(id) {
             Some(other) if !is_replaced(other) => {
-                return fault("id", format!("the id `{id}` is taken"), way_out(other, "id"));
+                return fault(
+                    "id",
+                    format!("the id `{id}` is taken"),
+                    way_out(other, "id"),
+                );
             }
             None if id.starts_with(BUILT_IN_PREFIX) => {
                 let message = format!("ids that start with `{BUILT_IN_PREFIX}` are reserved");
@@ -184,7 +224,11 @@ impl Library {
         }
         kind_names(generator).into_iter().find_map(|name| {
             let other = self.owner(&name).filter(|other| !is_replaced(other))?;
-            fault("cases", format!("the kind `{name}` is taken"), way_out(other, "name"))
+            fault(
+                "cases",
+                format!("the kind `{name}` is taken"),
+                way_out(other, "name"),
+            )
         })
     }
 }
@@ -196,5 +240,8 @@ fn kind_names(generator: &Generator) -> Vec<String> {
     }
     let fan = fan_out(&definition.used_variables());
     let entries = definition.entries();
-    entries.iter().flat_map(|entry| fan.iter().map(|choices| entry.name(choices))).collect()
+    entries
+        .iter()
+        .flat_map(|entry| fan.iter().map(|choices| entry.name(choices)))
+        .collect()
 }

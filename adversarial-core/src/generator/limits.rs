@@ -13,11 +13,19 @@ const TEXT_BYTES: usize = 4096;
 
 /// The top-level key at which a limit is passed, and what there is too much of.
 pub(super) fn excess(definition: &Definition) -> Option<(&'static str, String)> {
-    let Definition { variables, examples, cases, .. } = definition;
-    let values =
-        variables.iter().flat_map(|it| it.default.iter().chain(&it.values).chain(&it.examples));
+    let Definition {
+        variables,
+        examples,
+        cases,
+        ..
+    } = definition;
+    let values = variables
+        .iter()
+        .flat_map(|it| it.default.iter().chain(&it.values).chain(&it.examples));
     let longest_value = values.map(|value| value.0.len()).max().unwrap_or(0);
-    let given = examples.iter().flat_map(|example| example.variables.values());
+    let given = examples
+        .iter()
+        .flat_map(|example| example.variables.values());
     let longest_given = given.map(|value| value.0.len()).max().unwrap_or(0);
     let (mut placeholders, mut longest_pattern) = (0, (0, "template"));
     definition.visit_patterns(|key, text| {
@@ -30,11 +38,20 @@ pub(super) fn excess(definition: &Definition) -> Option<(&'static str, String)> 
         ("examples", examples.len(), EXAMPLES, "examples"),
         ("cases", cases.len(), KINDS, "cases"),
         ("template", placeholders, PLACEHOLDERS, "placeholders"),
-        (longest_pattern.1, longest_pattern.0, TEXT_BYTES, "bytes in one text"),
+        (
+            longest_pattern.1,
+            longest_pattern.0,
+            TEXT_BYTES,
+            "bytes in one text",
+        ),
         ("variables", longest_value, TEXT_BYTES, "bytes in one value"),
         ("examples", longest_given, TEXT_BYTES, "bytes in one value"),
     ];
-    let (key, count, limit, what) =
-        measures.into_iter().find(|(_, count, limit, _)| count > limit)?;
-    Some((key, format!("the generator has {count} {what}, and the limit is {limit}")))
+    let (key, count, limit, what) = measures
+        .into_iter()
+        .find(|(_, count, limit, _)| count > limit)?;
+    Some((
+        key,
+        format!("the generator has {count} {what}, and the limit is {limit}"),
+    ))
 }

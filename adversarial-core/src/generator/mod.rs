@@ -6,6 +6,7 @@
 
 mod advice;
 mod bind;
+mod case;
 mod clue;
 mod derive;
 mod draft;
@@ -31,6 +32,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+pub use self::case::Case;
 pub use self::clue::{Clue, Clues};
 pub use self::draft::Draft;
 pub use self::file::{Generator, Syntax};
@@ -40,8 +42,6 @@ pub use self::library::{FOLDER, Library};
 pub use self::render::RenderError;
 pub use self::scenario::{Scenario, Section, Step, Template};
 
-pub(crate) use self::wording::Wording;
-use crate::case::Case;
 use crate::config::{Config, KindSetting};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::Operation;
@@ -85,15 +85,23 @@ impl Generators {
     /// The kinds of these generators, as the configuration has them.
     pub fn new(library: &Library, config: &Config) -> (Self, Vec<Diagnostic>) {
         // Without one of its generators, a report is incomplete.
-        let fatal = |fault: &Diagnostic| Diagnostic { level: Level::Fatal, ..fault.clone() };
+        let fatal = |fault: &Diagnostic| Diagnostic {
+            level: Level::Fatal,
+            ..fault.clone()
+        };
         let mut diagnostics: Vec<_> = library.diagnostics.iter().map(fatal).collect();
 
         let (mut kinds, mut known) = (Vec::new(), Vec::new());
         for generator in &library.generators {
-            let idleness = if generator.is_built_in { None } else { generator.idleness() };
+            let idleness = if generator.is_built_in {
+                None
+            } else {
+                generator.idleness()
+            };
             let own = Kind::all_of(generator, &config.invariants);
             known.extend(
-                own.iter().flat_map(|kind| [kind.name.to_string(), kind.entry.kind.clone()]),
+                own.iter()
+                    .flat_map(|kind| [kind.name.to_string(), kind.entry.kind.clone()]),
             );
             let is_retired = generator.definition.status == Status::Archived
                 || library.replacement(generator).is_some();
@@ -109,7 +117,9 @@ impl Generators {
             let nearest = nearest(name, &known).cloned().unwrap_or_default();
             let error = Diagnostic::fatal("config", format!("there is no kind `{name}`"));
             diagnostics.push(
-                error.at(config.location_of(name)).help(format!("the nearest is `{nearest}`")),
+                error
+                    .at(config.location_of(name))
+                    .help(format!("the nearest is `{nearest}`")),
             );
         }
         (Self { kinds }, diagnostics)
@@ -153,18 +163,35 @@ impl Generators {
     pub fn digest(&self) -> String {
         let mut hasher = Sha256::new();
         for kind in &self.kinds {
-            let Kind { name, input, oracle, when, unless, configured, entry, source, .. } = &**kind;
+            let Kind {
+                name,
+                input,
+                oracle,
+                when,
+                unless,
+                configured,
+                entry,
+                source,
+                ..
+            } = &**kind;
             let ranking = (configured, entry.severity, &entry.ranks);
             let reach = (when, unless, &source.definition.applicable_to);
             hasher.update(serde_json::json!([name, input, oracle, ranking, reach]).to_string());
         }
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hasher
+            .finalize()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
     }
 }
 
 /// The kind with its configured severity, unless it is turned off.
 fn configured(kind: Kind, config: &Config) -> Option<Arc<Kind>> {
-    let setting = config.kinds.get(&*kind.name).or_else(|| config.kinds.get(&kind.entry.kind));
+    let setting = config
+        .kinds
+        .get(&*kind.name)
+        .or_else(|| config.kinds.get(&kind.entry.kind));
     let configured = setting.and_then(|setting| setting.severity());
     (setting != Some(&KindSetting::Off)).then(|| Arc::new(Kind { configured, ..kind }))
 }

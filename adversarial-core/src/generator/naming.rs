@@ -10,9 +10,15 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
         ParamKind::Number(_) => {
             let is_limit = is_limit(words);
             clues.add(Clue::Limit, is_limit);
-            let is_page = matches!(words, ["page"] | ["page", "number" | "num" | "no" | "index"]);
+            let is_page = matches!(
+                words,
+                ["page"] | ["page", "number" | "num" | "no" | "index"]
+            );
             clues.add(Clue::PageNumber, is_page);
-            clues.add(Clue::Offset, is_page || matches!(words, ["offset" | "skip"]));
+            clues.add(
+                Clue::Offset,
+                is_page || matches!(words, ["offset" | "skip"]),
+            );
             clues.add(Clue::Amount, is_amount(words) && !is_limit);
         }
         ParamKind::String(None | Some(TextFormat::Secret)) => {
@@ -24,11 +30,17 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
         ParamKind::Identifier(form) => {
             let is_named_id = matches!(words, [.., "id" | "uuid" | "uid"]);
             let is_text = matches!(form.value, IdForm::Text | IdForm::Opaque);
-            clues.add(Clue::ByName, is_text && !is_named_id && !param.type_name.ends_with("Id"));
+            clues.add(
+                Clue::ByName,
+                is_text && !is_named_id && !param.type_name.ends_with("Id"),
+            );
             clues.add(Clue::Token, is_token(words));
             clues.add(Clue::FileName, is_file_name(words));
             clues.add(Clue::Communal, is_communal(words));
-            clues.add(Clue::UserId, is_user(words) || is_user_type(&param.type_name));
+            clues.add(
+                Clue::UserId,
+                is_user(words) || is_user_type(&param.type_name),
+            );
         }
         ParamKind::Collection(_) => clues.add(Clue::Communal, is_communal(words)),
         ParamKind::Url => clues.add(Clue::Link, true),
@@ -83,15 +95,21 @@ fn is_password(words: &[&str]) -> bool {
     let is_secret = |word: &&str| matches!(*word, "password" | "passphrase" | "passwd" | "pwd");
     let is_about_one = matches!(
         words,
-        [.., "hint" | "verify" | "check" | "confirm" | "confirmation" | "token" | "key"]
-            | ["confirm", ..]
+        [
+            ..,
+            "hint" | "verify" | "check" | "confirm" | "confirmation" | "token" | "key"
+        ] | ["confirm", ..]
     );
     words.iter().any(is_secret) && !is_about_one
 }
 
 fn is_token(words: &[&str]) -> bool {
     match words {
-        [.., "page" | "next" | "continuation" | "sync" | "push" | "csrf", "token"] => false,
+        [
+            ..,
+            "page" | "next" | "continuation" | "sync" | "push" | "csrf",
+            "token",
+        ] => false,
         _ => matches!(words, [.., "token"]),
     }
 }
@@ -99,16 +117,20 @@ fn is_token(words: &[&str]) -> bool {
 fn is_file_name(words: &[&str]) -> bool {
     matches!(
         words,
-        [.., "file" | "filename" | "filepath" | "path" | "dir" | "directory"]
-            | [.., "file" | "snapshot" | "backup" | "archive", "name"]
+        [
+            ..,
+            "file" | "filename" | "filepath" | "path" | "dir" | "directory"
+        ] | [.., "file" | "snapshot" | "backup" | "archive", "name"]
     )
 }
 
 fn is_link(words: &[&str]) -> bool {
     matches!(
         words,
-        [.., "url" | "uri" | "link" | "href" | "website" | "homepage" | "webhook" | "redirect"]
-            | ["redirect" | "return", "to"]
+        [
+            ..,
+            "url" | "uri" | "link" | "href" | "website" | "homepage" | "webhook" | "redirect"
+        ] | ["redirect" | "return", "to"]
     )
 }
 
@@ -135,16 +157,31 @@ fn is_user(words: &[&str]) -> bool {
 }
 
 fn is_user_type(type_name: &str) -> bool {
-    ["UserId", "PersonId", "MemberId"].iter().any(|ending| type_name.ends_with(ending))
+    ["UserId", "PersonId", "MemberId"]
+        .iter()
+        .any(|ending| type_name.ends_with(ending))
 }
 
 /// How much it would hurt if an update wiped this field: 0 for no more than any other.
 pub(super) fn worth(words: &[&str]) -> u8 {
     match words {
-        [.., "shard" | "sort" | "partition" | "cache" | "idempotency", "key"] => 0,
-        [.., "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate"] => 3,
-        [.., "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups"] => 2,
-        [.., "body" | "content" | "notes" | "description" | "data" | "text" | "bio"] => 1,
+        [
+            ..,
+            "shard" | "sort" | "partition" | "cache" | "idempotency",
+            "key",
+        ] => 0,
+        [
+            ..,
+            "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate",
+        ] => 3,
+        [
+            ..,
+            "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups",
+        ] => 2,
+        [
+            ..,
+            "body" | "content" | "notes" | "description" | "data" | "text" | "bio",
+        ] => 1,
         _ => 0,
     }
 }
@@ -152,7 +189,10 @@ pub(super) fn worth(words: &[&str]) -> u8 {
 /// The clues that the name and the routes of an operation give.
 pub(super) fn of_operation(operation: &Operation) -> Clues {
     let name = operation.path.rsplit("::").next().unwrap_or_default();
-    let last_segments = operation.routes.iter().filter_map(|route| route.path.rsplit('/').next());
+    let last_segments = operation
+        .routes
+        .iter()
+        .filter_map(|route| route.path.rsplit('/').next());
     let mut clues = Clues::default();
     for name in std::iter::once(name).chain(last_segments) {
         let words: Vec<_> = name.split(['_', '-']).collect();
@@ -160,8 +200,10 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
         clues.add(Clue::Social, words.iter().any(|word| is_social(word)));
     }
     for route in &operation.routes {
-        let mut before_any_id =
-            route.path.split('/').take_while(|segment| !segment.starts_with('{'));
+        let mut before_any_id = route
+            .path
+            .split('/')
+            .take_while(|segment| !segment.starts_with('{'));
         clues.add(
             Clue::BackOffice,
             before_any_id.any(|segment| matches!(segment, "admin" | "system")),
@@ -173,7 +215,10 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
 /// Whether callers use it before they have credentials.
 fn is_entrance(words: &[&str]) -> bool {
     let is_way_in = |word: &&str| {
-        matches!(*word, "login" | "prelogin" | "signin" | "signup" | "authenticate" | "forgot")
+        matches!(
+            *word,
+            "login" | "prelogin" | "signin" | "signup" | "authenticate" | "forgot"
+        )
     };
     let is_phrase = |pair: &[&str]| {
         matches!(

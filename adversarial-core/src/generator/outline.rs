@@ -16,11 +16,15 @@ pub(super) fn line_of(text: &str, syntax: Syntax, path: &str) -> u32 {
 }
 
 fn line_in_toml(text: &str, path: &[&str]) -> u32 {
-    let Ok(document) = toml::de::DeTable::parse(text) else { return 1 };
+    let Ok(document) = toml::de::DeTable::parse(text) else {
+        return 1;
+    };
     let root = DeValue::Table(document.into_inner());
     let (mut value, mut offset) = (&root, 0);
     for &part in path {
-        let inner = part.parse::<usize>().map_or_else(|_| value.get(part), |at| value.get(at));
+        let inner = part
+            .parse::<usize>()
+            .map_or_else(|_| value.get(part), |at| value.get(at));
         let Some(inner) = inner else { break };
         (value, offset) = (inner.get_ref(), inner.span().start);
     }
@@ -65,7 +69,11 @@ fn line_in_yaml(text: &str, path: &[&str]) -> u32 {
         }
         if let Event::MappingStart { .. } | Event::SequenceStart { .. } = event {
             let is_mapping = matches!(event, Event::MappingStart { .. });
-            open.push(Open { is_mapping, nodes: 0, on_path: false });
+            open.push(Open {
+                is_mapping,
+                nodes: 0,
+                on_path: false,
+            });
         }
     }
     line

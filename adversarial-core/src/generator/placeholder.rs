@@ -22,7 +22,9 @@ pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
             Some(0) => {
                 let end = rest.find("}}").map_or(rest.len(), |at| at + 2);
                 let written = &rest[..end];
-                let name = written[2..].strip_suffix("}}").map(|name| name.trim_matches(' '));
+                let name = written[2..]
+                    .strip_suffix("}}")
+                    .map(|name| name.trim_matches(' '));
                 match name.filter(|name| is_name(name)) {
                     Some(name) => (Piece::Placeholder { name, written }, end),
                     None => (Piece::Malformed(written), end),

@@ -8,7 +8,7 @@ use super::format::Applicability;
 use super::kind::Kind;
 use super::render::quoted;
 use super::scenario::one_line;
-use crate::case::Strategy;
+use adversarial_model::labels::Strategy;
 
 const INTRODUCTION: &str = "\
 # Kinds of case
@@ -32,11 +32,23 @@ impl Generators {
         let first = *entries.first()?;
         entries.retain(|entry| entry.choices == first.choices);
 
-        let Kind { generator, strategy, source, .. } = &**first;
-        let origin = if source.is_built_in { "built in" } else { &source.file };
+        let Kind {
+            generator,
+            strategy,
+            source,
+            ..
+        } = &**first;
+        let origin = if source.is_built_in {
+            "built in"
+        } else {
+            &source.file
+        };
         let mut lines = vec![
             format!("{kind}: {}", first.title()),
-            format!("{generator} ({origin}), {strategy}, {}", source.definition.status),
+            format!(
+                "{generator} ({origin}), {strategy}, {}",
+                source.definition.status
+            ),
         ];
         if !first.description().is_empty() {
             lines.push(format!("\n{}", one_line(first.description())));
@@ -46,37 +58,69 @@ impl Generators {
             lines.push(format!("\nOnly for: {}", selection.join("\n          ")));
         }
         for entry in entries {
-            lines.push(format!("\nApplies:  {}", condition(entry.when, entry.unless)));
+            lines.push(format!(
+                "\nApplies:  {}",
+                condition(entry.when, entry.unless)
+            ));
             lines.push(format!("Class:    {}", entry.class));
             lines.push(format!("Expects:  {}", expectation(entry)));
-            lines.push(format!("Severity: {}", severities(entry).join("\n          ")));
+            lines.push(format!(
+                "Severity: {}",
+                severities(entry).join("\n          ")
+            ));
         }
-        let clues = self
-            .named(kind)
-            .fold(Clues::default(), |all, it| all | it.when | it.unless | it.entry.clues());
+        let clues = self.named(kind).fold(Clues::default(), |all, it| {
+            all | it.when | it.unless | it.entry.clues()
+        });
         if !clues.is_empty() {
             lines.push("\nClues:".into());
-            lines.extend(clues.iter().map(|clue| format!("  {}: {}", clue.name(), clue.phrase())));
+            lines.extend(
+                clues
+                    .iter()
+                    .map(|clue| format!("  {}: {}", clue.name(), clue.phrase())),
+            );
         }
         Some(lines.join("\n") + "\n")
     }
 
     /// The reference page of all kinds, in Markdown.
     pub fn reference(&self) -> String {
-        let mut lines = vec![INTRODUCTION.to_owned(), "| Strategy | Kinds |\n|---|---|".into()];
+        let mut lines = vec![
+            INTRODUCTION.to_owned(),
+            "| Strategy | Kinds |\n|---|---|".into(),
+        ];
         for &strategy in Strategy::ALL {
-            let links = self.firsts(strategy).map(|kind| format!("[`{0}`](#{0})", kind.name));
-            lines.push(format!("| {strategy} | {} |", links.collect::<Vec<_>>().join(", ")));
+            let links = self
+                .firsts(strategy)
+                .map(|kind| format!("[`{0}`](#{0})", kind.name));
+            lines.push(format!(
+                "| {strategy} | {} |",
+                links.collect::<Vec<_>>().join(", ")
+            ));
         }
-        for kind in Strategy::ALL.iter().flat_map(|&strategy| self.firsts(strategy)) {
-            lines.push(format!("\n## {}\n\n{} (`{}`).", kind.name, kind.title(), kind.generator));
+        for kind in Strategy::ALL
+            .iter()
+            .flat_map(|&strategy| self.firsts(strategy))
+        {
+            lines.push(format!(
+                "\n## {}\n\n{} (`{}`).",
+                kind.name,
+                kind.title(),
+                kind.generator
+            ));
             lines.push(format!("{}\n", one_line(kind.description())));
             lines.push(
                 "| Applies | Class | Oracle | Expectation | Severity |\n|---|---|---|---|---|"
                     .into(),
             );
             lines.extend(self.named(&kind.name).map(|entry| {
-                let Kind { class, oracle, when, unless, .. } = &**entry;
+                let Kind {
+                    class,
+                    oracle,
+                    when,
+                    unless,
+                    ..
+                } = &**entry;
                 let (applies, expects) = (condition(*when, *unless), expectation(entry));
                 let severity = severities(entry).join("<br>");
                 format!("| {applies} | {class} | `{oracle}` | {expects} | {severity} |")
@@ -84,19 +128,25 @@ impl Generators {
         }
         lines.push("\n## Clues\n\n| Clue | Holds where |\n|---|---|".into());
         lines.extend(
-            Clue::ALL.iter().map(|clue| format!("| `{}` | {} |", clue.name(), clue.phrase())),
+            Clue::ALL
+                .iter()
+                .map(|clue| format!("| `{}` | {} |", clue.name(), clue.phrase())),
         );
         lines.join("\n") + "\n"
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Kind>> {
-        self.kinds.iter().filter(move |kind| *kind.name == *name || kind.entry.kind == name)
+        self.kinds
+            .iter()
+            .filter(move |kind| *kind.name == *name || kind.entry.kind == name)
     }
 
     /// The first entry of each kind that has this strategy.
     fn firsts(&self, strategy: Strategy) -> impl Iterator<Item = &Arc<Kind>> {
         let entries = self.kinds.chunk_by(|left, right| left.name == right.name);
-        entries.map(|entries| &entries[0]).filter(move |kind| kind.strategy == strategy)
+        entries
+            .map(|entries| &entries[0])
+            .filter(move |kind| kind.strategy == strategy)
     }
 }
 
@@ -112,7 +162,11 @@ pub(super) fn condition(when: Clues, unless: Clues) -> String {
 
 /// The keys of `applicable_to` that select by name, one line each.
 fn selection(wanted: &Applicability) -> Vec<String> {
-    let param_kinds = wanted.param_kinds.iter().map(|clue| clue.name().to_owned()).collect();
+    let param_kinds = wanted
+        .param_kinds
+        .iter()
+        .map(|clue| clue.name().to_owned())
+        .collect();
     let keys = [
         ("interactions", &wanted.interactions),
         ("concepts", &wanted.concepts),
@@ -125,11 +179,18 @@ fn selection(wanted: &Applicability) -> Vec<String> {
         ("param_types", &wanted.param_types),
     ];
     let given = keys.into_iter().filter(|(_, names)| !names.is_empty());
-    given.map(|(key, names)| format!("{key} {}", quoted(names))).collect()
+    given
+        .map(|(key, names)| format!("{key} {}", quoted(names)))
+        .collect()
 }
 
 fn expectation(kind: &Kind) -> String {
-    one_line(kind.entry.expectation.as_deref().unwrap_or(kind.oracle.expectation()))
+    one_line(
+        kind.entry
+            .expectation
+            .as_deref()
+            .unwrap_or(kind.oracle.expectation()),
+    )
 }
 
 fn severities(kind: &Kind) -> Vec<String> {
@@ -139,6 +200,12 @@ fn severities(kind: &Kind) -> Vec<String> {
     let ranks = kind.entry.ranks.iter();
     let ranks =
         ranks.map(|rank| format!("{} {}", rank.severity, condition(rank.when, rank.unless)));
-    let otherwise = if kind.entry.ranks.is_empty() { "" } else { "else " };
-    ranks.chain([format!("{otherwise}{}", kind.entry.severity)]).collect()
+    let otherwise = if kind.entry.ranks.is_empty() {
+        ""
+    } else {
+        "else "
+    };
+    ranks
+        .chain([format!("{otherwise}{}", kind.entry.severity)])
+        .collect()
 }

@@ -35,7 +35,11 @@ pub enum RenderError {
 
 /// The names in backticks, with commas between.
 pub(super) fn quoted(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-    names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+    names
+        .into_iter()
+        .map(|name| format!("`{name}`"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Definition {
@@ -59,7 +63,9 @@ impl Definition {
         let mut missing = Vec::new();
         self.template.visit(|text| {
             missing.extend(
-                placeholder::names(text).filter(|name| value_of(name).is_none()).map(String::from),
+                placeholder::names(text)
+                    .filter(|name| value_of(name).is_none())
+                    .map(String::from),
             );
         });
         if !missing.is_empty() {
@@ -87,6 +93,10 @@ impl Variable {
             }
             _ => return Ok(()),
         };
-        Err(RenderError::Mistyped { name: self.name.clone(), value: value.into(), expected })
+        Err(RenderError::Mistyped {
+            name: self.name.clone(),
+            value: value.into(),
+            expected,
+        })
     }
 }

@@ -77,7 +77,12 @@ impl Template {
             title: fill(&self.title_pattern),
             hypothesis: fill(&self.hypothesis_pattern),
             preconditions: self.preconditions.iter().map(|text| fill(text)).collect(),
-            setup: self.setup.iter().flatten().map(|step| step.fill(fill)).collect(),
+            setup: self
+                .setup
+                .iter()
+                .flatten()
+                .map(|step| step.fill(fill))
+                .collect(),
             steps: self.steps.iter().map(|step| step.fill(fill)).collect(),
             expected_result: self.expected_result.as_deref().map(&mut *fill),
             invariants: self.invariants.iter().map(|text| fill(text)).collect(),
@@ -94,9 +99,15 @@ impl Template {
 
     /// Each step, with its place in the file.
     pub(super) fn placed_steps(&self) -> impl Iterator<Item = (String, &Step)> {
-        let lists = [("setup", self.setup.as_deref().unwrap_or_default()), ("steps", &self.steps)];
+        let lists = [
+            ("setup", self.setup.as_deref().unwrap_or_default()),
+            ("steps", &self.steps),
+        ];
         lists.into_iter().flat_map(|(key, steps)| {
-            steps.iter().enumerate().map(move |(at, step)| (format!("template/{key}/{at}"), step))
+            steps
+                .iter()
+                .enumerate()
+                .map(move |(at, step)| (format!("template/{key}/{at}"), step))
         })
     }
 }
@@ -115,7 +126,10 @@ impl Step {
 }
 
 fn fill_members(members: &Map<String, Value>, fill: &mut Fill<'_>) -> Map<String, Value> {
-    members.iter().map(|(key, value)| (fill(key), fill_value(value, fill))).collect()
+    members
+        .iter()
+        .map(|(key, value)| (fill(key), fill_value(value, fill)))
+        .collect()
 }
 
 fn fill_value(value: &Value, fill: &mut Fill<'_>) -> Value {
@@ -138,7 +152,11 @@ impl fmt::Display for Step {
         let mut details = Vec::new();
         details.extend(self.actor.iter().map(|actor| format!("as {actor}")));
         details.extend(self.target.iter().map(|target| format!("on {target}")));
-        details.extend(self.parameters.iter().map(|(key, value)| format!("{key} = {value}")));
+        details.extend(
+            self.parameters
+                .iter()
+                .map(|(key, value)| format!("{key} = {value}")),
+        );
 
         let mut line = self.action.clone();
         if !details.is_empty() {
@@ -180,7 +198,11 @@ impl Scenario {
             section("Preconditions", texts(&self.preconditions), dash),
             section("Setup", steps(&self.setup), number),
             section("Steps", steps(&self.steps), number),
-            section("Expected result", texts(self.expected_result.as_slice()), plain),
+            section(
+                "Expected result",
+                texts(self.expected_result.as_slice()),
+                plain,
+            ),
             section("Invariants", texts(&self.invariants), dash),
         ];
         sections.retain(|section| !section.lines.is_empty());
@@ -192,7 +214,12 @@ impl Scenario {
 impl fmt::Display for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
-        for Section { heading, bullets, lines } in self.sections() {
+        for Section {
+            heading,
+            bullets,
+            lines,
+        } in self.sections()
+        {
             writeln!(f, "\n{heading}:")?;
             for (bullet, line) in bullets.iter().zip(lines) {
                 writeln!(f, "  {bullet}{line}")?;

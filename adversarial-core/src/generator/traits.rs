@@ -11,11 +11,15 @@ pub(super) fn of(param: &Param) -> Clues {
 
 pub(super) fn is_in_body(param: &Param) -> bool {
     use Source::{Argument, Body, Form, Json, Message, Multipart};
-    matches!(param.source, Json | Form | Multipart | Body | Message | Argument)
+    matches!(
+        param.source,
+        Json | Form | Multipart | Body | Message | Argument
+    )
 }
 
 pub(super) fn is_declared(flag: &Option<Fact<bool>>) -> bool {
-    flag.as_ref().is_some_and(|fact| fact.value && fact.is_declared())
+    flag.as_ref()
+        .is_some_and(|fact| fact.value && fact.is_declared())
 }
 
 fn of_type(param: &Param) -> Clues {
@@ -26,9 +30,10 @@ fn of_type(param: &Param) -> Clues {
         ParamKind::String(_) => (Clue::String, Some(Clue::Formatted)),
         ParamKind::Number(_) => (Clue::Number, None),
         ParamKind::Boolean => (Clue::Boolean, None),
-        ParamKind::Identifier(form) => {
-            (Clue::Identifier, (form.value == IdForm::Text).then_some(Clue::TextId))
-        }
+        ParamKind::Identifier(form) => (
+            Clue::Identifier,
+            (form.value == IdForm::Text).then_some(Clue::TextId),
+        ),
         ParamKind::Enum { .. } => (Clue::Enum, None),
         ParamKind::Url => (Clue::Url, None),
         ParamKind::Time(_) => (Clue::Time, None),
@@ -47,13 +52,22 @@ fn of_type(param: &Param) -> Clues {
 
     let mut clues: Clues = [kind, presence].into_iter().chain(detail).collect();
     let is_argument = param.source == Source::Argument && param.depth() == 0;
-    clues.add(Clue::Whole, (is_argument || param.wire_name().is_none()) && !param.is_item());
+    clues.add(
+        Clue::Whole,
+        (is_argument || param.wire_name().is_none()) && !param.is_item(),
+    );
     clues.add(Clue::Item, param.is_item());
     clues.add(Clue::InPath, param.source == Source::Path);
-    clues.add(Clue::InHeader, matches!(param.source, Source::Header | Source::Cookie));
+    clues.add(
+        Clue::InHeader,
+        matches!(param.source, Source::Header | Source::Cookie),
+    );
     clues.add(Clue::InJson, param.source == Source::Json);
     clues.add(Clue::InBody, is_in_body(param));
-    clues.add(Clue::Typed, matches!(param.source, Source::Argument | Source::Message));
+    clues.add(
+        Clue::Typed,
+        matches!(param.source, Source::Argument | Source::Message),
+    );
     clues
 }
 
@@ -75,7 +89,10 @@ fn of_facts(param: &Param) -> Clues {
         clues.add(Clue::CountsBytes, max.counts_bytes);
     }
     clues.add(Clue::TenantScoped, holds(&param.tenant_scoped));
-    clues.add(Clue::DeclaredTenantScoped, is_declared(&param.tenant_scoped));
+    clues.add(
+        Clue::DeclaredTenantScoped,
+        is_declared(&param.tenant_scoped),
+    );
     clues.add(Clue::Child, param.parent.is_some());
     clues.add(Clue::IdempotencyKey, holds(&param.idempotency_key));
     clues

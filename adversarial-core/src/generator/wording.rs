@@ -26,12 +26,27 @@ impl Wording<'_> {
     }
 
     pub fn expectation(&self) -> String {
-        let Kind { entry, oracle, source, .. } = self.kind;
+        let Kind {
+            entry,
+            oracle,
+            source,
+            ..
+        } = self.kind;
         let template = &source.definition.template;
         let of_scenario = || {
-            let of_step = || template.steps.iter().rev().find_map(|step| step.expected.as_ref());
+            let of_step = || {
+                template
+                    .steps
+                    .iter()
+                    .rev()
+                    .find_map(|step| step.expected.as_ref())
+            };
             let is_whole_story = *oracle == Oracle::Manual || source.definition.cases.len() == 1;
-            template.expected_result.as_ref().or_else(of_step).filter(|_| is_whole_story)
+            template
+                .expected_result
+                .as_ref()
+                .or_else(of_step)
+                .filter(|_| is_whole_story)
         };
         let pattern = entry.expectation.as_ref().or_else(of_scenario);
         self.line(pattern.map_or(oracle.expectation(), String::as_str))
@@ -47,7 +62,11 @@ impl Wording<'_> {
 
     pub fn scenario(&self) -> Scenario {
         let expectation = self.expectation();
-        self.kind.source.definition.template.fill(&mut |text| self.fill(text, &expectation))
+        self.kind
+            .source
+            .definition
+            .template
+            .fill(&mut |text| self.fill(text, &expectation))
     }
 
     /// Outside the scenario, `{{expectation}}` is the oracle's: the case's own may be this text.
@@ -67,7 +86,11 @@ impl Wording<'_> {
     }
 
     fn value(&self, binding: Binding, expectation: &str) -> Option<String> {
-        let Self { kind, operation, param } = *self;
+        let Self {
+            kind,
+            operation,
+            param,
+        } = *self;
         let joined = |parts: Vec<&str>, by| (!parts.is_empty()).then(|| parts.join(by));
         Some(match binding {
             Binding::Operation => operation.name.clone(),
@@ -75,7 +98,10 @@ impl Wording<'_> {
             Binding::Concept => select::concept(operation, param),
             Binding::Action => action(operation).into(),
             Binding::Invariant => {
-                let about = kind.invariants.iter().filter(|it| select::is_about(it, operation));
+                let about = kind
+                    .invariants
+                    .iter()
+                    .filter(|it| select::is_about(it, operation));
                 let worded: Vec<_> = about
                     .map(|invariant| match &invariant.description {
                         Some(description) => format!("{} ({description})", invariant.id),
@@ -85,9 +111,10 @@ impl Wording<'_> {
                 joined(worded.iter().map(String::as_str).collect(), " and ")?
             }
             Binding::Role => operation.role.as_ref()?.value.clone(),
-            Binding::States => {
-                joined(operation.states.iter().map(String::as_str).collect(), " or ")?
-            }
+            Binding::States => joined(
+                operation.states.iter().map(String::as_str).collect(),
+                " or ",
+            )?,
             Binding::Param => param?.name.clone(),
             Binding::ParamType => param?.type_name.to_string(),
             Binding::Min => param?.min.as_ref()?.value.value.to_string(),
@@ -109,5 +136,9 @@ fn action(operation: &Operation) -> &'static str {
 }
 
 fn unwrapped(text: &str) -> Cow<'_, str> {
-    if text.contains('\n') { one_line(text).into() } else { text.into() }
+    if text.contains('\n') {
+        one_line(text).into()
+    } else {
+        text.into()
+    }
 }

@@ -18,8 +18,13 @@ pub fn unwritten(body: &Block) -> Option<Unwritten> {
     if body.stmts.iter().any(statement_is_todo) {
         return Some(Unwritten::Todo);
     }
-    let mut reachable = body.stmts.iter().take_while(|statement| !is_bare_return(statement));
-    reachable.all(statement_does_nothing).then_some(Unwritten::Empty)
+    let mut reachable = body
+        .stmts
+        .iter()
+        .take_while(|statement| !is_bare_return(statement));
+    reachable
+        .all(statement_does_nothing)
+        .then_some(Unwritten::Empty)
 }
 
 /// Whether the function is a harness trial: its only argument is a `Case`.
@@ -29,8 +34,15 @@ pub fn takes_case(signature: &Signature) -> bool {
     let [FnArg::Typed(argument)] = signature.inputs.iter().collect::<Vec<_>>()[..] else {
         return false;
     };
-    let Type::Path(ty) = &*argument.ty else { return false };
-    argument.attrs.is_empty() && ty.path.segments.last().is_some_and(|last| last.ident == "Case")
+    let Type::Path(ty) = &*argument.ty else {
+        return false;
+    };
+    argument.attrs.is_empty()
+        && ty
+            .path
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == "Case")
 }
 
 fn statement_is_todo(statement: &Stmt) -> bool {
@@ -52,7 +64,9 @@ fn is_todo(expr: &Expr) -> bool {
         Expr::Await(syn::ExprAwait { base: expr, .. })
         | Expr::Try(syn::ExprTry { expr, .. })
         | Expr::Paren(syn::ExprParen { expr, .. })
-        | Expr::Return(syn::ExprReturn { expr: Some(expr), .. }) => is_todo(expr),
+        | Expr::Return(syn::ExprReturn {
+            expr: Some(expr), ..
+        }) => is_todo(expr),
         Expr::Call(call) => call.args.iter().any(is_todo),
         Expr::MethodCall(call) => is_todo(&call.receiver) || call.args.iter().any(is_todo),
         Expr::Match(choice) => {
@@ -64,7 +78,12 @@ fn is_todo(expr: &Expr) -> bool {
 }
 
 fn macro_is_todo(call: &Macro) -> bool {
-    let name = call.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+    let name = call
+        .path
+        .segments
+        .last()
+        .map(|last| last.ident.to_string())
+        .unwrap_or_default();
     let arguments = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
     matches!(&*name, "todo" | "unimplemented")
         || name.starts_with("assert")
@@ -83,7 +102,10 @@ fn statement_does_nothing(statement: &Stmt) -> bool {
     match statement {
         Stmt::Item(_) => true,
         Stmt::Expr(expr, _) => does_nothing(expr),
-        Stmt::Local(local) => local.init.as_ref().is_none_or(|init| does_nothing(&init.expr)),
+        Stmt::Local(local) => local
+            .init
+            .as_ref()
+            .is_none_or(|init| does_nothing(&init.expr)),
         Stmt::Macro(_) => false,
     }
 }
@@ -112,10 +134,19 @@ mod tests {
 
     #[test]
     fn bodies_that_check_nothing_are_unwritten() {
-        for body in ["{}", "{ Ok(()) }", "{ let _ = case; }", "{ return; check(); }"] {
+        for body in [
+            "{}",
+            "{ Ok(()) }",
+            "{ let _ = case; }",
+            "{ return; check(); }",
+        ] {
             assert_eq!(judge(body), Some(Unwritten::Empty), "{body}");
         }
-        for body in ["{ setup(); todo!() }", "{ std::todo!(); Ok(()) }", "{ let x = todo!(); }"] {
+        for body in [
+            "{ setup(); todo!() }",
+            "{ std::todo!(); Ok(()) }",
+            "{ let x = todo!(); }",
+        ] {
             assert_eq!(judge(body), Some(Unwritten::Todo), "{body}");
         }
     }

@@ -28,7 +28,9 @@ pub struct IdPattern {
 impl IdPattern {
     /// Whether this can name more than one case.
     pub fn has_wildcard(&self) -> bool {
-        [&self.operation, &self.param, &self.kind].iter().any(|part| part.contains('*'))
+        [&self.operation, &self.param, &self.kind]
+            .iter()
+            .any(|part| part.contains('*'))
     }
 
     /// Whether this names the case, given its operation's full path.
@@ -38,18 +40,28 @@ impl IdPattern {
 
     /// Whether the operation part names the operation with this full path.
     pub fn names(&self, operation_path: &str) -> bool {
-        let later = operation_path.match_indices("::").map(|(at, _)| &operation_path[at + 2..]);
-        std::iter::once(operation_path).chain(later).any(|suffix| glob(&self.operation, suffix))
+        let later = operation_path
+            .match_indices("::")
+            .map(|(at, _)| &operation_path[at + 2..]);
+        std::iter::once(operation_path)
+            .chain(later)
+            .any(|suffix| glob(&self.operation, suffix))
     }
 }
 
 /// Glob libraries would read the `[]` of `items[].qty` as a character class.
 fn glob(pattern: &str, text: &str) -> bool {
-    let Some((prefix, pattern)) = pattern.split_once('*') else { return pattern == text };
+    let Some((prefix, pattern)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
     let (middle, suffix) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let between = text.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix));
+    let between = text
+        .strip_prefix(prefix)
+        .and_then(|rest| rest.strip_suffix(suffix));
     let after = |rest, piece| str::split_once(rest, piece).map(|(_, after)| after);
-    between.and_then(|rest| middle.split('*').try_fold(rest, after)).is_some()
+    between
+        .and_then(|rest| middle.split('*').try_fold(rest, after))
+        .is_some()
 }
 
 impl FromStr for IdPattern {
@@ -59,7 +71,11 @@ impl FromStr for IdPattern {
         let [operation, param, kind] = id.split('/').collect::<Vec<_>>()[..] else {
             return Err(IdError::NotThreeParts);
         };
-        let parts = [("operation", operation, ":"), ("param", param, ".[]-"), ("kind", kind, "-")];
+        let parts = [
+            ("operation", operation, ":"),
+            ("param", param, ".[]-"),
+            ("kind", kind, "-"),
+        ];
         for (part, text, punctuation) in parts {
             if text.is_empty() {
                 return Err(IdError::Empty(part));
@@ -75,7 +91,11 @@ impl FromStr for IdPattern {
                 return Err(IdError::Character(part, stray));
             }
         }
-        Ok(Self { operation: operation.into(), param: param.into(), kind: kind.into() })
+        Ok(Self {
+            operation: operation.into(),
+            param: param.into(),
+            kind: kind.into(),
+        })
     }
 }
 
@@ -127,6 +147,9 @@ mod tests {
     fn malformed_ids_say_what_is_wrong() {
         assert_eq!("a/b".parse::<IdPattern>(), Err(IdError::NotThreeParts));
         assert_eq!("a//b".parse::<IdPattern>(), Err(IdError::Empty("param")));
-        assert_eq!("a/b/c ".parse::<IdPattern>(), Err(IdError::Character("kind", ' ')));
+        assert_eq!(
+            "a/b/c ".parse::<IdPattern>(),
+            Err(IdError::Character("kind", ' '))
+        );
     }
 }

@@ -22,6 +22,8 @@ impl Parse for Marker {
             Err(error) => Err(Error::new(literal.span(), error)),
         };
         let literals = Punctuated::<LitStr, Token![,]>::parse_terminated(input)?;
-        Ok(Self { ids: literals.into_iter().map(parsed).collect::<Result<_>>()? })
+        Ok(Self {
+            ids: literals.into_iter().map(parsed).collect::<Result<_>>()?,
+        })
     }
 }

@@ -22,11 +22,32 @@ pub const PARAM_KINDS: [&str; 10] = [
     "bytes",
 ];
 
-const OPERATION_FACTS: [&str; 10] =
-    ["name", "route", "mutates", "idempotent", "auth", "role", "states", "tags", "skip", "params"];
-const PARAM_FACTS: [&str; 9] =
-    ["kind", "min", "max", "required", "tenant_scoped", "parent", "idempotency_key", "skip", "ty"];
-const METHODS: [&str; 8] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE"];
+const OPERATION_FACTS: [&str; 10] = [
+    "name",
+    "route",
+    "mutates",
+    "idempotent",
+    "auth",
+    "role",
+    "states",
+    "tags",
+    "skip",
+    "params",
+];
+const PARAM_FACTS: [&str; 9] = [
+    "kind",
+    "min",
+    "max",
+    "required",
+    "tenant_scoped",
+    "parent",
+    "idempotency_key",
+    "skip",
+    "ty",
+];
+const METHODS: [&str; 8] = [
+    "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE",
+];
 
 /// The facts declared on an operation. The fields are named as in the attribute.
 #[derive(Default)]
@@ -156,8 +177,14 @@ fn params(input: ParseStream) -> Result<Vec<ParamAttribute>> {
     parenthesized!(list in input);
     let params = Vec::from_iter(list.parse_terminated(ParamAttribute::parse, Token![,])?);
     for (index, param) in params.iter().enumerate() {
-        if params[..index].iter().any(|earlier| earlier.name == param.name) {
-            return Err(Error::new(param.span, format!("duplicate param `{}`", param.name)));
+        if params[..index]
+            .iter()
+            .any(|earlier| earlier.name == param.name)
+        {
+            return Err(Error::new(
+                param.span,
+                format!("duplicate param `{}`", param.name),
+            ));
         }
     }
     Ok(params)
@@ -185,14 +212,18 @@ fn value<T: Parse>(input: ParseStream) -> Result<T> {
 }
 
 fn flag(input: ParseStream) -> Result<bool> {
-    if input.peek(Token![=]) { Ok(value::<LitBool>(input)?.value) } else { Ok(true) }
+    if input.peek(Token![=]) {
+        Ok(value::<LitBool>(input)?.value)
+    } else {
+        Ok(true)
+    }
 }
 
 fn bound(input: ParseStream) -> Result<Expr> {
     match value(input)? {
-        Expr::Lit(literal) if !matches!(literal.lit, syn::Lit::Int(_) | syn::Lit::Float(_)) => {
-            Err(Error::new(literal.lit.span(), "expected a number or a `const`"))
-        }
+        Expr::Lit(literal) if !matches!(literal.lit, syn::Lit::Int(_) | syn::Lit::Float(_)) => Err(
+            Error::new(literal.lit.span(), "expected a number or a `const`"),
+        ),
         bound => Ok(bound),
     }
 }
@@ -220,7 +251,11 @@ fn one_of(word: &str, known: &[&str]) -> Checked {
 }
 
 fn not_blank(text: &str) -> Checked {
-    if text.trim().is_empty() { Err("this may not be empty".into()) } else { Ok(()) }
+    if text.trim().is_empty() {
+        Err("this may not be empty".into())
+    } else {
+        Ok(())
+    }
 }
 
 fn check_name(name: &str) -> Checked {

@@ -32,8 +32,16 @@ impl Capture {
     #[inline]
     pub fn begin(head: impl FnOnce() -> Request) -> Option<Box<Self>> {
         (LIVE && store::is_open()).then(|| {
-            let body = BodyCopy(Arc::new(Mutex::new(Body { bytes: Vec::new(), truncated: true })));
-            Box::new(Self { request: head(), body, response: None, start: now() })
+            let body = BodyCopy(Arc::new(Mutex::new(Body {
+                bytes: Vec::new(),
+                truncated: true,
+            })));
+            Box::new(Self {
+                request: head(),
+                body,
+                response: None,
+                start: now(),
+            })
         })
     }
 
@@ -45,10 +53,19 @@ impl Capture {
 impl Drop for Capture {
     fn drop(&mut self) {
         if LIVE {
-            let period = Period { start: self.start, end: now() };
+            let period = Period {
+                start: self.start,
+                end: now(),
+            };
             let mut request = self.request.clone().with_body(self.body.lock().clone());
             request.body.truncate(BODY_LIMIT);
-            store::append(period, Exchange { request, response: self.response.take() });
+            store::append(
+                period,
+                Exchange {
+                    request,
+                    response: self.response.take(),
+                },
+            );
         }
     }
 }
@@ -113,5 +130,7 @@ impl<F: Future<Output: Outcome>> Future for Serving<F> {
 }
 
 fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_nanos() as u64)
 }

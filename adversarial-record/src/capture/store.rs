@@ -22,10 +22,21 @@ pub fn is_open() -> bool {
 
 pub fn append(period: Period, mut exchange: Exchange) {
     let Some(path) = &*PATH else { return };
-    redact(&mut exchange, &mut REDACTOR.lock().unwrap_or_else(PoisonError::into_inner));
-    let line = Line { version: Line::VERSION, process: process::id(), period, exchange };
+    redact(
+        &mut exchange,
+        &mut REDACTOR.lock().unwrap_or_else(PoisonError::into_inner),
+    );
+    let line = Line {
+        version: Line::VERSION,
+        process: process::id(),
+        period,
+        exchange,
+    };
     if let Err(error) = write(path, &line) {
-        eprintln!("adversarial-record: cannot write `{}`: {error}", path.display());
+        eprintln!(
+            "adversarial-record: cannot write `{}`: {error}",
+            path.display()
+        );
     }
 }
 
@@ -50,8 +61,14 @@ fn redact(exchange: &mut Exchange, redactor: &mut Redactor) {
     });
     exchange.request.headers = masked.collect();
     if let Some(response) = &mut exchange.response {
-        let location = response.headers.get("location").and_then(|it| it.split(['?', '#']).next());
-        response.headers = location.map(|location| ("location", location)).into_iter().collect();
+        let location = response
+            .headers
+            .get("location")
+            .and_then(|it| it.split(['?', '#']).next());
+        response.headers = location
+            .map(|location| ("location", location))
+            .into_iter()
+            .collect();
         response.body.truncated = true;
     }
 }
@@ -59,5 +76,9 @@ fn redact(exchange: &mut Exchange, redactor: &mut Redactor) {
 /// In one write, so that the lines of several processes do not mix.
 fn write(path: &Path, line: &Line) -> io::Result<()> {
     let text = serde_json::to_string(line)? + "\n";
-    File::options().create(true).append(true).open(path)?.write_all(text.as_bytes())
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)?
+        .write_all(text.as_bytes())
 }

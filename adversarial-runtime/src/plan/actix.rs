@@ -10,8 +10,8 @@ use actix_web::http::Uri;
 use actix_web::http::header::{HeaderName, HeaderValue};
 use actix_web::test::TestRequest;
 use actix_web::{Error, HttpResponse};
-use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::Halt;
+use adversarial_exchange::{Request, Response};
+use adversarial_plan::Halt;
 
 use super::fixture::{Fixture, read_body, unsendable};
 
@@ -37,7 +37,15 @@ impl Fixture {
                     (answer.status().as_u16(), answer.headers().iter().collect());
                 let mut body = pin!(answer.into_body());
                 let next_chunk = async || poll_fn(|context| body.as_mut().poll_next(context)).await;
-                read_body(Response { headers, ..Response::new(status) }, limit, next_chunk).await
+                read_body(
+                    Response {
+                        headers,
+                        ..Response::new(status)
+                    },
+                    limit,
+                    next_chunk,
+                )
+                .await
             }
         })
     }

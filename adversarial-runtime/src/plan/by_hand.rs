@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
-use adversarial_core::exchange::{Exchange, Request, Response};
-use adversarial_core::plan::{forge, in_url};
+use adversarial_exchange::{Exchange, Request, Response};
+use adversarial_plan::{forge, in_url};
 use serde_json::Value;
 
 use super::Fixture;
@@ -24,7 +24,10 @@ impl Fixture {
     /// Sends copies of a request at once. It panics as [`Fixture::send`] does.
     pub async fn send_at_once(&self, actor: &str, request: Request, copies: usize) -> Vec<Reply> {
         let of = |name| {
-            self.cast.actor(name).unwrap_or_else(|| panic!("no actor is `{name}`")).credentials()
+            self.cast
+                .actor(name)
+                .unwrap_or_else(|| panic!("no actor is `{name}`"))
+                .credentials()
         };
         let credentials = match actor.strip_prefix("impostor of ") {
             Some(victim) => forge(of(victim)),
@@ -33,10 +36,18 @@ impl Fixture {
         };
         let sent = credentials
             .into_iter()
-            .fold(request.clone(), |it, (name, value)| it.with_header(&name, value));
+            .fold(request.clone(), |it, (name, value)| {
+                it.with_header(&name, value)
+            });
         let answers = self.answer(vec![sent; copies], BODY_LIMIT).await;
         let answers = answers.unwrap_or_else(|halt| panic!("{halt}"));
-        answers.into_iter().map(|response| Reply { request: request.clone(), response }).collect()
+        answers
+            .into_iter()
+            .map(|response| Reply {
+                request: request.clone(),
+                response,
+            })
+            .collect()
     }
 
     /// The id of an actor's object of this kind, counted from 0.
@@ -46,7 +57,10 @@ impl Fixture {
     /// If the fixture does not give it outright.
     pub fn id(&self, actor: &str, kind: &str, nth: usize) -> Given {
         let id = self.cast.id(actor, kind, nth);
-        Given(id.unwrap_or_else(|| panic!("{actor} has no `{kind}` at {nth}")).clone())
+        Given(
+            id.unwrap_or_else(|| panic!("{actor} has no `{kind}` at {nth}"))
+                .clone(),
+        )
     }
 
     /// The value that the fixture gives an actor under this name.
@@ -56,7 +70,11 @@ impl Fixture {
     /// If it gives none.
     pub fn given(&self, actor: &str, name: &str) -> Given {
         let value = self.cast.value(actor, name);
-        Given(value.unwrap_or_else(|| panic!("{actor} has no value for `{name}`")).clone())
+        Given(
+            value
+                .unwrap_or_else(|| panic!("{actor} has no value for `{name}`"))
+                .clone(),
+        )
     }
 }
 
@@ -73,13 +91,19 @@ impl Reply {
     ///
     /// If there is none.
     pub fn at(&self, pointer: &str) -> Given {
-        let value = self.body.json().and_then(|body| body.pointer(pointer).cloned());
+        let value = self
+            .body
+            .json()
+            .and_then(|body| body.pointer(pointer).cloned());
         Given(value.unwrap_or_else(|| panic!("there is no `{pointer}` in {self:?}")))
     }
 
     /// The request, without its credentials, and this response.
     pub fn exchange(&self) -> Exchange {
-        Exchange { request: self.request.clone(), response: Some(self.response.clone()) }
+        Exchange {
+            request: self.request.clone(),
+            response: Some(self.response.clone()),
+        }
     }
 }
 
@@ -116,6 +140,10 @@ impl Given {
 
 impl fmt::Display for Given {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if f.alternate() { self.0.to_string() } else { in_url(&self.0) })
+        f.write_str(&if f.alternate() {
+            self.0.to_string()
+        } else {
+            in_url(&self.0)
+        })
     }
 }

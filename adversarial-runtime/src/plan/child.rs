@@ -16,7 +16,10 @@ pub type Build = Box<dyn Fn() -> LocalBoxFuture<'static, Fixture> + Send + Sync>
 pub fn serve(build: &Build, executor: &Executor) -> ! {
     // A panic counts on any thread, and also where a layer would have caught it.
     panic::set_hook(Box::new(|panic| {
-        let place = panic.location().map(|at| format!(" at {at}")).unwrap_or_default();
+        let place = panic
+            .location()
+            .map(|at| format!(" at {at}"))
+            .unwrap_or_default();
         let message = panic.payload_as_str().unwrap_or("no message");
         report(&Report::Broke(format!("panicked{place}: {message}")));
         process::exit(101)
@@ -57,7 +60,10 @@ fn listen() -> mpsc::Receiver<Order> {
 }
 
 fn report(report: &Report) {
-    let line = format!("{MARK}{}\n", serde_json::to_string(report).unwrap_or_default());
+    let line = format!(
+        "{MARK}{}\n",
+        serde_json::to_string(report).unwrap_or_default()
+    );
     // With the parent gone there is nobody to tell.
     let _ = io::stdout().lock().write_all(line.as_bytes());
 }

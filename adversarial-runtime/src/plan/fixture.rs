@@ -1,7 +1,7 @@
 //! The fixture: a service within this process, and who owns what in it.
 
-use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::{Actor, Binding, Cast, Halt};
+use adversarial_exchange::{Request, Response};
+use adversarial_plan::{Actor, Binding, Cast, Halt};
 use futures_util::future::{LocalBoxFuture, try_join_all};
 use serde::Serialize;
 
@@ -43,7 +43,10 @@ impl Fixture {
         serve: impl Fn(Request, usize) -> F + 'static,
     ) -> Self {
         let serve = Box::new(move |request, limit| Box::pin(serve(request, limit)) as _);
-        Self { cast: Cast::default(), serve }
+        Self {
+            cast: Cast::default(),
+            serve,
+        }
     }
 
     /// Adds a user. Plans call on `alice`, `bob`, and one named after each role.
@@ -69,7 +72,10 @@ impl Fixture {
     /// `.bind("note", "create_note", "/id")` creates as many notes as a trial needs, and
     /// `.bind("note", "list_notes", "/*/id")` takes those that a list shows.
     pub fn bind(mut self, name: &str, operation: &str, pointer: &str) -> Self {
-        let binding = Binding { operation: operation.into(), pointer: pointer.into() };
+        let binding = Binding {
+            operation: operation.into(),
+            pointer: pointer.into(),
+        };
         self.cast.bindings.insert(name.into(), binding);
         self
     }
@@ -86,10 +92,13 @@ impl Fixture {
         requests: Vec<Request>,
         limit: usize,
     ) -> Result<Vec<Response>, Halt> {
-        let answers =
-            requests.into_iter().map(|request| (self.serve)(as_a_client_sends(request), limit));
+        let answers = requests
+            .into_iter()
+            .map(|request| (self.serve)(as_a_client_sends(request), limit));
         let mut answers = try_join_all(answers).await?;
-        answers.iter_mut().for_each(|answer| answer.body.truncate(limit));
+        answers
+            .iter_mut()
+            .for_each(|answer| answer.body.truncate(limit));
         Ok(answers)
     }
 }
@@ -100,7 +109,9 @@ fn as_a_client_sends(mut request: Request) -> Request {
         request.headers.append("host", "localhost");
     }
     if !request.body.is_empty() {
-        request.headers.append("content-length", request.body.bytes.len().to_string());
+        request
+            .headers
+            .append("content-length", request.body.bytes.len().to_string());
     }
     request
 }
@@ -116,8 +127,13 @@ pub(super) async fn read_body<E: std::fmt::Display>(
     let content_type = response.headers.get("content-type");
     response.body.truncated = content_type.is_some_and(|it| it.starts_with("text/event-stream"));
     while !response.body.truncated && response.body.bytes.len() <= limit {
-        let Some(chunk) = next_chunk().await else { break };
-        response.body.bytes.extend_from_slice(&chunk.map_err(broke)?);
+        let Some(chunk) = next_chunk().await else {
+            break;
+        };
+        response
+            .body
+            .bytes
+            .extend_from_slice(&chunk.map_err(broke)?);
     }
     Ok(response)
 }

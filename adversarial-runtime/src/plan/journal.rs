@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 use std::{env, ffi::OsString};
 
-use adversarial_core::plan::{Frozen, Line, Run, TrialRecord};
 use adversarial_core::workspace::Workspace;
+use adversarial_plan::{Frozen, Line, Run, TrialRecord};
 
 use crate::listing::RUN_IDS;
 
@@ -45,14 +45,20 @@ pub fn append(
     let line = |line: Line| serde_json::to_string(&line).map(|text| text + "\n");
     let trial = line(Line::Trial(trial))?;
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let mut file = File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
     file.lock()?;
 
     let mut heading = String::new();
     BufReader::new(&file).read_line(&mut heading)?;
     if !heading.is_empty() && !heading.starts_with(r#"{"run":"#) {
-        return Err(io::Error::other("it holds something else, and is not overwritten"));
+        return Err(io::Error::other(
+            "it holds something else, and is not overwritten",
+        ));
     }
     let is_this_run = |run: &Run| run.id == *RUN_ID && run.plan_sha256 == frozen.sha256;
     if !matches!(serde_json::from_str(&heading), Ok(Line::Run(run)) if is_this_run(&run)) {
@@ -76,6 +82,11 @@ pub fn append(
 
 fn toolchain() -> String {
     let rustc = env::var_os("RUSTC").unwrap_or_else(|| OsString::from("rustc"));
-    let said = Command::new(rustc).arg("--version").output().map(|output| output.stdout);
-    String::from_utf8_lossy(&said.unwrap_or_else(|_| "unknown".into())).trim().to_owned()
+    let said = Command::new(rustc)
+        .arg("--version")
+        .output()
+        .map(|output| output.stdout);
+    String::from_utf8_lossy(&said.unwrap_or_else(|_| "unknown".into()))
+        .trim()
+        .to_owned()
 }

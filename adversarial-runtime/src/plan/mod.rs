@@ -25,8 +25,8 @@ mod tower;
 mod trials;
 mod wire;
 
-pub use adversarial_core::exchange::{Request, Response};
-pub use adversarial_core::plan::{Actor, Lens, is_cut_short, shows};
+pub use adversarial_exchange::{Request, Response};
+pub use adversarial_plan::{Actor, Lens, is_cut_short, shows};
 
 pub use self::by_hand::{Given, Reply};
 pub use self::fixture::Fixture;

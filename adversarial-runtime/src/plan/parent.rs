@@ -8,8 +8,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, thread};
 
-use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::{Cast, Halt, Policy, Service};
+use adversarial_exchange::{Request, Response};
+use adversarial_plan::{Cast, Halt, Policy, Service};
 
 use super::wire::{CHILD, MARK, Order, Report};
 
@@ -52,15 +52,26 @@ impl<'a> Isolated<'a> {
                 .filter_map(parse)
                 .try_for_each(|it| sender.send(it).ok())
         });
-        Ok(Self { policy, stop_file: root.join(STOP_FILE), child, reports, log, is_sound: true })
+        Ok(Self {
+            policy,
+            stop_file: root.join(STOP_FILE),
+            child,
+            reports,
+            log,
+            is_sound: true,
+        })
     }
 
     fn check_kill_switch(&self) -> Result<(), Halt> {
         if env::var_os(STOP_VARIABLE).is_some_and(|value| !value.is_empty() && value != "0") {
-            return Err(Halt::Stop(format!("the kill switch is on: {STOP_VARIABLE} is set")));
+            return Err(Halt::Stop(format!(
+                "the kill switch is on: {STOP_VARIABLE} is set"
+            )));
         }
         if self.stop_file.exists() {
-            return Err(Halt::Stop(format!("the kill switch is on: {STOP_FILE} exists")));
+            return Err(Halt::Stop(format!(
+                "the kill switch is on: {STOP_FILE} exists"
+            )));
         }
         Ok(())
     }
@@ -69,9 +80,16 @@ impl<'a> Isolated<'a> {
     fn ask(&mut self, order: &Order) -> Report {
         let line = serde_json::to_string(order).unwrap_or_default() + "\n";
         // A child that is gone shows in the silence below.
-        let _ = self.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
+        let _ = self
+            .child
+            .stdin
+            .as_mut()
+            .map(|input| input.write_all(line.as_bytes()));
         let seconds = self.policy.max_seconds;
-        let report = match self.reports.recv_timeout(Duration::from_secs(seconds.into())) {
+        let report = match self
+            .reports
+            .recv_timeout(Duration::from_secs(seconds.into()))
+        {
             Ok(report) => report,
             Err(RecvTimeoutError::Timeout) => {
                 Report::Broke(format!("gave no answer in {seconds} s"))
@@ -85,14 +103,26 @@ impl<'a> Isolated<'a> {
     fn last_words(&mut self) -> String {
         const TAIL: u64 = 1000;
         let _ = self.child.kill();
-        let status = self.child.wait().map(|status| status.to_string()).unwrap_or_default();
+        let status = self
+            .child
+            .wait()
+            .map(|status| status.to_string())
+            .unwrap_or_default();
         let mut tail = Vec::new();
-        let start = self.log.metadata().map_or(0, |log| log.len().saturating_sub(TAIL));
-        let _ = self.log.seek(SeekFrom::Start(start)).and_then(|_| self.log.read_to_end(&mut tail));
+        let start = self
+            .log
+            .metadata()
+            .map_or(0, |log| log.len().saturating_sub(TAIL));
+        let _ = self
+            .log
+            .seek(SeekFrom::Start(start))
+            .and_then(|_| self.log.read_to_end(&mut tail));
         let tail = String::from_utf8_lossy(&tail);
         // Only the runtime's own words: the service's log may hold anything.
         let causes = ["memory allocation of", "fatal runtime error"];
-        let cause = tail.lines().find(|line| causes.iter().any(|cause| line.starts_with(cause)));
+        let cause = tail
+            .lines()
+            .find(|line| causes.iter().any(|cause| line.starts_with(cause)));
         format!(
             "ended its process, with {status}{}",
             cause.map(|it| format!(": {it}")).unwrap_or_default()
@@ -113,7 +143,10 @@ impl Service for Isolated<'_> {
     fn send(&mut self, _: &str, requests: &[Request]) -> Result<Vec<Response>, Halt> {
         self.check_kill_switch()?;
         let limit = self.policy.max_response_bytes as usize;
-        match self.ask(&Order::Send { requests: requests.to_vec(), limit }) {
+        match self.ask(&Order::Send {
+            requests: requests.to_vec(),
+            limit,
+        }) {
             Report::Answered(answers) => answers,
             Report::Broke(how) => Err(Halt::Crash(format!("the service {how}"))),
             Report::Built(_) => Err(out_of_turn()),

@@ -6,7 +6,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
 
-use adversarial_core::exchange::{Request, Response};
+use adversarial_exchange::{Request, Response};
 use bytes::{Buf, Bytes};
 use http_body_util::{BodyExt, Full};
 
@@ -39,7 +39,10 @@ impl Fixture {
                     }))
                 };
                 read_body(
-                    Response { headers, ..Response::new(head.status.into()) },
+                    Response {
+                        headers,
+                        ..Response::new(head.status.into())
+                    },
                     limit,
                     next_chunk,
                 )
@@ -50,8 +53,11 @@ impl Fixture {
 }
 
 fn to_http(request: Request) -> http::Result<http::Request<Full<Bytes>>> {
-    let builder = http::Request::builder().method(&*request.method).uri(&request.url);
-    let builder =
-        request.headers.iter().fold(builder, |it, (name, value)| it.header(name, value.as_bytes()));
+    let builder = http::Request::builder()
+        .method(&*request.method)
+        .uri(&request.url);
+    let builder = request.headers.iter().fold(builder, |it, (name, value)| {
+        it.header(name, value.as_bytes())
+    });
     builder.body(request.body.bytes.into())
 }

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use adversarial_core::assessment::Claim;
 use adversarial_core::assessment::text::shell_word;
-use adversarial_core::plan::{self, Frozen, Outcome, Scope, TrialRecord};
+use adversarial_plan::{self as plan, Frozen, Outcome, Scope, TrialRecord};
 use serde::{Deserialize, Serialize};
 
 use super::child::{self, Build};
@@ -27,13 +27,23 @@ pub struct Trials {
 /// What the process that lists tells the one that runs.
 #[derive(Serialize, Deserialize)]
 enum Payload {
-    Run { case: String, plan: PathBuf, sha256: String, digests: [String; 2], evidence: PathBuf },
+    Run {
+        case: String,
+        plan: PathBuf,
+        sha256: String,
+        digests: [String; 2],
+        evidence: PathBuf,
+    },
     Refuse(String),
 }
 
 impl Trials {
     pub fn new(build: Build) -> Self {
-        Self { build, plan: OnceLock::new(), evidence: OnceLock::new() }
+        Self {
+            build,
+            plan: OnceLock::new(),
+            evidence: OnceLock::new(),
+        }
     }
 
     /// Reads a plan that has been verified already.
@@ -56,21 +66,40 @@ impl Extension for Trials {
 
     fn list(
         &self,
-        &Scanned { workspace, config, assessment, target }: &Scanned<'_>,
+        &Scanned {
+            workspace,
+            config,
+            assessment,
+            target,
+        }: &Scanned<'_>,
     ) -> Vec<ExtraTrial> {
         let trial = |name, ignored, payload: Payload| ExtraTrial {
             name,
             ignored,
             payload: serde_json::to_string(&payload).unwrap_or_default(),
         };
-        let Some(package) = workspace.package(&target.package) else { return Vec::new() };
-        let scope =
-            Scope::new(workspace, &package.name, assessment.operations(), assessment.cases());
+        let Some(package) = workspace.package(&target.package) else {
+            return Vec::new();
+        };
+        let scope = Scope::new(
+            workspace,
+            &package.name,
+            assessment.operations(),
+            assessment.cases(),
+        );
         // A plan that claims anything has just been verified, which is slow in a debug build.
         let is_ours = |claim: &Claim| {
-            claim.planned && claim.test.target.as_ref().is_some_and(|it| it.package == package.name)
+            claim.planned
+                && claim
+                    .test
+                    .target
+                    .as_ref()
+                    .is_some_and(|it| it.package == package.name)
         };
-        let verified = match assessment.entries().any(|entry| entry.claims().iter().any(is_ours)) {
+        let verified = match assessment
+            .entries()
+            .any(|entry| entry.claims().iter().any(is_ours))
+        {
             true => Ok(()),
             false => plan::load_fresh(workspace, config, package, &scope).map(drop),
         };
@@ -80,8 +109,10 @@ impl Extension for Trials {
             Err(why) => return vec![trial(plan::FILE.into(), false, Payload::Refuse(why))],
         };
         let indices = scope.case_indices();
-        let digests =
-            [plan::source_digest(workspace, &scope), plan::fixture_digest(workspace, target)];
+        let digests = [
+            plan::source_digest(workspace, &scope),
+            plan::fixture_digest(workspace, target),
+        ];
         let path = PathBuf::from(workspace.relative(&plan::path_of(package)));
         let evidence = journal::path(workspace, &package.name);
         let evidence = evidence.strip_prefix(&workspace.root).unwrap_or(&evidence);
@@ -89,15 +120,31 @@ impl Extension for Trials {
             let case = planned.case.clone();
             let entry = assessment.entry(indices[&case]);
             let (plan, sha256, digests) = (path.clone(), frozen.sha256.clone(), digests.clone());
-            let payload = Payload::Run { case, plan, sha256, digests, evidence: evidence.into() };
-            trial(format!("{}::plan", entry.id()), entry.waived().is_some(), payload)
+            let payload = Payload::Run {
+                case,
+                plan,
+                sha256,
+                digests,
+                evidence: evidence.into(),
+            };
+            trial(
+                format!("{}::plan", entry.id()),
+                entry.waived().is_some(),
+                payload,
+            )
         });
         trials.collect()
     }
 
     fn run(&self, root: &Path, _: &str, payload: &str) -> Result<(), String> {
         let (case, frozen, digests, evidence) = match serde_json::from_str(payload) {
-            Ok(Payload::Run { case, plan, sha256, digests, evidence }) => {
+            Ok(Payload::Run {
+                case,
+                plan,
+                sha256,
+                digests,
+                evidence,
+            }) => {
                 let frozen = Some(self.plan(&root.join(plan))?).filter(|it| it.sha256 == sha256);
                 (case, frozen.ok_or(CHANGED)?, digests, root.join(evidence))
             }
@@ -105,8 +152,11 @@ impl Extension for Trials {
             Err(error) => return Err(error.to_string()),
         };
         let plan = &frozen.plan;
-        let trial =
-            plan.trials.iter().find(|trial| trial.case == case).ok_or("it is not in the plan")?;
+        let trial = plan
+            .trials
+            .iter()
+            .find(|trial| trial.case == case)
+            .ok_or("it is not in the plan")?;
         let mut fixture = Isolated::spawn(&plan.policy, root)
             .map_err(|error| format!("cannot start a process for the fixture: {error}"))?;
         let record = plan::run(plan, trial, &mut fixture);
@@ -133,9 +183,14 @@ fn verdict(plan: &plan::Plan, record: &TrialRecord, evidence: &Path) -> Result<(
         outcome if outcome.is_ok() => return Ok(()),
         Outcome::Fail => {
             let evidence = evidence.to_string_lossy();
-            let command =
-                format!("cargo adversarial replay {} --test {case}", shell_word(&evidence));
-            ("the plan found a defect", format!("`{command}` prints this as an ordinary test"))
+            let command = format!(
+                "cargo adversarial replay {} --test {case}",
+                shell_word(&evidence)
+            );
+            (
+                "the plan found a defect",
+                format!("`{command}` prints this as an ordinary test"),
+            )
         }
         _ => (
             "the case is inconclusive",
@@ -146,5 +201,8 @@ fn verdict(plan: &plan::Plan, record: &TrialRecord, evidence: &Path) -> Result<(
             ),
         ),
     };
-    Err(format!("{what}\n{}help: {help}", plan::transcript(plan, record)))
+    Err(format!(
+        "{what}\n{}help: {help}",
+        plan::transcript(plan, record)
+    ))
 }

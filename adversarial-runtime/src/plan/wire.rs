@@ -1,7 +1,7 @@
 //! What the harness and the child process that holds the fixture say to each other.
 
-use adversarial_core::exchange::{Request, Response};
-use adversarial_core::plan::{Cast, Halt};
+use adversarial_exchange::{Request, Response};
+use adversarial_plan::{Cast, Halt};
 use serde::{Deserialize, Serialize};
 
 /// Set in the environment of the child.
@@ -16,7 +16,10 @@ pub enum Order {
     /// Drop the fixture, and build it again.
     Reset,
     /// Send these at once, and read this much of each answer.
-    Send { requests: Vec<Request>, limit: usize },
+    Send {
+        requests: Vec<Request>,
+        limit: usize,
+    },
     /// Drop the fixture, and exit.
     Quit,
 }

@@ -41,7 +41,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             )
         );
     }
-    args.filter.iter().try_for_each(|filter| filter.check(assessment))?;
+    args.filter
+        .iter()
+        .try_for_each(|filter| filter.check(assessment))?;
     let deny = args.deny.unwrap_or(analysis.config.gate.deny);
     let accepts = |entry: Entry| {
         args.accept
@@ -50,21 +52,36 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     let old = Baseline::load(&analysis.workspace.root)?.unwrap_or_default();
     let baseline = assessment.pruned_baseline(accepts).with_comments_of(old);
-    let changed =
-        files::write(&analysis.workspace.root.join(Baseline::FILE), &baseline.to_string())?;
+    let changed = files::write(
+        &analysis.workspace.root.join(Baseline::FILE),
+        &baseline.to_string(),
+    )?;
 
-    let (pruned, accepted) =
-        (assessment.stale().count(), assessment.entries().filter(|&it| accepts(it)).count());
-    let (verb, total) =
-        (if changed { "Updated" } else { "Unchanged" }, count(baseline.ids().len(), "gap"));
+    let (pruned, accepted) = (
+        assessment.stale().count(),
+        assessment.entries().filter(|&it| accepts(it)).count(),
+    );
+    let (verb, total) = (
+        if changed { "Updated" } else { "Unchanged" },
+        count(baseline.ids().len(), "gap"),
+    );
     context.status(
         verb,
-        format_args!("{}: {pruned} pruned, {accepted} accepted, {total} in all", Baseline::FILE),
+        format_args!(
+            "{}: {pruned} pruned, {accepted} accepted, {total} in all",
+            Baseline::FILE
+        ),
     );
-    let left = assessment.entries().filter(|&it| it.is_open(deny) && !accepts(it)).count();
+    let left = assessment
+        .entries()
+        .filter(|&it| it.is_open(deny) && !accepts(it))
+        .count();
     if left > 0 {
         let left = count(left, "new gap");
-        context.status("Left out", format_args!("{left}, which `cargo adversarial check` shows"));
+        context.status(
+            "Left out",
+            format_args!("{left}, which `cargo adversarial check` shows"),
+        );
     }
     Ok(Exit::Done)
 }
@@ -83,8 +100,11 @@ pub(super) fn require_sound(analysis: &Analysis, context: &Context) -> Result<()
     }
     if analysis.assessment.selected().next().is_none() {
         bail!(
-            Diagnostic::fatal("baseline", "nothing was written, since no operations were found")
-                .help("`cargo adversarial report` says how operations are found")
+            Diagnostic::fatal(
+                "baseline",
+                "nothing was written, since no operations were found"
+            )
+            .help("`cargo adversarial report` says how operations are found")
         );
     }
     Ok(())

@@ -39,9 +39,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             context.narrow(&mut before);
             let function_remains = &|operation: &_| past.function_remains(operation);
             let (config, today) = (&analysis.config, analysis.today);
-            analysis
-                .assessment
-                .apply_since(deny, Change { before, config, today, function_remains });
+            analysis.assessment.apply_since(
+                deny,
+                Change {
+                    before,
+                    config,
+                    today,
+                    function_remains,
+                },
+            );
             analysis.assessment.diagnostics.extend(warnings);
         }
     }

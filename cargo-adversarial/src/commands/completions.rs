@@ -24,7 +24,12 @@ pub struct Args {
 
 pub fn run(Args { shell }: Args) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut Cli::command(),
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
     // Fish adds to cargo's own completions, and those for zsh call ours. In other shells, a script
     // for `cargo` would replace them.
     if shell == Shell::Fish {

@@ -34,8 +34,10 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
     };
     context.diagnose_fatal(&analysis);
     let assessment = &analysis.assessment;
-    let kind =
-        analysis.generators.explain(&name).map(|text| lines(&text) + &reach(&name, assessment));
+    let kind = analysis
+        .generators
+        .explain(&name)
+        .map(|text| lines(&text) + &reach(&name, assessment));
     let operations = assessment.operations_named(&name).into_iter();
     let mut texts: Vec<_> = operations
         .map(|it| OperationText(assessment, it, &PALETTE).to_string())
@@ -43,26 +45,40 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
         .collect();
     if texts.is_empty() {
         subject.check(assessment)?;
-        let view = View { filter: Some(&subject), ..View::of(assessment) };
+        let view = View {
+            filter: Some(&subject),
+            ..View::of(assessment)
+        };
         texts.push(
-            match (assessment.get(&name), &view.entries().take(2).collect::<Vec<_>>()[..]) {
+            match (
+                assessment.get(&name),
+                &view.entries().take(2).collect::<Vec<_>>()[..],
+            ) {
                 (Some(only), _) | (None, &[only]) => CaseText(only, &PALETTE).to_string(),
                 _ => Text(view, &PALETTE).to_string(),
             },
         );
     }
     terminal::print(texts.join("\n"))?;
-    Ok(if assessment.is_complete() { Exit::Done } else { Exit::Incomplete })
+    Ok(if assessment.is_complete() {
+        Exit::Done
+    } else {
+        Exit::Incomplete
+    })
 }
 
 /// A generator's text is the user's, too.
 fn lines(text: &str) -> String {
-    text.lines().map(|line| format!("{}\n", Printable(line))).collect()
+    text.lines()
+        .map(|line| format!("{}\n", Printable(line)))
+        .collect()
 }
 
 /// How a kind stands in this workspace.
 fn reach(kind: &str, assessment: &Assessment) -> String {
-    let of_kind = assessment.entries().filter(|it| it.case.kind_names().any(|name| name == kind));
+    let of_kind = assessment
+        .entries()
+        .filter(|it| it.case.kind_names().any(|name| name == kind));
     let (strong, pointer) = (PALETTE.strong, PALETTE.pointer);
     match Summary::of(of_kind) {
         Summary { cases: 0, .. } => "\nIt applies to no operation here.\n".into(),

@@ -63,11 +63,21 @@ enum Command {
 impl Cli {
     /// Runs the chosen command.
     pub fn run(self) -> Result<Exit> {
-        let Self { command, output, context } = self;
+        let Self {
+            command,
+            output,
+            context,
+        } = self;
         let context = &context;
         context.choose_color();
         let Some(command) = command else {
-            return report::run(report::Args { filter: None, output }, context);
+            return report::run(
+                report::Args {
+                    filter: None,
+                    output,
+                },
+                context,
+            );
         };
         if output != Output::default() {
             bail!("`--all`, `--format` and `--output` go after the command's name");

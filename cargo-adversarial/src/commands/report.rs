@@ -26,7 +26,10 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let analysis = context.analyze_once()?;
     if let Some(filter) = &args.filter {
-        filter.check(&analysis.assessment).inspect_err(|_| context.diagnose_fatal(&analysis))?;
+        filter
+            .check(&analysis.assessment)
+            .inspect_err(|_| context.diagnose_fatal(&analysis))?;
     }
-    args.output.emit_only(args.filter.as_ref(), &analysis, context)
+    args.output
+        .emit_only(args.filter.as_ref(), &analysis, context)
 }

@@ -30,9 +30,10 @@ pub fn run(Args { subject }: Args) -> Result<Exit> {
     // TOML editors know no later draft.
     let settings = SchemaSettings::draft07();
     let schema = match subject {
-        Subject::Report => {
-            settings.for_serialize().into_generator().into_root_schema_for::<Report>()
-        }
+        Subject::Report => settings
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<Report>(),
         Subject::Config => settings.into_generator().into_root_schema_for::<Config>(),
     };
     terminal::print_bytes(formats::json(&schema)?.as_bytes())?;

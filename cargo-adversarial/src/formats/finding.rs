@@ -32,13 +32,19 @@ impl<'a> Finding<'a> {
         let folders = folders_in_repository(root);
         let manifest = Location::new("Cargo.toml", 1);
         let mut repeats = HashMap::<_, usize>::new();
-        let diagnostics = view.assessment.diagnostics.iter().filter(|it| !is_about_a_stub(it));
+        let diagnostics = view
+            .assessment
+            .diagnostics
+            .iter()
+            .filter(|it| !is_about_a_stub(it));
         let subjects = diagnostics.map(Subject::Diagnostic);
         let subjects = subjects.chain(view.findings().into_iter().map(Subject::Case));
         let finding = |subject| {
             let (location, identity) = match subject {
                 Subject::Case(entry) => (&entry.operation.location, entry.full_id()),
-                Subject::Diagnostic(Diagnostic { location, message, .. }) => {
+                Subject::Diagnostic(Diagnostic {
+                    location, message, ..
+                }) => {
                     let location = location.as_ref().unwrap_or(&manifest);
                     let repeat = repeats.entry((location.file.clone(), message)).or_default();
                     *repeat += 1;
@@ -46,9 +52,17 @@ impl<'a> Finding<'a> {
                 }
             };
             let digest = Sha256::digest(identity);
-            let fingerprint = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+            let fingerprint = digest[..16]
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect();
             let file = within(&folders, &location.file);
-            Self { subject, file, line: location.line.max(1), fingerprint }
+            Self {
+                subject,
+                file,
+                line: location.line.max(1),
+                fingerprint,
+            }
         };
         subjects.map(finding).collect()
     }
@@ -64,11 +78,19 @@ impl<'a> Finding<'a> {
     /// What is wrong, and what to do.
     pub fn message(&self) -> String {
         match self.subject {
-            Subject::Diagnostic(Diagnostic { message, help: Some(help), .. }) => {
+            Subject::Diagnostic(Diagnostic {
+                message,
+                help: Some(help),
+                ..
+            }) => {
                 format!("{message}\nhelp: {help}")
             }
             Subject::Diagnostic(diagnostic) => diagnostic.message.clone(),
-            Subject::Case(entry @ Entry { case, operation, .. }) => format!(
+            Subject::Case(
+                entry @ Entry {
+                    case, operation, ..
+                },
+            ) => format!(
                 "{} {}. Input: {}. Expect: {}",
                 entry.id(),
                 predicament(entry),
@@ -98,11 +120,20 @@ fn is_about_a_stub(diagnostic: &Diagnostic) -> bool {
 /// The folders that lead from the root of the repository to that of the workspace.
 fn folders_in_repository(root: &Path) -> Vec<String> {
     let folders = root.iter().skip(files::repository_of(root).iter().count());
-    folders.map(|folder| folder.to_string_lossy().into()).collect()
+    folders
+        .map(|folder| folder.to_string_lossy().into())
+        .collect()
 }
 
 fn within(folders: &[String], file: &str) -> String {
-    let up = file.split('/').take_while(|&part| part == "..").count().min(folders.len());
+    let up = file
+        .split('/')
+        .take_while(|&part| part == "..")
+        .count()
+        .min(folders.len());
     let folders = folders[..folders.len() - up].iter().map(String::as_str);
-    folders.chain(file.split('/').skip(up)).collect::<Vec<_>>().join("/")
+    folders
+        .chain(file.split('/').skip(up))
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -44,9 +44,15 @@ pub fn render(view: View, root: &Path) -> Result<String> {
     }
     let rest = match left_out {
         0 => String::new(),
-        _ => format!(". No room to annotate {}: see the job summary", count(left_out, "finding")),
+        _ => format!(
+            ". No room to annotate {}: see the job summary",
+            count(left_out, "finding")
+        ),
     };
-    Ok(format!("{commands}::notice title=cargo adversarial::{}{rest}\n", view.summary()))
+    Ok(format!(
+        "{commands}::notice title=cargo adversarial::{}{rest}\n",
+        view.summary()
+    ))
 }
 
 fn level_of(subject: Subject) -> &'static str {
@@ -59,14 +65,27 @@ fn level_of(subject: Subject) -> &'static str {
 
 /// One annotation for all the findings on a line, since there is room for so few.
 fn annotation(level: &str, findings: &[&Finding]) -> String {
-    let Finding { subject, file, line, .. } = findings[0];
+    let Finding {
+        subject,
+        file,
+        line,
+        ..
+    } = findings[0];
     let title = match subject {
         Subject::Diagnostic(diagnostic) => diagnostic.code.to_owned(),
         Subject::Case(entry) => {
-            format!("{}: {} to test", entry.operation.name, count(findings.len(), "case"))
+            format!(
+                "{}: {} to test",
+                entry.operation.name,
+                count(findings.len(), "case")
+            )
         }
     };
-    let mut messages: Vec<_> = findings.iter().take(LISTED).map(|it| it.message()).collect();
+    let mut messages: Vec<_> = findings
+        .iter()
+        .take(LISTED)
+        .map(|it| it.message())
+        .collect();
     if findings.len() > LISTED {
         messages.push(format!("And {} more.", findings.len() - LISTED));
     }
@@ -75,7 +94,9 @@ fn annotation(level: &str, findings: &[&Finding]) -> String {
 }
 
 fn data(text: &str) -> String {
-    let lines = text.split('\n').map(|line| Printable(line).to_string().replace('%', "%25"));
+    let lines = text
+        .split('\n')
+        .map(|line| Printable(line).to_string().replace('%', "%25"));
     lines.collect::<Vec<_>>().join("%0A")
 }
 

@@ -14,7 +14,11 @@ pub fn render(view: View) -> Result<String> {
         suite.add_test_cases(cases.iter().copied().map(case));
         report.add_test_suite(suite);
     }
-    let errors = view.assessment.diagnostics.iter().filter(|it| it.level != Level::Warning);
+    let errors = view
+        .assessment
+        .diagnostics
+        .iter()
+        .filter(|it| it.level != Level::Warning);
     let mut suite = TestSuite::new("diagnostics");
     suite.add_test_cases(errors.map(error));
     if view.summary().operations == 0 {
@@ -29,23 +33,37 @@ pub fn render(view: View) -> Result<String> {
 }
 
 fn case(entry: Entry) -> TestCase {
-    let Entry { case, operation, .. } = entry;
+    let Entry {
+        case, operation, ..
+    } = entry;
     let (mut status, about) = match entry.status() {
         Status::Met => (TestCaseStatus::success(), None),
-        Status::Waived => (TestCaseStatus::skipped(), entry.waived().map(|it| it.reason.clone())),
+        Status::Waived => (
+            TestCaseStatus::skipped(),
+            entry.waived().map(|it| it.reason.clone()),
+        ),
         Status::NotAssessed => (TestCaseStatus::skipped(), Some(case.input_text(operation))),
         Status::Failed => {
             let claims: Vec<_> = entry.claims().iter().map(ToString::to_string).collect();
-            (TestCaseStatus::non_success(NonSuccessKind::Failure), Some(claims.join("; ")))
+            (
+                TestCaseStatus::non_success(NonSuccessKind::Failure),
+                Some(claims.join("; ")),
+            )
         }
     };
     if let Some(about) = about {
-        status.set_message(text(format!("{} ({}): {about}", entry.status(), case.severity)));
+        status.set_message(text(format!(
+            "{} ({}): {about}",
+            entry.status(),
+            case.severity
+        )));
     }
     let mut test = TestCase::new(text(entry.id()), status);
     test.set_classname(text(&operation.path));
-    test.extra.insert("file".into(), text(&operation.location.file).into());
-    test.extra.insert("line".into(), operation.location.line.to_string().into());
+    test.extra
+        .insert("file".into(), text(&operation.location.file).into());
+    test.extra
+        .insert("line".into(), operation.location.line.to_string().into());
     test
 }
 
@@ -54,7 +72,11 @@ fn error(diagnostic: &Diagnostic) -> TestCase {
     status
         .set_message(text(&diagnostic.message))
         .set_description(text(diagnostic.help.as_deref().unwrap_or_default()));
-    let place = diagnostic.location.as_ref().map(|it| format!(" at {it}")).unwrap_or_default();
+    let place = diagnostic
+        .location
+        .as_ref()
+        .map(|it| format!(" at {it}"))
+        .unwrap_or_default();
     let mut test = TestCase::new(text(format!("{}{place}", diagnostic.code)), status);
     test.set_classname("diagnostics");
     test
@@ -62,5 +84,7 @@ fn error(diagnostic: &Diagnostic) -> TestCase {
 
 /// XML cannot hold control characters, nor these two, even escaped.
 fn text(text: impl std::fmt::Display) -> String {
-    Printable(text).to_string().replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    Printable(text)
+        .to_string()
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

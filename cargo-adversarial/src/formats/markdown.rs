@@ -39,7 +39,12 @@ impl Display for Markdown<'_> {
 
 fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     let diagnostics = &view.assessment.diagnostics;
-    let text = Problems { diagnostics, all: view.all, palette: &Palette::PLAIN }.to_string();
+    let text = Problems {
+        diagnostics,
+        all: view.all,
+        palette: &Palette::PLAIN,
+    }
+    .to_string();
     if text.is_empty() {
         return Ok(());
     }
@@ -50,20 +55,38 @@ fn problems(f: &mut Formatter, view: View) -> fmt::Result {
 fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
     let findings = view.findings();
     let gaps = Gap::group(&findings);
-    let Some(first) = gaps.first().map(Gap::first) else { return Ok(()) };
+    let Some(first) = gaps.first().map(Gap::first) else {
+        return Ok(());
+    };
     let asked = view.all || view.filter.is_some();
     let by_site = asked || gaps.iter().map(|gap| gap.sites.len()).sum::<usize>() <= ROWS;
     let rows = gaps.iter().flat_map(|gap| {
-        gap.sites.iter().take(if by_site { usize::MAX } else { 1 }).map(move |site| {
-            let cases = if by_site { site.cases.len() } else { gap.cases() };
-            (site.cases[0], cases, site.shared_field().filter(|_| site.cases.len() == cases))
-        })
+        gap.sites
+            .iter()
+            .take(if by_site { usize::MAX } else { 1 })
+            .map(move |site| {
+                let cases = if by_site {
+                    site.cases.len()
+                } else {
+                    gap.cases()
+                };
+                (
+                    site.cases[0],
+                    cases,
+                    site.shared_field().filter(|_| site.cases.len() == cases),
+                )
+            })
     });
-    writeln!(f, "\n| Severity | Case | Input | Where |\n|---|---|---|---|")?;
+    writeln!(
+        f,
+        "\n| Severity | Case | Input | Where |\n|---|---|---|---|"
+    )?;
     let (mut room, mut left) = (ROOM, findings.len());
     for (entry, cases, field) in rows.take(if asked { usize::MAX } else { ROWS }) {
         let row = row(entry, cases, field);
-        let Some(rest) = room.checked_sub(row.len()) else { break };
+        let Some(rest) = room.checked_sub(row.len()) else {
+            break;
+        };
         (room, left) = (rest, left - cases);
         writeln!(f, "{row}")?;
     }
@@ -71,11 +94,17 @@ fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
         writeln!(f, "\nNot shown: {}.", count(left, "case"))?;
     }
     let command = format!("cargo adversarial explain {}", shell_word(&first.id()));
-    writeln!(f, "\nTo see why a case matters and how to test it: {}", Code(&command))
+    writeln!(
+        f,
+        "\nTo see why a case matters and how to test it: {}",
+        Code(&command)
+    )
 }
 
 fn row(entry: Entry, cases: usize, field: Option<&str>) -> String {
-    let Entry { case, operation, .. } = entry;
+    let Entry {
+        case, operation, ..
+    } = entry;
     let others = match (cases - 1, field) {
         (0, _) => String::new(),
         (others, Some(field)) => format!(", like {} more on {}", Count(others), Code(field)),
@@ -97,7 +126,10 @@ fn totals(f: &mut Formatter, view: View) -> fmt::Result {
     }
     writeln!(f, "\n<details><summary>By severity</summary>\n")?;
     for &severity in Severity::ALL.iter().rev() {
-        let summary = Summary::of(view.entries().filter(|entry| entry.case.severity == severity));
+        let summary = Summary::of(
+            view.entries()
+                .filter(|entry| entry.case.severity == severity),
+        );
         if summary.cases > 0 {
             writeln!(f, "- **{severity}**: {summary}")?;
         }

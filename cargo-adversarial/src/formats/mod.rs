@@ -71,8 +71,16 @@ impl Output {
         context: &Context,
     ) -> Result<Exit> {
         let assessment = &analysis.assessment;
-        let least = assessment.gate().and_then(|it| it.deny).unwrap_or(analysis.config.gate.deny);
-        let view = View { assessment, filter, all: self.all, least };
+        let least = assessment
+            .gate()
+            .and_then(|it| it.deny)
+            .unwrap_or(analysis.config.gate.deny);
+        let view = View {
+            assessment,
+            filter,
+            all: self.all,
+            least,
+        };
         // Annotations already put the diagnostics in the log, and escaped.
         if self.format != Format::Github || self.output.is_some() {
             let mut diagnostics = assessment.diagnostics.clone();
@@ -88,7 +96,10 @@ impl Output {
             (None, format) => terminal::print_bytes(format.render(view, analysis)?.as_bytes())?,
             (Some(path), format) => {
                 files::write_output(path, format.render(view, analysis)?.as_bytes())?;
-                context.status("Wrote", format_args!("{} ({})", path.display(), view.summary()));
+                context.status(
+                    "Wrote",
+                    format_args!("{} ({})", path.display(), view.summary()),
+                );
             }
         }
         let is_shown = self.output.is_none() && self.format == Format::Text;

@@ -16,8 +16,11 @@ use super::finding::{Finding, Subject};
 const RESULTS: usize = 25_000;
 /// GitHub's limit on a rule's descriptions, in characters.
 const DESCRIPTION: usize = 1024;
-const ESCAPED_IN_PATHS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub fn log(view: View, root: &Path) -> Value {
     let mut findings = Finding::all(view, root);
@@ -62,8 +65,10 @@ fn rule(finding: &Finding) -> Value {
         ),
         Subject::Case(entry) => {
             let kind = &entry.case.kind;
-            let help =
-                format!("Run `cargo adversarial explain {}` to see how to test it.", kind.name);
+            let help = format!(
+                "Run `cargo adversarial explain {}` to see how to test it.",
+                kind.name
+            );
             (
                 kind.title(),
                 kind.description(),
@@ -82,7 +87,12 @@ fn rule(finding: &Finding) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let Finding { subject, file, line, fingerprint } = finding;
+    let Finding {
+        subject,
+        file,
+        line,
+        fingerprint,
+    } = finding;
     let (level, properties) = match *subject {
         Subject::Diagnostic(it) if it.level == Level::Warning => ("warning", json!({})),
         Subject::Diagnostic(_) => ("error", json!({})),
@@ -116,7 +126,10 @@ fn result(finding: &Finding) -> Value {
 fn literal(text: &str) -> String {
     let text = text.replace('{', "{{").replace('}', "}}");
     match text.contains("](") {
-        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
+        true => text
+            .replace('\\', r"\\")
+            .replace('[', r"\[")
+            .replace(']', r"\]"),
         false => text,
     }
 }

@@ -24,27 +24,36 @@ const SUBMODULE: &str = "160000";
 impl Git<'_> {
     /// How many folders deep in the repository this one lies.
     pub fn depth(&self) -> Result<usize> {
-        self.ask(&["rev-parse", "--show-prefix"]).map(|it| it.matches('/').count()).map_err(
-            |error| {
+        self.ask(&["rev-parse", "--show-prefix"])
+            .map(|it| it.matches('/').count())
+            .map_err(|error| {
                 let message = format!("`--since` needs git and a repository: {error:#}");
                 Diagnostic::fatal("since", message)
                     .help("without one, gate with a baseline: `cargo adversarial init`")
                     .into()
-            },
-        )
+            })
     }
 
     /// The commit at which the current branch left this revision. What others have added there
     /// since is not this change's doing.
     pub fn fork_point(&self, revision: &str) -> Result<String> {
         let commit = format!("{revision}^{{commit}}");
-        let found = self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]);
+        let found = self.ask(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &commit,
+        ]);
         let message = match found.map(|commit| self.ask(&["merge-base", &commit, "HEAD"])) {
             Ok(Ok(base)) => return Ok(base),
             Ok(Err(_)) => format!("`{revision}` and `HEAD` have no commit in common here"),
             Err(_) => format!("git knows no revision `{revision}` here"),
         };
-        let help = match self.ask(&["rev-parse", "--is-shallow-repository"])?.as_str() {
+        let help = match self
+            .ask(&["rev-parse", "--is-shallow-repository"])?
+            .as_str()
+        {
             "true" => {
                 "this is a shallow clone, which lacks the history to compare with: run `git fetch \
                  --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)"
@@ -64,16 +73,24 @@ impl Git<'_> {
             "--exclude-standard",
             "--directory",
         ])?;
-        Ok(listing.split_terminator('\0').filter(|it| !it.ends_with('/')).map(Into::into).collect())
+        Ok(listing
+            .split_terminator('\0')
+            .filter(|it| !it.ends_with('/'))
+            .map(Into::into)
+            .collect())
     }
 
     /// Writes the wanted files of a commit under `to`, with those of its submodules.
     pub fn export(&self, commit: &str, to: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
         let listing = self.ask(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
-        let items: Vec<_> = listing.split_terminator('\0').filter_map(Item::parse).collect();
+        let items: Vec<_> = listing
+            .split_terminator('\0')
+            .filter_map(Item::parse)
+            .collect();
         let with_mode = |mode| items.iter().filter(move |item| item.mode == mode);
-        let files =
-            items.iter().filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
+        let files = items
+            .iter()
+            .filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
         self.read(files.collect(), |item, content| {
             io::copy(content, &mut create(&to.join(item.path))?).map(drop)
         })?;
@@ -90,7 +107,9 @@ impl Git<'_> {
             Ok(())
         })?;
         // Where links cannot be made, a file that is needed is reported as missing.
-        links.iter().for_each(|(target, path)| _ = link(target, path));
+        links
+            .iter()
+            .for_each(|(target, path)| _ = link(target, path));
         Ok(())
     }
 
@@ -102,7 +121,11 @@ impl Git<'_> {
         // From a file, git reads the requests at its own pace, and no pipe can fill up.
         let mut requests = tempfile::tempfile()?;
         requests.write_all(
-            items.iter().flat_map(|it| [it.object, "\n"]).collect::<String>().as_bytes(),
+            items
+                .iter()
+                .flat_map(|it| [it.object, "\n"])
+                .collect::<String>()
+                .as_bytes(),
         )?;
         requests.rewind()?;
         let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
@@ -111,7 +134,10 @@ impl Git<'_> {
         for item in items {
             let mut header = String::new();
             answers.read_line(&mut header)?;
-            let size = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
+            let size = header
+                .split_whitespace()
+                .nth(2)
+                .and_then(|size| size.parse().ok());
             let size = size.with_context(|| format!("git lacks the content of `{}`", item.path))?;
             take(item, &mut answers.by_ref().take(size))
                 .with_context(|| format!("cannot copy `{}` out of git", item.path))?;
@@ -126,7 +152,9 @@ impl Git<'_> {
         if !output.status.success() {
             bail!("{}", String::from_utf8_lossy(&output.stderr).trim());
         }
-        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
+        Ok(String::from_utf8_lossy(&output.stdout)
+            .trim_end_matches('\n')
+            .into())
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -145,7 +173,9 @@ impl<'a> Item<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (about, path) = line.split_once('\t')?;
         let (mode, object) = (about.split(' ').next()?, about.rsplit(' ').next()?);
-        let plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let plain = Path::new(path)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)));
         plain.then_some(Self { mode, object, path })
     }
 }

@@ -19,8 +19,17 @@ use tempfile::TempDir;
 use self::git::Git;
 
 /// The endings of the files that an assessment reads, apart from tests in other languages.
-const READ: [&str; 9] =
-    [".rs", ".in", ".proto", ".toml", ".yaml", ".yml", ".gitignore", ".baseline", ".plan.json"];
+const READ: [&str; 9] = [
+    ".rs",
+    ".in",
+    ".proto",
+    ".toml",
+    ".yaml",
+    ".yml",
+    ".gitignore",
+    ".baseline",
+    ".plan.json",
+];
 
 /// A copy of an earlier commit, in a temporary folder.
 pub struct Past {
@@ -42,33 +51,59 @@ impl Past {
         let commit = git.fork_point(revision)?;
         // The copy lies as deep as the original, so that paths which leave it can be followed.
         let in_copy = |path: &Path| {
-            let folders = path.components().filter(|part| matches!(part, Component::Normal(_)));
+            let folders = path
+                .components()
+                .filter(|part| matches!(part, Component::Normal(_)));
             folder.path().join(PathBuf::from_iter(folders))
         };
         let then = in_copy(&now);
 
         // Generated modules are in no commit. Today's are the best stand-in.
-        for file in git.ignored_files()?.iter().filter(|file| file.ends_with(".rs")) {
-            io::copy(&mut File::open(now.join(file))?, &mut git::create(&then.join(file))?)?;
+        for file in git
+            .ignored_files()?
+            .iter()
+            .filter(|file| file.ends_with(".rs"))
+        {
+            io::copy(
+                &mut File::open(now.join(file))?,
+                &mut git::create(&then.join(file))?,
+            )?;
         }
         let is_read = |path: &Path| READ.iter().any(|end| path.to_string_lossy().ends_with(end));
         git.export(&commit, &in_copy(repository), &is_read)?;
-        let claims = Config::load(&then).map(|config| config.claims.paths).unwrap_or_default();
+        let claims = Config::load(&then)
+            .map(|config| config.claims.paths)
+            .unwrap_or_default();
         if !claims.is_empty() {
-            let claims: Vec<_> = claims.iter().map(|path| normalize(&then.join(path))).collect();
+            let claims: Vec<_> = claims
+                .iter()
+                .map(|path| normalize(&then.join(path)))
+                .collect();
             let is_test =
                 |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
             git.export(&commit, &in_copy(repository), &is_test)?;
         }
         // The same goes for dependencies outside the repository, whose manifests cargo reads.
-        let dependencies = present.workspace.packages.iter().flat_map(|it| &it.dependencies);
+        let dependencies = present
+            .workspace
+            .packages
+            .iter()
+            .flat_map(|it| &it.dependencies);
         for path in dependencies.filter_map(|dependency| dependency.path.as_deref()) {
-            let apart = path.ancestors().take_while(|it| !repository.starts_with(it)).last();
+            let apart = path
+                .ancestors()
+                .take_while(|it| !repository.starts_with(it))
+                .last();
             if let Some(apart) = apart.filter(|it| !it.starts_with(repository)) {
                 _ = git::link(&apart.to_string_lossy(), &in_copy(apart));
             }
         }
-        Ok(Self { _folder: folder, revision: revision.into(), then, now })
+        Ok(Self {
+            _folder: folder,
+            revision: revision.into(),
+            then,
+            now,
+        })
     }
 
     /// The assessment at that commit, and a warning for each part of it that is missing.
@@ -79,9 +114,16 @@ impl Past {
         }
         let analysis = Analysis::load(Some(&manifest), Options::default()).map_err(|fault| {
             let help = "compare with a revision that can be read, or gate without `--since`";
-            Diagnostic { level: Level::Fatal, ..self.about(&fault).help(help) }
+            Diagnostic {
+                level: Level::Fatal,
+                ..self.about(&fault).help(help)
+            }
         })?;
-        let faults = analysis.assessment.diagnostics.iter().filter(|it| it.level == Level::Fatal);
+        let faults = analysis
+            .assessment
+            .diagnostics
+            .iter()
+            .filter(|it| it.level == Level::Fatal);
         let help = "what it held counts as new, and a test that it held cannot be missed";
         let warnings = faults.map(|fault| self.about(fault).help(help)).collect();
         Ok((analysis.assessment, warnings))
@@ -89,21 +131,32 @@ impl Past {
 
     /// Whether the file that defined an operation still has as many functions of that name.
     pub fn function_remains(&self, operation: &Operation) -> bool {
-        let Some(function) = &operation.function else { return false };
+        let Some(function) = &operation.function else {
+            return false;
+        };
         let definitions = |root: &Path| {
             let source =
                 fs::read_to_string(root.join(&*operation.location.file)).unwrap_or_default();
-            let code = source.lines().map(|line| line.split("//").next().unwrap_or(line));
+            let code = source
+                .lines()
+                .map(|line| line.split("//").next().unwrap_or(line));
             let words =
                 code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-            words.windows(2).filter(|pair| pair == &["fn", function]).count()
+            words
+                .windows(2)
+                .filter(|pair| pair == &["fn", function])
+                .count()
         };
         definitions(&self.now) >= definitions(&self.then).max(1)
     }
 
     fn about(&self, fault: &Diagnostic) -> Diagnostic {
-        let place = fault.location.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+        let place = fault
+            .location
+            .as_ref()
+            .map(|it| format!(" in {it}"))
+            .unwrap_or_default();
         let message = fault.message.replace(&*self.then.to_string_lossy(), ".");
         Diagnostic::warning("since", format!("at `{}`{place}: {message}", self.revision))
     }

@@ -31,7 +31,11 @@ pub async fn list_contacts(
     Json(selection): Json<Selection>,
 ) -> Result<Json<Vec<Contact>>, StatusCode> {
     user.belongs_to(org_id)?;
-    let found = selection.ids.iter().take(MAX_IDS).filter_map(|&id| store.contact(org_id, id));
+    let found = selection
+        .ids
+        .iter()
+        .take(MAX_IDS)
+        .filter_map(|&id| store.contact(org_id, id));
     Ok(Json(found.collect()))
 }
 
@@ -42,7 +46,10 @@ pub async fn get_contact(
     Path((org_id, contact_id)): Path<(u64, u64)>,
 ) -> Result<Json<Contact>, StatusCode> {
     user.belongs_to(org_id)?;
-    store.contact(org_id, contact_id).map(Json).ok_or(StatusCode::NOT_FOUND)
+    store
+        .contact(org_id, contact_id)
+        .map(Json)
+        .ok_or(StatusCode::NOT_FOUND)
 }
 
 #[adversarial_operation(mutates, params(name(min = 1, max = MAX_NAME), org_id(tenant_scoped)))]
@@ -56,6 +63,8 @@ pub async fn create_contact(
     if !(1..=MAX_NAME).contains(&new.name.chars().count()) {
         return Err(StatusCode::UNPROCESSABLE_ENTITY);
     }
-    let contact = store.add_contact(org_id, &new.name).ok_or(StatusCode::CONFLICT)?;
+    let contact = store
+        .add_contact(org_id, &new.name)
+        .ok_or(StatusCode::CONFLICT)?;
     Ok((StatusCode::CREATED, Json(contact)))
 }

@@ -14,7 +14,11 @@ pub struct CurrentUser {
 impl CurrentUser {
     /// Another organisation is answered like one that does not exist.
     pub fn belongs_to(&self, org_id: u64) -> Result<(), StatusCode> {
-        if self.org_id == org_id { Ok(()) } else { Err(StatusCode::NOT_FOUND) }
+        if self.org_id == org_id {
+            Ok(())
+        } else {
+            Err(StatusCode::NOT_FOUND)
+        }
     }
 }
 
@@ -25,6 +29,8 @@ impl FromRequestParts<Store> for CurrentUser {
         let credentials = parts.headers.get(header::AUTHORIZATION);
         let token = credentials.and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
         let org_id = token.and_then(|token| store.org_of(token));
-        org_id.map(|org_id| Self { org_id }).ok_or(StatusCode::UNAUTHORIZED)
+        org_id
+            .map(|org_id| Self { org_id })
+            .ok_or(StatusCode::UNAUTHORIZED)
     }
 }

@@ -16,6 +16,9 @@ pub fn app(store: Store) -> Router {
     Router::new()
         .route("/orgs/{org_id}/contacts", post(api::create_contact))
         .route("/orgs/{org_id}/contacts/list", post(api::list_contacts))
-        .route("/orgs/{org_id}/contacts/{contact_id}", get(api::get_contact))
+        .route(
+            "/orgs/{org_id}/contacts/{contact_id}",
+            get(api::get_contact),
+        )
         .with_state(store)
 }

@@ -25,16 +25,27 @@ pub struct Contact {
 impl Store {
     /// Lets the holder of this token act for this organisation.
     pub fn add_user(&self, token: &str, org_id: u64) {
-        self.0.lock().unwrap().org_by_token.insert(token.into(), org_id);
+        self.0
+            .lock()
+            .unwrap()
+            .org_by_token
+            .insert(token.into(), org_id);
     }
 
     /// Adds a contact, unless the organisation has one of that name. Ids count from 1.
     pub fn add_contact(&self, org_id: u64, name: &str) -> Option<Contact> {
         let contacts = &mut self.0.lock().unwrap().contacts;
-        if contacts.iter().any(|contact| contact.org_id == org_id && contact.name == name) {
+        if contacts
+            .iter()
+            .any(|contact| contact.org_id == org_id && contact.name == name)
+        {
             return None;
         }
-        contacts.push(Contact { id: contacts.len() as u64 + 1, org_id, name: name.into() });
+        contacts.push(Contact {
+            id: contacts.len() as u64 + 1,
+            org_id,
+            name: name.into(),
+        });
         contacts.last().cloned()
     }
 
@@ -44,6 +55,9 @@ impl Store {
 
     pub(crate) fn contact(&self, org_id: u64, id: u64) -> Option<Contact> {
         let contacts = &self.0.lock().unwrap().contacts;
-        contacts.iter().find(|contact| contact.id == id && contact.org_id == org_id).cloned()
+        contacts
+            .iter()
+            .find(|contact| contact.id == id && contact.org_id == org_id)
+            .cloned()
     }
 }

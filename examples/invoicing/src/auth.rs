@@ -14,7 +14,11 @@ impl FromRequestParts<App> for AuthUser {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        match parts.headers.get(header::AUTHORIZATION).map(|value| value.as_bytes()) {
+        match parts
+            .headers
+            .get(header::AUTHORIZATION)
+            .map(|value| value.as_bytes())
+        {
             Some(b"Bearer alice-token") => Ok(Self("alice")),
             Some(b"Bearer bob-token") => Ok(Self("bob")),
             Some(b"Bearer admin-token") => Ok(Self("admin")),

@@ -40,7 +40,16 @@ pub async fn list_clients(
     let is_shown =
         |it: &&Client| !it.deleted && (it.owner == user || app.has(Defect::ListAllClients));
     let ledger = app.ledger();
-    Ok(Json(ledger.clients.values().filter(is_shown).take(end).skip(offset).cloned().collect()))
+    Ok(Json(
+        ledger
+            .clients
+            .values()
+            .filter(is_shown)
+            .take(end)
+            .skip(offset)
+            .cloned()
+            .collect(),
+    ))
 }
 
 #[derive(Deserialize)]
@@ -66,7 +75,10 @@ pub async fn create_client(
     };
     let mut ledger = app.ledger();
     check_unused(&ledger, user, name, None)?;
-    Ok((StatusCode::CREATED, Json(ledger.add_client(user, name, client.note).clone())))
+    Ok((
+        StatusCode::CREATED,
+        Json(ledger.add_client(user, name, client.note).clone()),
+    ))
 }
 
 pub async fn get_client(
@@ -123,7 +135,9 @@ pub async fn delete_client(
 ) -> Result<StatusCode> {
     let mut ledger = app.ledger();
     ledger.client(user, client_id)?.deleted = true;
-    ledger.invoices.retain(|_, invoice| invoice.client_id != client_id);
+    ledger
+        .invoices
+        .retain(|_, invoice| invoice.client_id != client_id);
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -135,7 +149,10 @@ fn check_note(note: &str) -> Result<()> {
 }
 
 fn check_unused(ledger: &Ledger, user: User, name: &str, except: Option<u64>) -> Result<()> {
-    let mut others = ledger.clients.values().filter(|it| !it.deleted && Some(it.id) != except);
+    let mut others = ledger
+        .clients
+        .values()
+        .filter(|it| !it.deleted && Some(it.id) != except);
     if others.any(|client| client.owner == user && client.name == name) {
         return Err(Error::Conflict("another client has this name"));
     }

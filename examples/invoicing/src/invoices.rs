@@ -23,7 +23,14 @@ pub async fn list_invoices(
 ) -> Result<Json<Vec<Invoice>>> {
     let mut ledger = app.ledger();
     ledger.client(user, client_id)?;
-    Ok(Json(ledger.invoices.values().filter(|it| it.client_id == client_id).cloned().collect()))
+    Ok(Json(
+        ledger
+            .invoices
+            .values()
+            .filter(|it| it.client_id == client_id)
+            .cloned()
+            .collect(),
+    ))
 }
 
 #[derive(Deserialize)]
@@ -43,7 +50,10 @@ pub async fn create_invoice(
     }
     let mut ledger = app.ledger();
     ledger.client(user, client_id)?;
-    Ok((StatusCode::CREATED, Json(ledger.add_invoice(user, client_id, lines).clone())))
+    Ok((
+        StatusCode::CREATED,
+        Json(ledger.add_invoice(user, client_id, lines).clone()),
+    ))
 }
 
 pub async fn get_invoice(
@@ -118,7 +128,11 @@ pub async fn archive_invoices(
         return Err(Error::Invalid("an invoice stands twice in the batch"));
     }
     let mut ledger = app.ledger();
-    let checked = if app.has(Defect::CheckFirstOnly) { 1 } else { ids.len() };
+    let checked = if app.has(Defect::CheckFirstOnly) {
+        1
+    } else {
+        ids.len()
+    };
     for &id in ids.iter().take(checked) {
         ledger.invoice(user, id)?;
     }

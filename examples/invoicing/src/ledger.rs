@@ -59,7 +59,10 @@ impl Ledger {
         for owner in ["alice", "bob"] {
             let [client, _] =
                 ["Acme", "Globex"].map(|name| ledger.add_client(owner, name, None).id);
-            let lines = vec![Line { description: "Advice".into(), cents: 5000 }];
+            let lines = vec![Line {
+                description: "Advice".into(),
+                cents: 5000,
+            }];
             ledger.add_invoice(owner, client, lines.clone());
             let sent = ledger.add_invoice(owner, client, lines);
             sent.times_sent = 1;
@@ -75,18 +78,36 @@ impl Ledger {
     }
 
     pub fn add_client(&mut self, owner: User, name: &str, note: Option<String>) -> &mut Client {
-        let client = Client { id: self.next_id(), owner, name: name.into(), note, deleted: false };
+        let client = Client {
+            id: self.next_id(),
+            owner,
+            name: name.into(),
+            note,
+            deleted: false,
+        };
         self.clients.entry(client.id).or_insert(client)
     }
 
     pub fn add_invoice(&mut self, owner: User, client_id: u64, lines: Vec<Line>) -> &mut Invoice {
         let id = self.next_id();
-        let invoice = Invoice { id, owner, client_id, lines, times_sent: 0, archived: false };
+        let invoice = Invoice {
+            id,
+            owner,
+            client_id,
+            lines,
+            times_sent: 0,
+            archived: false,
+        };
         self.invoices.entry(id).or_insert(invoice)
     }
 
     pub fn add_payment(&mut self, owner: User, invoice_id: u64, amount: i64) -> Payment {
-        let payment = Payment { id: self.next_id(), owner, invoice_id, amount };
+        let payment = Payment {
+            id: self.next_id(),
+            owner,
+            invoice_id,
+            amount,
+        };
         self.payments.entry(payment.id).or_insert(payment).clone()
     }
 
@@ -98,6 +119,9 @@ impl Ledger {
     }
 
     pub fn invoice(&mut self, user: User, id: u64) -> Result<&mut Invoice> {
-        self.invoices.get_mut(&id).filter(|it| it.owner == user).ok_or(Error::NotFound)
+        self.invoices
+            .get_mut(&id)
+            .filter(|it| it.owner == user)
+            .ok_or(Error::NotFound)
     }
 }

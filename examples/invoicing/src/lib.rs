@@ -19,10 +19,15 @@ use self::ledger::Ledger;
 /// The service, with the books of `Ledger::sample`, and with at most one defect.
 pub fn app(defect: Option<Defect>) -> Router {
     Router::new()
-        .route("/clients", get(clients::list_clients).post(clients::create_client))
+        .route(
+            "/clients",
+            get(clients::list_clients).post(clients::create_client),
+        )
         .route(
             "/clients/{client_id}",
-            get(clients::get_client).patch(clients::update_client).delete(clients::delete_client),
+            get(clients::get_client)
+                .patch(clients::update_client)
+                .delete(clients::delete_client),
         )
         .route(
             "/clients/{client_id}/invoices",
@@ -34,10 +39,16 @@ pub fn app(defect: Option<Defect>) -> Router {
         )
         .route("/invoices/{invoice_id}/send", post(invoices::send_invoice))
         .route("/invoices/archive", post(invoices::archive_invoices))
-        .route("/payments", get(payments::list_payments).post(payments::create_payment))
+        .route(
+            "/payments",
+            get(payments::list_payments).post(payments::create_payment),
+        )
         .route("/payments/{payment_id}", delete(payments::delete_payment))
         .route("/revenue", get(payments::total_revenue))
-        .with_state(App { ledger: Arc::new(Mutex::new(Ledger::sample())), defect })
+        .with_state(App {
+            ledger: Arc::new(Mutex::new(Ledger::sample())),
+            defect,
+        })
 }
 
 #[derive(Clone)]

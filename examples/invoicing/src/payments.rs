@@ -14,7 +14,14 @@ use crate::{App, Defect};
 const MAX_AMOUNT: i64 = 1_000_000;
 
 pub async fn list_payments(State(app): State<App>, AuthUser(user): AuthUser) -> Json<Vec<Payment>> {
-    Json(app.ledger().payments.values().filter(|it| it.owner == user).cloned().collect())
+    Json(
+        app.ledger()
+            .payments
+            .values()
+            .filter(|it| it.owner == user)
+            .cloned()
+            .collect(),
+    )
 }
 
 #[derive(Deserialize)]
@@ -33,8 +40,14 @@ pub async fn create_payment(
     if amount > MAX_AMOUNT || amount == 0 || amount < 0 && !app.has(Defect::NegativePayment) {
         return Err(Error::Invalid("an amount is from 1 to 1,000,000"));
     }
-    let key = headers.get("idempotency-key").filter(|_| !app.has(Defect::IgnoreKey));
-    let holder = if app.has(Defect::SharedKeys) { "everyone" } else { user };
+    let key = headers
+        .get("idempotency-key")
+        .filter(|_| !app.has(Defect::IgnoreKey));
+    let holder = if app.has(Defect::SharedKeys) {
+        "everyone"
+    } else {
+        user
+    };
     let key = key.map(|key| (holder, String::from_utf8_lossy(key.as_bytes()).into_owned()));
 
     let payment = {
@@ -50,13 +63,17 @@ pub async fn create_payment(
         ledger.invoice(user, invoice_id)?;
         let payment = ledger.add_payment(user, invoice_id, amount);
         if !app.has(Defect::KeyRace) {
-            ledger.receipts.extend(key.clone().map(|key| (key, payment.clone())));
+            ledger
+                .receipts
+                .extend(key.clone().map(|key| (key, payment.clone())));
         }
         payment
     };
     // Stands for the wait on a bank.
     tokio::task::yield_now().await;
-    app.ledger().receipts.extend(key.map(|key| (key, payment.clone())));
+    app.ledger()
+        .receipts
+        .extend(key.map(|key| (key, payment.clone())));
     Ok((StatusCode::CREATED, Json(payment)))
 }
 
@@ -75,5 +92,10 @@ pub async fn delete_payment(
 }
 
 pub async fn total_revenue(State(app): State<App>, _: AdminUser) -> Json<i64> {
-    Json(app.ledger().payments.values().fold(0, |total, it| i64::saturating_add(total, it.amount)))
+    Json(
+        app.ledger()
+            .payments
+            .values()
+            .fold(0, |total, it| i64::saturating_add(total, it.amount)),
+    )
 }

@@ -36,13 +36,18 @@ pub struct Ledger {
 impl Ledger {
     /// Opens an account with nothing in it.
     pub fn open(&mut self, currency: Currency) -> AccountId {
-        self.accounts.push(Account { currency, balance: 0 });
+        self.accounts.push(Account {
+            currency,
+            balance: 0,
+        });
         AccountId(self.accounts.len() - 1)
     }
 
     /// What the account holds.
     pub fn balance(&self, account_id: AccountId) -> Option<u64> {
-        self.accounts.get(account_id.0).map(|account| account.balance)
+        self.accounts
+            .get(account_id.0)
+            .map(|account| account.balance)
     }
 
     /// Adds money.
@@ -76,7 +81,10 @@ impl Ledger {
         account_id: AccountId,
         currency: Currency,
     ) -> Result<&mut u64, Refusal> {
-        let account = self.accounts.get_mut(account_id.0).ok_or(Refusal::NoSuchAccount)?;
+        let account = self
+            .accounts
+            .get_mut(account_id.0)
+            .ok_or(Refusal::NoSuchAccount)?;
         if account.currency != currency {
             return Err(Refusal::WrongCurrency);
         }

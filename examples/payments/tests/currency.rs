@@ -9,7 +9,10 @@ fn yen_are_not_credited_as_euro_cents() {
     let mut ledger = Ledger::default();
     let account = ledger.open(Currency::Eur);
 
-    assert_eq!(ledger.deposit(account, 500, Currency::Jpy), Err(Refusal::WrongCurrency));
+    assert_eq!(
+        ledger.deposit(account, 500, Currency::Jpy),
+        Err(Refusal::WrongCurrency)
+    );
     assert_eq!(ledger.balance(account), Some(0));
 }
 
@@ -20,6 +23,9 @@ fn a_yen_account_pays_out_no_euros() {
     let account = ledger.open(Currency::Jpy);
     ledger.deposit(account, 500, Currency::Jpy).unwrap();
 
-    assert_eq!(ledger.withdraw(account, 500, Currency::Eur), Err(Refusal::WrongCurrency));
+    assert_eq!(
+        ledger.withdraw(account, 500, Currency::Eur),
+        Err(Refusal::WrongCurrency)
+    );
     assert_eq!(ledger.balance(account), Some(500));
 }

@@ -11,7 +11,9 @@ const SOURCE: &str = "use axum::extract::Path;\n\n\
 /// Installs into a folder of its own, and gives the binary.
 fn install(home: &Project, source: &[impl AsRef<OsStr>]) -> PathBuf {
     let mut install = home.command(env!("CARGO"));
-    install.args(["install", "--debug", "--root", "."]).args(source);
+    install
+        .args(["install", "--debug", "--root", "."])
+        .args(source);
     // The libraries are built there already.
     Run::of(install.arg("--target-dir").arg(repository().join("target"))).success();
     home.path("bin/cargo-adversarial")
@@ -22,7 +24,9 @@ fn service(name: &str) -> Project {
     let axum = "axum = { version = '0.8', default-features = false, features = ['form', 'json', 'query'] }";
     let manifest =
         format!("[package]\nname = '{name}'\nedition = '2024'\n\n[dependencies]\n{axum}\n");
-    project.write("Cargo.toml", manifest).write("src/lib.rs", SOURCE);
+    project
+        .write("Cargo.toml", manifest)
+        .write("src/lib.rs", SOURCE);
     project
 }
 
@@ -37,15 +41,30 @@ fn installed_from_packages_or_from_git_it_works_on_another_project() {
 fn from_packages() {
     let home = Project::empty();
     let mut package = home.command(env!("CARGO"));
-    package.args(["package", "--workspace", "--no-verify", "--allow-dirty", "--target-dir"]);
+    package.args([
+        "package",
+        "--workspace",
+        "--no-verify",
+        "--allow-dirty",
+        "--target-dir",
+    ]);
     Run::of(package.arg(home.root()).current_dir(repository())).success();
     let version = "0.1.0";
     let mut arguments = vec![format!("--path=cargo-adversarial-{version}")];
-    let libraries =
-        ["adversarial-core", "adversarial-exchange", "adversarial-record", "adversarial-syntax"];
-    for name in libraries.into_iter().chain(["cargo-adversarial"]) {
-        Run::of(home.command("tar").args(["-xf", &format!("package/{name}-{version}.crate")]))
-            .success();
+    let libraries = [
+        "core", "exchange", "model", "plan", "record", "scan", "source", "syntax", "traffic",
+    ]
+    .map(|name| format!("adversarial-{name}"));
+    for name in libraries
+        .iter()
+        .map(String::as_str)
+        .chain(["cargo-adversarial"])
+    {
+        Run::of(
+            home.command("tar")
+                .args(["-xf", &format!("package/{name}-{version}.crate")]),
+        )
+        .success();
     }
     // The libraries are in no registry, so their packages stand in for it.
     arguments.extend(
@@ -54,19 +73,40 @@ fn from_packages() {
     arguments.push("--locked".into());
     let binary = install(&home, &arguments);
     let project = service("checked-from-packages");
-    Run::of(project.command(binary).args(["check", "--deny=low"])).exits(1).says("delete_note");
+    Run::of(project.command(binary).args(["check", "--deny=low"]))
+        .exits(1)
+        .says("delete_note");
 }
 
 fn from_git() {
     let home = Project::empty();
     let url = format!(
         "file:///{}",
-        repository().to_str().unwrap().replace('\\', "/").trim_start_matches('/')
+        repository()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+            .trim_start_matches('/')
     );
     let binary = install(&home, &["--locked", "--git", &url, "cargo-adversarial"]);
     let project = service("stubbed-from-git");
-    Run::of(project.command(&binary).args(["check", "--deny=low"])).exits(1).says("delete_note");
-    Run::of(project.command(&binary).args(["stub", "delete_note/id/nonexistent"])).success();
-    assert!(project.read("Cargo.toml").contains(&url), "{}", project.read("Cargo.toml"));
-    project.cargo(&["test"]).success().says("delete_note/id/nonexistent").says("ignored");
+    Run::of(project.command(&binary).args(["check", "--deny=low"]))
+        .exits(1)
+        .says("delete_note");
+    Run::of(
+        project
+            .command(&binary)
+            .args(["stub", "delete_note/id/nonexistent"]),
+    )
+    .success();
+    assert!(
+        project.read("Cargo.toml").contains(&url),
+        "{}",
+        project.read("Cargo.toml")
+    );
+    project
+        .cargo(&["test"])
+        .success()
+        .says("delete_note/id/nonexistent")
+        .says("ignored");
 }

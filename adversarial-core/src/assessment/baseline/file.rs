@@ -32,9 +32,10 @@ impl Baseline {
         match text::read(&root.join(Self::FILE), SIZE_LIMIT) {
             Ok(text) => Self::parse(&text).map(Some),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => {
-                Err(Diagnostic::fatal("baseline", format!("cannot read {}: {error}", Self::FILE)))
-            }
+            Err(error) => Err(Diagnostic::fatal(
+                "baseline",
+                format!("cannot read {}: {error}", Self::FILE),
+            )),
         }
     }
 
@@ -49,7 +50,9 @@ impl Baseline {
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             let fault = |message: String, help: &str| {
                 let location = Location::new(Self::FILE, number);
-                Err(Diagnostic::fatal("baseline", message).at(location).help(help))
+                Err(Diagnostic::fatal("baseline", message)
+                    .at(location)
+                    .help(help))
             };
             if line.is_empty() || HEADER.lines().any(|own| own == line) {
                 continue;
@@ -96,15 +99,23 @@ impl Baseline {
         if !versioned {
             let message = format!("the baseline has no `version {VERSION}` line");
             let location = Location::new(Self::FILE, 1);
-            return Err(Diagnostic::fatal("baseline", message).at(location).help(START_OVER));
+            return Err(Diagnostic::fatal("baseline", message)
+                .at(location)
+                .help(START_OVER));
         }
-        Ok(Self { lines: lines.into_iter().collect(), comments })
+        Ok(Self {
+            lines: lines.into_iter().collect(),
+            comments,
+        })
     }
 
     /// Takes over the comments of the baseline that it replaces. Each stays above its entry, or
     /// where that entry was.
     pub fn with_comments_of(self, old: Self) -> Self {
-        Self { comments: old.comments, ..self }
+        Self {
+            comments: old.comments,
+            ..self
+        }
     }
 
     /// The full ids that it holds, sorted.
@@ -115,15 +126,23 @@ impl Baseline {
 
 impl FromIterator<String> for Baseline {
     fn from_iter<Ids: IntoIterator<Item = String>>(ids: Ids) -> Self {
-        Self { lines: ids.into_iter().map(|id| (id, 0)).collect(), comments: Vec::new() }
+        Self {
+            lines: ids.into_iter().map(|id| (id, 0)).collect(),
+            comments: Vec::new(),
+        }
     }
 }
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}\nversion {VERSION}\n")?;
-        let comments = self.comments.iter().map(|(text, above)| (above.as_deref(), text.as_str()));
-        let mut lines: Vec<_> = comments.chain(self.ids().map(|id| (Some(id), id))).collect();
+        let comments = self
+            .comments
+            .iter()
+            .map(|(text, above)| (above.as_deref(), text.as_str()));
+        let mut lines: Vec<_> = comments
+            .chain(self.ids().map(|id| (Some(id), id)))
+            .collect();
         lines.sort_by_key(|&(id, _)| (id.is_none(), id));
         lines.iter().try_for_each(|(_, line)| writeln!(f, "{line}"))
     }

@@ -57,10 +57,17 @@ impl Assessment {
             accepted.extend(entry.map(|entry| entry.index));
             match entry.map(|entry| entry.status()) {
                 Some(Status::NotAssessed) => drift.moved += usize::from(moves.contains_key(path)),
-                status => drift.stale.push(Stale { id: id.clone(), line, status, operation }),
+                status => drift.stale.push(Stale {
+                    id: id.clone(),
+                    line,
+                    status,
+                    operation,
+                }),
             }
         }
-        accepted.into_iter().for_each(|index| self.standings[index].baselined = true);
+        accepted
+            .into_iter()
+            .for_each(|index| self.standings[index].baselined = true);
         self.drift = Some(drift);
     }
 
@@ -83,14 +90,22 @@ impl Assessment {
     pub fn pruned_baseline(&self, accept: impl Fn(Entry) -> bool) -> Baseline {
         let kept = self.every_entry().filter(|entry| entry.is_baselined());
         let new = self.entries().filter(|&entry| accept(entry));
-        let unseen =
-            self.drift.iter().flat_map(|drift| &drift.stale).filter(|it| !self.looks_at(it));
-        kept.chain(new).map(Entry::full_id).chain(unseen.map(|it| it.id.clone())).collect()
+        let unseen = self
+            .drift
+            .iter()
+            .flat_map(|drift| &drift.stale)
+            .filter(|it| !self.looks_at(it));
+        kept.chain(new)
+            .map(Entry::full_id)
+            .chain(unseen.map(|it| it.id.clone()))
+            .collect()
     }
 
     /// An operation that is gone has no package, so only a run on everything can judge it.
     fn looks_at(&self, stale: &Stale) -> bool {
-        stale.operation.map_or(!self.narrowed, |operation| self.selected[operation])
+        stale
+            .operation
+            .map_or(!self.narrowed, |operation| self.selected[operation])
     }
 
     fn moves_since<'a>(
@@ -98,8 +113,10 @@ impl Assessment {
         baseline: &'a Baseline,
         present: &FxHashMap<&str, usize>,
     ) -> FxHashMap<&'a str, &'a str> {
-        let (known, lost): (Vec<_>, Vec<_>) =
-            baseline.ids().map(split).partition(|(path, _)| present.contains_key(path));
+        let (known, lost): (Vec<_>, Vec<_>) = baseline
+            .ids()
+            .map(split)
+            .partition(|(path, _)| present.contains_key(path));
         if lost.is_empty() {
             return FxHashMap::default();
         }
@@ -107,12 +124,21 @@ impl Assessment {
         let vanished: FxHashSet<_> = lost.iter().map(|(path, _)| *path).collect();
         // The baseline does not list operations without gaps, so it cannot tell which are new.
         // One that has none of the lost gaps is a bystander.
-        let lost: FxHashSet<_> = lost.into_iter().map(|(path, rest)| (name(path), rest)).collect();
+        let lost: FxHashSet<_> = lost
+            .into_iter()
+            .map(|(path, rest)| (name(path), rest))
+            .collect();
         let has_lost_gap = |entry: &Entry| {
-            let gap = (name(&entry.operation.path), (entry.param_name(), entry.kind()));
+            let gap = (
+                name(&entry.operation.path),
+                (entry.param_name(), entry.kind()),
+            );
             entry.status() == Status::NotAssessed && lost.contains(&gap)
         };
-        let appeared = self.every_entry().filter(has_lost_gap).map(|it| it.operation.path.as_str());
+        let appeared = self
+            .every_entry()
+            .filter(has_lost_gap)
+            .map(|it| it.operation.path.as_str());
         let appeared: FxHashSet<_> = appeared.filter(|path| !known.contains(path)).collect();
         moves::follow(vanished, appeared)
     }

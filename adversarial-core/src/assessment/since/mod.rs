@@ -82,18 +82,28 @@ impl Assessment {
         let successor = |operation: &Operation| {
             let path = operation.path.as_str();
             let by_path = new.get(moves.get(path).unwrap_or(&path));
-            by_path.or_else(|| renamed.get(&function(operation)?)).copied()
+            by_path
+                .or_else(|| renamed.get(&function(operation)?))
+                .copied()
         };
         let operations = before.operations.iter().enumerate();
-        operations.filter_map(|(index, operation)| Some((index, successor(operation)?))).collect()
+        operations
+            .filter_map(|(index, operation)| Some((index, successor(operation)?)))
+            .collect()
     }
 
     /// An error that was there before is not this change's doing.
     fn forgive_errors_of(&mut self, before: &Self) {
         let mut known = FxHashMap::<_, usize>::default();
-        let errors = before.diagnostics.iter().filter(|it| it.level == Level::Error);
+        let errors = before
+            .diagnostics
+            .iter()
+            .filter(|it| it.level == Level::Error);
         errors.for_each(|error| *known.entry(&error.message).or_default() += 1);
-        let errors = self.diagnostics.iter_mut().filter(|it| it.level == Level::Error);
+        let errors = self
+            .diagnostics
+            .iter_mut()
+            .filter(|it| it.level == Level::Error);
         for error in errors.filter(|error| error.code != NO_OPERATIONS) {
             if let Some(left @ 1..) = known.get_mut(&error.message) {
                 *left -= 1;
@@ -104,5 +114,8 @@ impl Assessment {
 }
 
 fn function(operation: &Operation) -> Option<(&str, &str)> {
-    Some((operation.path.rsplit_once("::")?.0, operation.function.as_deref()?))
+    Some((
+        operation.path.rsplit_once("::")?.0,
+        operation.function.as_deref()?,
+    ))
 }

@@ -29,7 +29,8 @@ impl Assessment {
             }
         }
         let is_used = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| used.contains(at));
-        self.diagnostics.retain(|it| it.code != waivers::UNUSED || !is_used(it));
+        self.diagnostics
+            .retain(|it| it.code != waivers::UNUSED || !is_used(it));
     }
 }
 
@@ -52,9 +53,13 @@ fn is_a_loss(old: Entry, now: Option<&Operation>) -> bool {
     if old.status() == Status::Waived || !old.case.can_be_claimed() {
         return false;
     }
-    let (Some(now), Some(param)) = (now, old.param()) else { return true };
-    let about_access =
-        matches!(old.case.kind.strategy, Strategy::Idor | Strategy::PrivilegeEscalation);
+    let (Some(now), Some(param)) = (now, old.param()) else {
+        return true;
+    };
+    let about_access = matches!(
+        old.case.kind.strategy,
+        Strategy::Idor | Strategy::PrivilegeEscalation
+    );
     // A binding can be renamed while the request stays as it was.
     let is_sent_alike = |new: &&Param| (new.source, &new.wire) == (param.source, &param.wire);
     let lost_its_scope =
@@ -66,8 +71,10 @@ fn is_a_loss(old: Entry, now: Option<&Operation>) -> bool {
 
 fn is_stricter(new: &Param, old: &Param) -> bool {
     let limits = |param: &Param| {
-        let unsigned =
-            matches!(param.kind, ParamKind::Number(Numeric::Integer { signed: false, .. }));
+        let unsigned = matches!(
+            param.kind,
+            ParamKind::Number(Numeric::Integer { signed: false, .. })
+        );
         [param.min.is_some() || unsigned, param.max.is_some()]
     };
     let (new, old) = (limits(new), limits(old));
@@ -87,5 +94,7 @@ fn error(old: Entry, now: Option<&Operation>) -> Diagnostic {
          if that is meant, add a `[[waiver]]` with `id = \"{id}\"` and the reason"
     );
     let location = now.unwrap_or(old.operation).location.clone();
-    Diagnostic::error("vanished-case", message).at(location).help(help)
+    Diagnostic::error("vanished-case", message)
+        .at(location)
+        .help(help)
 }

@@ -16,34 +16,72 @@ pub struct CaseText<'a>(pub Entry<'a>, pub &'a Palette);
 
 impl Display for CaseText<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self(entry @ Entry { case, operation, .. }, palette) = *self;
+        let Self(
+            entry @ Entry {
+                case, operation, ..
+            },
+            palette,
+        ) = *self;
         let (strong, kind, id) = (palette.strong, &case.kind, entry.id());
         let (status, severity) = (entry.status(), case.severity);
         let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
-        write!(f, "{strong}{}{strong:#}  {by_status}{status}{by_status:#}", Printable(&id))?;
+        write!(
+            f,
+            "{strong}{}{strong:#}  {by_status}{status}{by_status:#}",
+            Printable(&id)
+        )?;
         writeln!(f, "  {by_severity}{severity}{by_severity:#} {}", kind.class)?;
         listing::heading(f, operation, palette)?;
         writeln!(f)?;
 
-        let steps =
-            case.steps(operation).into_iter().zip(1..).map(|(it, at)| format!("{at}. {it}"));
+        let steps = case
+            .steps(operation)
+            .into_iter()
+            .zip(1..)
+            .map(|(it, at)| format!("{at}. {it}"));
         let aliases = case
             .aliases
             .iter()
             .map(|alias| format!("`{alias}` gives the same input, so its id claims this case too"));
-        let baselined = entry.is_baselined().then(|| "the baseline accepts this gap".to_owned());
+        let baselined = entry
+            .is_baselined()
+            .then(|| "the baseline accepts this gap".to_owned());
         let remarks = entry.remarks().into_iter().chain(baselined);
-        let draft = if kind.gates { "" } else { ", which is not active and fails no gate" };
+        let draft = if kind.gates {
+            ""
+        } else {
+            ", which is not active and fails no gate"
+        };
         section(f, "Input", [case.input_text(operation)], palette)?;
         section(f, "Expect", [case.expectation(operation)], palette)?;
         section(f, "Why", [case.rationale(operation)], palette)?;
         section(f, "Steps", steps, palette)?;
         section(f, "Standing", remarks, palette)?;
-        section(f, "Applies", case.reasons(operation).into_iter().map(String::from), palette)?;
-        section(f, "Param", entry.param().into_iter().flat_map(param_lines), palette)?;
-        section(f, "Operation", facts::of_operation(operation).iter().map(fact_line), palette)?;
+        section(
+            f,
+            "Applies",
+            case.reasons(operation).into_iter().map(String::from),
+            palette,
+        )?;
+        section(
+            f,
+            "Param",
+            entry.param().into_iter().flat_map(param_lines),
+            palette,
+        )?;
+        section(
+            f,
+            "Operation",
+            facts::of_operation(operation).iter().map(fact_line),
+            palette,
+        )?;
         let generator = format!("{} ({}){draft}", kind.generator, kind.strategy);
-        section(f, "Generator", std::iter::once(generator).chain(aliases), palette)?;
+        section(
+            f,
+            "Generator",
+            std::iter::once(generator).chain(aliases),
+            palette,
+        )?;
 
         if status != Status::NotAssessed {
             return Ok(());
@@ -61,7 +99,11 @@ impl Display for CaseText<'_> {
             "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]"
         )?;
         let stub = (format!("stub {}", shell_word(&id)), "scaffold the test");
-        next(f, &Steps::from_iter((!entry.has_stub()).then_some(stub)), palette)
+        next(
+            f,
+            &Steps::from_iter((!entry.has_stub()).then_some(stub)),
+            palette,
+        )
     }
 }
 
@@ -78,9 +120,19 @@ impl Display for OperationText<'_> {
         section(f, "Path", [operation.path.clone()], palette)?;
         section(f, "Found", [operation.found_by.to_string()], palette)?;
         section(f, "Routes", routes(operation), palette)?;
-        section(f, "Facts", facts::of_operation(operation).iter().map(fact_line), palette)?;
+        section(
+            f,
+            "Facts",
+            facts::of_operation(operation).iter().map(fact_line),
+            palette,
+        )?;
         section(f, "Skipped", operation.skip.clone(), palette)?;
-        section(f, "Params", facts::params(operation).flat_map(param_lines), palette)?;
+        section(
+            f,
+            "Params",
+            facts::params(operation).flat_map(param_lines),
+            palette,
+        )?;
         let correct = format!(
             "To correct a fact, state it in `#[adversarial_operation(..)]`, or under \
              `[operations.{}]` in adversarial.toml.",
@@ -93,11 +145,19 @@ impl Display for OperationText<'_> {
             return writeln!(f, "It implies no case.");
         }
         listing::rows(f, &mut cases, palette)?;
-        let worst = cases.iter().find(|entry| entry.status() == Status::NotAssessed);
+        let worst = cases
+            .iter()
+            .find(|entry| entry.status() == Status::NotAssessed);
         let steps = worst.into_iter().flat_map(|worst| {
             [
-                (format!("explain {}", shell_word(&worst.id())), "why, and how to test it"),
-                (format!("stub {}", shell_word(&operation.name)), "scaffold its missing tests"),
+                (
+                    format!("explain {}", shell_word(&worst.id())),
+                    "why, and how to test it",
+                ),
+                (
+                    format!("stub {}", shell_word(&operation.name)),
+                    "scaffold its missing tests",
+                ),
             ]
         });
         next(f, &steps.collect(), palette)
@@ -111,7 +171,13 @@ fn routes(operation: &Operation) -> Vec<String> {
     }
 }
 
-fn fact_line(Known { name, value, reason }: &Known) -> String {
+fn fact_line(
+    Known {
+        name,
+        value,
+        reason,
+    }: &Known,
+) -> String {
     match reason {
         Some(reason) => format!("{name} = {value}, inferred: {reason}"),
         None => format!("{name} = {value}, declared"),
@@ -120,7 +186,11 @@ fn fact_line(Known { name, value, reason }: &Known) -> String {
 
 fn param_lines(param: &Param) -> Vec<String> {
     let mut traits = vec![param.kind.name().to_owned()];
-    traits.extend(json!(param.source).as_str().map(|source| format!("from {source}")));
+    traits.extend(
+        json!(param.source)
+            .as_str()
+            .map(|source| format!("from {source}")),
+    );
     traits.extend(
         param
             .wire_name()
@@ -137,8 +207,15 @@ fn param_lines(param: &Param) -> Vec<String> {
         notes.push(format!("a blind spot: {blind}"));
     }
     notes.extend(param.skip.iter().map(|reason| format!("skipped: {reason}")));
-    let head = format!("{}: {} ({})", param.name, param.type_name, traits.join(", "));
-    std::iter::once(head).chain(notes.iter().map(|note| format!("  {note}"))).collect()
+    let head = format!(
+        "{}: {} ({})",
+        param.name,
+        param.type_name,
+        traits.join(", ")
+    );
+    std::iter::once(head)
+        .chain(notes.iter().map(|note| format!("  {note}")))
+        .collect()
 }
 
 /// Paragraphs beside a label, wrapped. With no paragraphs there is no label.
@@ -150,10 +227,18 @@ fn section(
 ) -> fmt::Result {
     const LABEL: usize = 11;
     let strong = palette.strong;
-    for paragraph in paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()) {
+    for paragraph in paragraphs
+        .into_iter()
+        .filter(|paragraph| !paragraph.is_empty())
+    {
         let text = paragraph.trim_start_matches(' ');
         let indent = paragraph.len() - text.len();
-        write!(f, "{strong}{:LABEL$}{strong:#}{:indent$}", std::mem::take(&mut label), "")?;
+        write!(
+            f,
+            "{strong}{:LABEL$}{strong:#}{:indent$}",
+            std::mem::take(&mut label),
+            ""
+        )?;
         let mut column = LABEL + indent;
         for (at, word) in text.trim_end().split([' ', '\n']).enumerate() {
             let length = word.chars().count();

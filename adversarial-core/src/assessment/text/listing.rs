@@ -21,7 +21,12 @@ pub(super) fn filtered(f: &mut Formatter, view: View, palette: &Palette) -> fmt:
     if kinds.len() >= view.summary().operations {
         return by_operation(f, view.entries(), palette);
     }
-    let Palette { strong, faint, pointer, .. } = palette;
+    let Palette {
+        strong,
+        faint,
+        pointer,
+        ..
+    } = palette;
     for gap in Gap::group(&Vec::from_iter(view.entries())) {
         let (first, cases) = (gap.first(), Count(gap.cases()));
         writeln!(
@@ -31,11 +36,17 @@ pub(super) fn filtered(f: &mut Formatter, view: View, palette: &Palette) -> fmt:
             first.kind(),
             Printable(first.case.kind.title())
         )?;
-        let ids = gap.sites.iter().flat_map(|site| &site.cases).map(|it| it.id().chars().count());
+        let ids = gap
+            .sites
+            .iter()
+            .flat_map(|site| &site.cases)
+            .map(|it| it.id().chars().count());
         let width = ids.max().unwrap_or(0).min(ID_COLUMN) + 2;
         for site in &gap.sites {
             let shared = site.shared_label().map(Printable);
-            shared.iter().try_for_each(|label| writeln!(f, "  {strong}{label}{strong:#}"))?;
+            shared
+                .iter()
+                .try_for_each(|label| writeln!(f, "  {strong}{label}{strong:#}"))?;
             let indent = if shared.is_some() { "  " } else { "" };
             for entry in &site.cases {
                 let (id, place) = (
@@ -70,7 +81,9 @@ pub(super) fn by_operation<'a>(
 }
 
 pub(super) fn heading(f: &mut Formatter, operation: &Operation, palette: &Palette) -> fmt::Result {
-    let Palette { strong, pointer, .. } = palette;
+    let Palette {
+        strong, pointer, ..
+    } = palette;
     write!(f, "{strong}{}{strong:#}  ", Printable(&operation.name))?;
     if let Some(route) = operation.routes.first() {
         write!(f, "{}  ", Printable(route))?;
@@ -82,13 +95,28 @@ pub(super) fn heading(f: &mut Formatter, operation: &Operation, palette: &Palett
 pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry], palette: &Palette) -> fmt::Result {
     cases.sort_by_key(|entry| Reverse((entry.case.severity, entry.case.kind.class)));
     let ids: Vec<_> = cases.iter().map(|entry| entry.id()).collect();
-    let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0).min(ID_COLUMN);
+    let width = ids
+        .iter()
+        .map(|id| id.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(ID_COLUMN);
     let faint = palette.faint;
     for (&entry, id) in cases.iter().zip(ids) {
-        let (id, input) = (Printable(id), Printable(entry.case.input_text(entry.operation)));
-        let baselined = if entry.is_baselined() { " (baselined)" } else { "" };
+        let (id, input) = (
+            Printable(id),
+            Printable(entry.case.input_text(entry.operation)),
+        );
+        let baselined = if entry.is_baselined() {
+            " (baselined)"
+        } else {
+            ""
+        };
         let labels = Labels(entry, palette);
-        writeln!(f, "  {labels}  {id:width$}  {faint}{input}{baselined}{faint:#}")?;
+        writeln!(
+            f,
+            "  {labels}  {id:width$}  {faint}{input}{baselined}{faint:#}"
+        )?;
         entry
             .remarks()
             .iter()
@@ -106,7 +134,10 @@ impl fmt::Display for Labels<'_> {
         let Self(entry, palette) = self;
         let (status, severity) = (entry.status(), entry.case.severity);
         let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
-        write!(f, "{by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}")?;
+        write!(
+            f,
+            "{by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}"
+        )?;
         write!(f, "  {:6}", entry.case.kind.class)
     }
 }
@@ -121,11 +152,20 @@ impl Entry<'_> {
             lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));
         }
         if self.breach() == Some(Breach::LostTest) {
-            lines.extend(self.lost_test().map(|it| format!("was met by {}", mention(it))));
+            lines.extend(
+                self.lost_test()
+                    .map(|it| format!("was met by {}", mention(it))),
+            );
         }
         if let Some(waived) = self.waived() {
-            let until = waived.until.map(|day| format!(" until {day}")).unwrap_or_default();
-            lines.push(format!("waived{until} at {}: {}", waived.location, waived.reason));
+            let until = waived
+                .until
+                .map(|day| format!(" until {day}"))
+                .unwrap_or_default();
+            lines.push(format!(
+                "waived{until} at {}: {}",
+                waived.location, waived.reason
+            ));
         }
         lines
     }
@@ -145,12 +185,21 @@ impl fmt::Display for Claim {
             Verdict::Void(_) | Verdict::Withdrawn(_) => f.write_str(" counts for nothing")?,
             Verdict::Failed(_) => f.write_str(" failed")?,
         }
-        self.verdict.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))
+        self.verdict
+            .reason()
+            .map_or(Ok(()), |reason| write!(f, ": {reason}"))
     }
 }
 
 /// A test in another language has no name but its file's, and one declared by hand has no place.
-fn mention(Test { name, location, kind, .. }: &Test) -> String {
+fn mention(
+    Test {
+        name,
+        location,
+        kind,
+        ..
+    }: &Test,
+) -> String {
     match kind {
         TestKind::Foreign => location.to_string(),
         _ if location.file.is_empty() => name.clone(),

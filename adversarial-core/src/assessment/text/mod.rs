@@ -11,9 +11,10 @@ use std::fmt::{self, Display};
 
 pub use self::explain::{CaseText, OperationText};
 pub use self::problems::Problems;
-pub use self::style::{Count, Message, Palette, Printable, Style, clip, count, shell_word};
+pub use self::style::{Message, Palette, Style};
 use super::{Assessment, Breach, Entry, Gap, Status, View};
 use crate::diagnostic::Level;
+pub use crate::text::{Count, Printable, clip, count, shell_word};
 
 /// So few cases fit on a screen one by one.
 const FEW: usize = 20;
@@ -49,8 +50,11 @@ impl Display for Text<'_> {
 /// The problems and the report, with no styles.
 impl Display for Assessment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let problems =
-            Problems { diagnostics: &self.diagnostics, all: true, palette: &Palette::PLAIN };
+        let problems = Problems {
+            diagnostics: &self.diagnostics,
+            all: true,
+            palette: &Palette::PLAIN,
+        };
         write!(f, "{problems}{}", Text(View::of(self), &Palette::PLAIN))
     }
 }
@@ -58,11 +62,19 @@ impl Display for Assessment {
 /// The findings. Where a report has none that are grave, the lesser ones take their place.
 fn worst(view: View<'_>) -> Vec<Entry<'_>> {
     let findings = view.findings();
-    if findings.is_empty() { View { all: true, ..view }.findings() } else { findings }
+    if findings.is_empty() {
+        View { all: true, ..view }.findings()
+    } else {
+        findings
+    }
 }
 
 fn was_judged(entry: &Entry) -> bool {
-    entry.breach().is_some() || entry.claims().iter().any(|claim| claim.verdict.is_from_a_run())
+    entry.breach().is_some()
+        || entry
+            .claims()
+            .iter()
+            .any(|claim| claim.verdict.is_from_a_run())
 }
 
 /// Commands to type, each after `cargo adversarial`, and what they are for.
@@ -72,11 +84,20 @@ fn steps(view: View, gaps: &[Gap]) -> Steps {
     let assessment = view.assessment;
     let gated = assessment.gate().is_some();
     let mut steps = Steps::new();
-    if gated && assessment.stale().any(|stale| stale.status != Some(Status::Waived)) {
+    if gated
+        && assessment
+            .stale()
+            .any(|stale| stale.status != Some(Status::Waived))
+    {
         steps.push(("baseline".into(), "prune the baseline"));
     }
     let Some(first) = gaps.first().map(Gap::first) else {
-        if steps.is_empty() && assessment.diagnostics.iter().any(|it| it.level != Level::Warning) {
+        if steps.is_empty()
+            && assessment
+                .diagnostics
+                .iter()
+                .any(|it| it.level != Level::Warning)
+        {
             steps.push(("check".into(), "again, once the errors above are fixed"));
         } else if steps.is_empty() && assessment.selected().next().is_some() {
             steps.push(match view.summary().not_assessed {
@@ -99,13 +120,21 @@ fn steps(view: View, gaps: &[Gap]) -> Steps {
             "scaffold its missing tests",
         ));
     }
-    steps.push((format!("explain {}", shell_word(&first.id())), "why, and how to test it"));
+    steps.push((
+        format!("explain {}", shell_word(&first.id())),
+        "why, and how to test it",
+    ));
     steps.reverse();
     steps
 }
 
 fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Result {
-    let Palette { strong, pointer, faint, .. } = palette;
+    let Palette {
+        strong,
+        pointer,
+        faint,
+        ..
+    } = palette;
     let widths = steps.iter().map(|(command, _)| command.chars().count());
     let width = widths.filter(|&width| width <= 50).max().unwrap_or(0);
     if !steps.is_empty() {

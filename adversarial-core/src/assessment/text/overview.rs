@@ -16,13 +16,29 @@ const WIDELY: usize = 5;
 const INDENT: usize = 10;
 
 pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palette) -> fmt::Result {
-    let with = |breach| view.entries().filter(move |entry| entry.breach() == Some(breach));
+    let with = |breach| {
+        view.entries()
+            .filter(move |entry| entry.breach() == Some(breach))
+    };
     let withdrawn = view.entries().filter(|entry| {
-        entry.claims().iter().any(|claim| matches!(claim.verdict, Verdict::Withdrawn(_)))
+        entry
+            .claims()
+            .iter()
+            .any(|claim| matches!(claim.verdict, Verdict::Withdrawn(_)))
     });
-    judged(f, "FAILED", view.entries().filter(|it| it.status() == Status::Failed), palette)?;
+    judged(
+        f,
+        "FAILED",
+        view.entries().filter(|it| it.status() == Status::Failed),
+        palette,
+    )?;
     judged(f, "Claims that a run did not bear out", withdrawn, palette)?;
-    judged(f, "Evidence weaker than required", with(Breach::WeakEvidence), palette)?;
+    judged(
+        f,
+        "Evidence weaker than required",
+        with(Breach::WeakEvidence),
+        palette,
+    )?;
     judged(f, "Lost their test", with(Breach::LostTest), palette)?;
 
     let is_plain = |entry: Entry| {
@@ -34,27 +50,53 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     }
     let Palette { strong, faint, .. } = palette;
     let gated = view.assessment.gate().is_some();
-    let which = if gated { "gaps that the gate denies" } else { "the worst gaps" };
+    let which = if gated {
+        "gaps that the gate denies"
+    } else {
+        "the worst gaps"
+    };
     writeln!(
         f,
         "\n{strong}NOT ASSESSED{strong:#}: {which}. Nothing is known to be broken; nobody has checked."
     )?;
     let shares = share_lines(&gaps);
     let (shown, hidden) = gaps.split_at(shares.len());
-    let sites = || shown.iter().zip(&shares).map(|(gap, &share)| &gap.sites[..share]);
-    let kinds = shown.iter().map(|gap| gap.first().kind().len()).max().unwrap_or(0);
+    let sites = || {
+        shown
+            .iter()
+            .zip(&shares)
+            .map(|(gap, &share)| &gap.sites[..share])
+    };
+    let kinds = shown
+        .iter()
+        .map(|gap| gap.first().kind().len())
+        .max()
+        .unwrap_or(0);
     let labels = sites().flatten().map(|site| label(site).chars().count());
-    let labels = labels.filter(|&width| width <= WIDTH / 2).max().unwrap_or(0);
+    let labels = labels
+        .filter(|&width| width <= WIDTH / 2)
+        .max()
+        .unwrap_or(0);
     for (gap, sites) in shown.iter().zip(sites()) {
         heading(f, gap, kinds, palette)?;
-        sites.iter().try_for_each(|it| site(f, it, labels, palette))?;
+        sites
+            .iter()
+            .try_for_each(|it| site(f, it, labels, palette))?;
     }
-    let kinds = hidden.iter().map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
+    let kinds = hidden
+        .iter()
+        .map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
     one_line(f, "also", kinds, palette)?;
-    let shared = Gap::widest_sites(&gaps).into_iter().filter(|site| site.cases.len() >= WIDELY);
+    let shared = Gap::widest_sites(&gaps)
+        .into_iter()
+        .filter(|site| site.cases.len() >= WIDELY);
     one_line(f, "shared", shared.filter_map(Site::shared_label), palette)?;
     if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum::<usize>() {
-        let how = if gated { "`--all`" } else { "`report KIND`, `report Type::field` or `--all`" };
+        let how = if gated {
+            "`--all`"
+        } else {
+            "`report KIND`, `report Type::field` or `--all`"
+        };
         writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
     }
     Ok(())
@@ -90,7 +132,9 @@ fn one_line(
 fn share_lines(gaps: &[&Gap]) -> Vec<usize> {
     let mut shares = vec![1; gaps.len().min(LINES / 2)];
     let turns = (1..LINES).flat_map(|round| (0..shares.len()).map(move |at| (round, at)));
-    let wanted: Vec<_> = turns.filter(|&(round, at)| round < gaps[at].sites.len()).collect();
+    let wanted: Vec<_> = turns
+        .filter(|&(round, at)| round < gaps[at].sites.len())
+        .collect();
     for (_, at) in wanted.into_iter().take(LINES - 2 * shares.len()) {
         shares[at] += 1;
     }
@@ -98,15 +142,26 @@ fn share_lines(gaps: &[&Gap]) -> Vec<usize> {
 }
 
 fn heading(f: &mut Formatter, gap: &Gap, width: usize, palette: &Palette) -> fmt::Result {
-    let entry @ Entry { case, operation, .. } = gap.first();
+    let entry @ Entry {
+        case, operation, ..
+    } = gap.first();
     let (style, strong) = (palette.of_severity(case.severity), palette.strong);
     let about = match gap.cases() {
         1 => case.input_text(operation),
         _ => case.kind.title().to_owned(),
     };
-    let (kind, tally) =
-        (entry.kind(), format!("{:>6}  {:6}", format!("×{}", Count(gap.cases())), case.kind.class));
-    let about = Printable(clip(&about, WIDTH.saturating_sub(INDENT + width + tally.len() + 2)));
+    let (kind, tally) = (
+        entry.kind(),
+        format!(
+            "{:>6}  {:6}",
+            format!("×{}", Count(gap.cases())),
+            case.kind.class
+        ),
+    );
+    let about = Printable(clip(
+        &about,
+        WIDTH.saturating_sub(INDENT + width + tally.len() + 2),
+    ));
     writeln!(
         f,
         "{style}{:>8}{style:#}  {strong}{kind:width$}{strong:#} {tally}  {about}",
@@ -119,7 +174,10 @@ fn label(site: &Site) -> String {
 }
 
 fn site(f: &mut Formatter, site: &Site, width: usize, palette: &Palette) -> fmt::Result {
-    let (label, place) = (Printable(label(site)), site.cases[0].operation.location.to_string());
+    let (label, place) = (
+        Printable(label(site)),
+        site.cases[0].operation.location.to_string(),
+    );
     let Palette { faint, pointer, .. } = palette;
     // A long path gives up its column before it runs off the screen.
     let width = width.min(WIDTH.saturating_sub(INDENT + 4 + place.chars().count()));
@@ -138,14 +196,25 @@ fn judged<'a>(
     mut entries: impl Iterator<Item = Entry<'a>>,
     palette: &Palette,
 ) -> fmt::Result {
-    let Palette { bad, faint, pointer, .. } = palette;
+    let Palette {
+        bad,
+        faint,
+        pointer,
+        ..
+    } = palette;
     for (at, entry) in entries.by_ref().take(JUDGED).enumerate() {
         if at == 0 {
             writeln!(f, "\n{bad}{title}{bad:#}")?;
         }
-        let (severity, style) = (entry.case.severity, palette.of_severity(entry.case.severity));
+        let (severity, style) = (
+            entry.case.severity,
+            palette.of_severity(entry.case.severity),
+        );
         let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
-        writeln!(f, "{style}{severity:>8}{style:#}  {id}  {pointer}{place}{pointer:#}")?;
+        writeln!(
+            f,
+            "{style}{severity:>8}{style:#}  {id}  {pointer}{place}{pointer:#}"
+        )?;
         entry
             .remarks()
             .iter()
@@ -155,7 +224,11 @@ fn judged<'a>(
     match entries.count() {
         0 => Ok(()),
         left => {
-            writeln!(f, "  {faint}Not shown: {}. `--all` lists them.{faint:#}", count(left, "case"))
+            writeln!(
+                f,
+                "  {faint}Not shown: {}. `--all` lists them.{faint:#}",
+                count(left, "case")
+            )
         }
     }
 }

@@ -23,19 +23,33 @@ impl Display for Problems<'_> {
         let mut sorts = BTreeMap::<_, Vec<_>>::new();
         // The totals tell of stubs in one line.
         for diagnostic in self.diagnostics.iter().filter(|it| it.code != STUB) {
-            sorts.entry((diagnostic.level, diagnostic.code)).or_default().push(diagnostic);
+            sorts
+                .entry((diagnostic.level, diagnostic.code))
+                .or_default()
+                .push(diagnostic);
         }
         let faint = self.palette.faint;
         // Errors come last, where the eye lands.
         for ((level, code), diagnostics) in sorts.into_iter().rev() {
-            let (noun, few) = if level == Level::Warning { ("warning", 2) } else { ("error", 5) };
-            let shown = if self.all { diagnostics.len() } else { few.min(diagnostics.len()) };
+            let (noun, few) = if level == Level::Warning {
+                ("warning", 2)
+            } else {
+                ("error", 5)
+            };
+            let shown = if self.all {
+                diagnostics.len()
+            } else {
+                few.min(diagnostics.len())
+            };
             for diagnostic in &diagnostics[..shown] {
                 writeln!(f, "{}", Message(diagnostic, self.palette))?;
             }
             if diagnostics.len() > shown {
                 let more = count(diagnostics.len() - shown, &format!("more `{code}` {noun}"));
-                writeln!(f, "{faint}Not shown: {more}. `--all` lists them.{faint:#}\n")?;
+                writeln!(
+                    f,
+                    "{faint}Not shown: {more}. `--all` lists them.{faint:#}\n"
+                )?;
             }
         }
         Ok(())

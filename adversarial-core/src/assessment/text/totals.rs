@@ -8,7 +8,12 @@ use crate::case::Severity;
 use crate::marker::Void;
 
 pub(super) fn write(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Result {
-    let Palette { strong, caution, bad, .. } = palette;
+    let Palette {
+        strong,
+        caution,
+        bad,
+        ..
+    } = palette;
     let total = view.summary();
     if !view.assessment.is_complete() {
         writeln!(
@@ -43,14 +48,24 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
         ("waived", |it| it.waived),
         ("failed", |it| it.failed),
     ];
-    let shown = columns.iter().enumerate().filter(|(at, (_, of))| *at < ALWAYS || of(&total) > 0);
-    let columns: Vec<_> = shown.map(|(_, &(name, of))| (name, of, name.len().max(6) + 2)).collect();
+    let shown = columns
+        .iter()
+        .enumerate()
+        .filter(|(at, (_, of))| *at < ALWAYS || of(&total) > 0);
+    let columns: Vec<_> = shown
+        .map(|(_, &(name, of))| (name, of, name.len().max(6) + 2))
+        .collect();
     let faint = palette.faint;
     write!(f, "\n{faint}{:10}", "")?;
-    columns.iter().try_for_each(|(name, _, width)| write!(f, "{name:>width$}"))?;
+    columns
+        .iter()
+        .try_for_each(|(name, _, width)| write!(f, "{name:>width$}"))?;
     writeln!(f, "{faint:#}")?;
     for &severity in Severity::ALL.iter().rev() {
-        let row = Summary::of(view.entries().filter(|entry| entry.case.severity == severity));
+        let row = Summary::of(
+            view.entries()
+                .filter(|entry| entry.case.severity == severity),
+        );
         if row.cases > 0 {
             let style = palette.of_severity(severity);
             write!(f, "  {style}{severity:8}{style:#}")?;
@@ -64,8 +79,10 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
 }
 
 fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
-    let claims =
-        view.entries().filter(|it| it.status() == Status::NotAssessed).flat_map(Entry::claims);
+    let claims = view
+        .entries()
+        .filter(|it| it.status() == Status::NotAssessed)
+        .flat_map(Entry::claims);
     let stubs = claims.filter(|claim| claim.verdict == Verdict::Void(Void::Stub));
     if let Some(first) = stubs.map(|claim| &claim.test.location).min() {
         let (cases, first) = (count(total.stubbed, "case"), Printable(first));
@@ -74,7 +91,11 @@ fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
             "\nStubs wait for {cases}, and count for nothing until written. Start at {first}"
         )?;
     }
-    let with = |level| view.entries().filter(|entry| entry.evidence() == Some(level)).count();
+    let with = |level| {
+        view.entries()
+            .filter(|entry| entry.evidence() == Some(level))
+            .count()
+    };
     if total.met > with(Evidence::Claimed) {
         let levels = Evidence::ALL.map(|level| format!("{} {level}", Count(with(level))));
         writeln!(f, "\nEvidence: {}", levels.join(", "))?;
@@ -85,8 +106,15 @@ fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
 /// `3 operations, 40 cases: 2 met, 38 not assessed`.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (operations, cases) = (count(self.operations, "operation"), count(self.cases, "case"));
-        write!(f, "{operations}, {cases}: {} met", Count(self.met - self.met_in_other_languages))?;
+        let (operations, cases) = (
+            count(self.operations, "operation"),
+            count(self.cases, "case"),
+        );
+        write!(
+            f,
+            "{operations}, {cases}: {} met",
+            Count(self.met - self.met_in_other_languages)
+        )?;
         let others = [
             (self.met_in_other_languages, "claimed in other languages"),
             (self.failed, "failed"),

@@ -4,8 +4,8 @@ use super::bind::slug;
 use super::file::Syntax;
 use super::library::Library;
 use super::placeholder;
-use crate::case::Strategy;
 use crate::diagnostic::Diagnostic;
+use adversarial_model::labels::Strategy;
 
 /// A valid generator, for its author to edit.
 #[derive(Clone, Debug)]
@@ -30,7 +30,10 @@ impl Library {
         let kind = slug(name);
         if kind.is_empty() || kind.len() > 60 {
             let help = "give up to 60 letters, digits and dashes, as in `currency-mismatch`";
-            return Err(refusal(format!("`{name}` cannot be the name of a kind"), help));
+            return Err(refusal(
+                format!("`{name}` cannot be the name of a kind"),
+                help,
+            ));
         }
         if let Some(owner) = self.owner(&kind) {
             let message = format!("{} already gives the kind `{kind}`", owner.definition.id);

@@ -16,14 +16,32 @@ pub struct Text<'a> {
 
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Palette { strong, faint, good, pointer, .. } = PALETTE;
+        let Palette {
+            strong,
+            faint,
+            good,
+            pointer,
+            ..
+        } = PALETTE;
         let shown = Vec::from_iter(self.rows.iter().filter(|row| self.all || row.is_proposed()));
         for rows in shown.chunk_by(|a, b| a.test.location == b.test.location) {
-            let (name, location) =
-                (Printable(&rows[0].test.name), Printable(&rows[0].test.location));
-            writeln!(f, "{strong}{name}{strong:#}  {pointer}{location}{pointer:#}")?;
-            let width = rows.iter().map(|row| row.entry.id().chars().count()).max().unwrap_or(0);
-            for Row { entry, sighting, .. } in rows {
+            let (name, location) = (
+                Printable(&rows[0].test.name),
+                Printable(&rows[0].test.location),
+            );
+            writeln!(
+                f,
+                "{strong}{name}{strong:#}  {pointer}{location}{pointer:#}"
+            )?;
+            let width = rows
+                .iter()
+                .map(|row| row.entry.id().chars().count())
+                .max()
+                .unwrap_or(0);
+            for Row {
+                entry, sighting, ..
+            } in rows
+            {
                 let (id, route) = (Printable(entry.id()), Printable(sighting.route));
                 let line = format!("{id:width$}  {route} got {}", Printable(sighting.answer));
                 match sighting.doubt {
@@ -38,7 +56,11 @@ impl fmt::Display for Text<'_> {
 }
 
 pub fn json(rows: &[Row<'_>]) -> Value {
-    let row = |Row { test, entry, sighting }: &Row<'_>| {
+    let row = |Row {
+                   test,
+                   entry,
+                   sighting,
+               }: &Row<'_>| {
         json!({
             "case": entry.id(),
             "test": { "name": test.name, "file": test.location.file, "line": test.location.line },
@@ -48,7 +70,12 @@ pub fn json(rows: &[Row<'_>]) -> Value {
             "doubt": sighting.doubt,
         })
     };
-    let those =
-        |proposed| Value::from_iter(rows.iter().filter(|it| it.is_proposed() == proposed).map(row));
+    let those = |proposed| {
+        Value::from_iter(
+            rows.iter()
+                .filter(|it| it.is_proposed() == proposed)
+                .map(row),
+        )
+    };
     json!({ "schema": 1, "proposed": those(true), "skipped": those(false) })
 }

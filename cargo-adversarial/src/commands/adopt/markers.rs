@@ -32,11 +32,21 @@ pub fn add(workspace: &Workspace, rows: &[&Row<'_>]) -> Result<(Edits, Vec<Diagn
         let path = workspace.root.join(&*rows[0].test.location.file);
         let source = Source::read(&edits, workspace, &path)?;
         let mut places = BTreeMap::new();
-        find_places(&source.syntax.items, has_cfg_test(&source.syntax.attrs), &mut places);
+        find_places(
+            &source.syntax.items,
+            has_cfg_test(&source.syntax.attrs),
+            &mut places,
+        );
         let mut insertions = Vec::new();
         for rows in rows.chunk_by(|a, b| a.test.location == b.test.location) {
-            let (test, ids) = (rows[0].test, Vec::from_iter(rows.iter().map(|it| it.entry.id())));
-            let package = test.target.as_ref().and_then(|it| workspace.package(&it.package));
+            let (test, ids) = (
+                rows[0].test,
+                Vec::from_iter(rows.iter().map(|it| it.entry.id())),
+            );
+            let package = test
+                .target
+                .as_ref()
+                .and_then(|it| workspace.package(&it.package));
             match (places.get(&test.location.line).map(Vec::as_slice), package) {
                 (Some([place]), Some(package)) => {
                     let ours = crate_of_marker(&mut edits, workspace, package)?;
@@ -49,11 +59,15 @@ pub fn add(workspace: &Workspace, rows: &[&Row<'_>]) -> Result<(Edits, Vec<Diagn
         }
         let mut text = source.text.clone();
         insertions.sort_by_key(|(at, _)| Reverse(*at));
-        insertions.iter().for_each(|(at, marker)| text.insert_str(*at, marker));
+        insertions
+            .iter()
+            .for_each(|(at, marker)| text.insert_str(*at, marker));
         files.push((path, text));
     }
     // After the manifests, so that an interrupted run leaves a project that compiles.
-    files.into_iter().try_for_each(|(path, text)| edits.set(&path, text))?;
+    files
+        .into_iter()
+        .try_for_each(|(path, text)| edits.set(&path, text))?;
     Ok((edits, refusals))
 }
 
@@ -64,11 +78,14 @@ fn find_places<'a>(items: &'a [Item], in_tests: bool, places: &mut BTreeMap<u32,
             Item::Fn(function) => {
                 let first = function.attrs.iter().find(|it| !it.path().is_ident("doc"));
                 let line = function.sig.ident.span().start().line as u32;
-                places.entry(line).or_default().extend(first.map(|first| Place {
-                    start: first.pound_token.spans[0].start(),
-                    siblings: items,
-                    only_in_tests: in_tests || has_cfg_test(&function.attrs),
-                }));
+                places
+                    .entry(line)
+                    .or_default()
+                    .extend(first.map(|first| Place {
+                        start: first.pound_token.spans[0].start(),
+                        siblings: items,
+                        only_in_tests: in_tests || has_cfg_test(&function.attrs),
+                    }));
             }
             Item::Mod(module) => {
                 let items = module.content.as_ref().map_or(&[][..], |(_, items)| items);
@@ -81,7 +98,10 @@ fn find_places<'a>(items: &'a [Item], in_tests: bool, places: &mut BTreeMap<u32,
 
 /// The crate in which the package's tests find the marker, once it has one.
 fn crate_of_marker(edits: &mut Edits, workspace: &Workspace, package: &Package) -> Result<String> {
-    if let Some(name) = [MACROS, RUNTIME].iter().find_map(|it| manifest::crate_name(package, it)) {
+    if let Some(name) = [MACROS, RUNTIME]
+        .iter()
+        .find_map(|it| manifest::crate_name(package, it))
+    {
         return Ok(name);
     }
     manifest::add_dependency(edits, workspace, package, MACROS)?;
@@ -95,11 +115,21 @@ fn marker(test: &Test, place: &Place<'_>, ours: &str, ids: &[String], before: &s
     let path = path_to(MARKER, ours, place.siblings);
     let ids = Vec::from_iter(ids.iter().map(|id| format!("{id:?}")));
     let is_alone = before.trim().is_empty();
-    let end = if is_alone { format!("\n{before}") } else { " ".into() };
+    let end = if is_alone {
+        format!("\n{before}")
+    } else {
+        " ".into()
+    };
     // An ordinary build expands what stands above `#[test]`, and has no development dependencies.
-    let in_test_target = test.target.as_ref().is_some_and(|it| it.kind == TargetKind::Test);
+    let in_test_target = test
+        .target
+        .as_ref()
+        .is_some_and(|it| it.kind == TargetKind::Test);
     if !in_test_target && !place.only_in_tests {
-        return ids.iter().map(|id| format!("#[cfg_attr(test, {path}({id}))]{end}")).collect();
+        return ids
+            .iter()
+            .map(|id| format!("#[cfg_attr(test, {path}({id}))]{end}"))
+            .collect();
     }
     let arguments = ids.join(", ");
     let line = format!("#[{path}({arguments})]");
@@ -109,11 +139,22 @@ fn marker(test: &Test, place: &Place<'_>, ours: &str, ids: &[String], before: &s
         return line + &end;
     }
     let inner = format!("{end}    ");
-    format!("#[{path}({inner}{}{end})]{end}", ids.join(&format!(",{inner}")))
+    format!(
+        "#[{path}({inner}{}{end})]{end}",
+        ids.join(&format!(",{inner}"))
+    )
 }
 
 fn refusal(test: &Test, ids: &[String]) -> Diagnostic {
-    let message = format!("cannot mark `{}`: a macro makes it, or it shares its line", test.name);
-    let help = format!("add `#[{MARKER}(\"{}\")]` to it yourself", ids.join("\", \""));
-    Diagnostic::warning("unmarked", message).at(test.location.clone()).help(help)
+    let message = format!(
+        "cannot mark `{}`: a macro makes it, or it shares its line",
+        test.name
+    );
+    let help = format!(
+        "add `#[{MARKER}(\"{}\")]` to it yourself",
+        ids.join("\", \"")
+    );
+    Diagnostic::warning("unmarked", message)
+        .at(test.location.clone())
+        .help(help)
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
-use adversarial_core::traffic::survey::Base;
+use adversarial_traffic::survey::Base;
 use anyhow::Result;
 
 use super::verify::suite::SuiteArgs;
@@ -64,11 +64,20 @@ enum Format {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (workspace, mut config) = context.load()?;
     args.suite.configure(&mut config);
-    let mut analysis = Analysis::of(workspace, config, Options { list_tests: args.har.is_none() });
+    let mut analysis = Analysis::of(
+        workspace,
+        config,
+        Options {
+            list_tests: args.har.is_none(),
+        },
+    );
     let assessment = &mut analysis.assessment;
     assessment.narrow(|operation| context.selects(&operation.package));
     // A file that could not be read may hold the route that a request really went to.
-    let faults = assessment.diagnostics.iter().filter(|it| it.level == Level::Fatal);
+    let faults = assessment
+        .diagnostics
+        .iter()
+        .filter(|it| it.level == Level::Fatal);
     let mut faults = Vec::from_iter(faults.cloned());
     if faults.is_empty() && assessment.selected().all(|(_, it)| it.routes.is_empty()) {
         let help = "give each its route, as in `#[adversarial_operation(route = \"GET /x\")]`";

@@ -7,8 +7,8 @@ use adversarial_core::assessment::{Assessment, Entry, Status};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::traffic::Matcher;
-use adversarial_core::traffic::adoption::{self, Passed, Sighting};
+use adversarial_traffic::Matcher;
+use adversarial_traffic::adoption::{self, Passed, Sighting};
 use anyhow::{Result, ensure};
 
 use super::{Args, Format, listing, markers};
@@ -47,12 +47,17 @@ struct Results<'a> {
 }
 
 pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> {
-    let Analysis { workspace, assessment, .. } = analysis;
+    let Analysis {
+        workspace,
+        assessment,
+        ..
+    } = analysis;
     let mut dependencies = workspace.packages.iter().flat_map(|it| &it.dependencies);
     ensure!(
         dependencies.any(|it| it.package == RECORDER),
-        Diagnostic::fatal("no-recorder", format!("no package depends on `{RECORDER}`"))
-            .help(format!("depend on it with the feature `tower` or `actix-web`, and\n{SET_UP}"))
+        Diagnostic::fatal("no-recorder", format!("no package depends on `{RECORDER}`")).help(
+            format!("depend on it with the feature `tower` or `actix-web`, and\n{SET_UP}")
+        )
     );
     let results = Results::of(args, analysis, context)?;
     context.diagnose(&Vec::from_iter(results.warning()));
@@ -63,7 +68,10 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
     let (edits, refusals) = with_deep_stack(|| markers::add(workspace, &proposed))?;
     match args.format {
         Format::Json => super::print_json(&listing::json(&rows))?,
-        Format::Text => terminal::print(listing::Text { rows: &rows, all: args.all })?,
+        Format::Text => terminal::print(listing::Text {
+            rows: &rows,
+            all: args.all,
+        })?,
     }
     if args.write {
         edits.write(workspace, context)?;
@@ -71,25 +79,48 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
         edits.print(workspace)?;
     }
 
-    let cases = count(BTreeSet::from_iter(proposed.iter().map(|it| it.entry.index)).len(), "case");
-    let tests =
-        count(BTreeSet::from_iter(proposed.iter().map(|it| &it.test.location)).len(), "test");
+    let cases = count(
+        BTreeSet::from_iter(proposed.iter().map(|it| it.entry.index)).len(),
+        "case",
+    );
+    let tests = count(
+        BTreeSet::from_iter(proposed.iter().map(|it| &it.test.location)).len(),
+        "test",
+    );
     let passing = count(results.tests.len(), "passing test");
-    context.status("Proposed", format_args!("{cases} for {tests}, from the requests of {passing}"));
+    context.status(
+        "Proposed",
+        format_args!("{cases} for {tests}, from the requests of {passing}"),
+    );
     if !args.all && rows.len() > proposed.len() {
         let inputs = count(rows.len() - proposed.len(), "input");
-        context.status("Skipped", format_args!("{inputs} that may be incidental: see `--all`"));
+        context.status(
+            "Skipped",
+            format_args!("{inputs} that may be incidental: see `--all`"),
+        );
     }
     if !proposed.is_empty() {
-        let then = if args.write { "" } else { ", and add the markers with `--write`" };
-        context.status("Next", format_args!("check that each test asserts the outcome{then}"));
+        let then = if args.write {
+            ""
+        } else {
+            ", and add the markers with `--write`"
+        };
+        context.status(
+            "Next",
+            format_args!("check that each test asserts the outcome{then}"),
+        );
     }
     Ok(context.diagnose(&refusals))
 }
 
 impl<'a> Results<'a> {
     fn of(args: &Args, analysis: &'a Analysis, context: &Context) -> Result<Self> {
-        let Analysis { workspace, config, assessment, .. } = analysis;
+        let Analysis {
+            workspace,
+            config,
+            assessment,
+            ..
+        } = analysis;
         // A test that passes by panicking may have panicked at the answer.
         let is_plain = |test: &&Test| test.kind == TestKind::Ordinary && !test.should_panic;
         let tests = Vec::from_iter(analysis.tests.iter().filter(is_plain));
@@ -106,18 +137,23 @@ impl<'a> Results<'a> {
         let (matcher, mut results) = (Matcher::new(assessment), Self::default());
         for (index, runs) in by_test {
             let test = tests[index];
-            if let Some(failure) =
-                runs.iter().find_map(|it| it.outcome.failure(it.complaint.as_deref()))
+            if let Some(failure) = runs
+                .iter()
+                .find_map(|it| it.outcome.failure(it.complaint.as_deref()))
             {
                 results.failed.push((test, failure));
                 continue;
             }
             let passed = runs.iter().filter(|run| run.outcome == Outcome::Passed);
-            let sessions: Vec<_> =
-                passed.map(|run| matcher.read(&run.recording)).collect::<Result<_, _>>()?;
+            let sessions: Vec<_> = passed
+                .map(|run| matcher.read(&run.recording))
+                .collect::<Result<_, _>>()?;
             if !sessions.is_empty() {
                 results.tests.push(test);
-                results.passed.push(Passed { name: &test.name, sessions });
+                results.passed.push(Passed {
+                    name: &test.name,
+                    sessions,
+                });
             }
         }
         Ok(results)
@@ -126,7 +162,10 @@ impl<'a> Results<'a> {
     fn warning(&self) -> Option<Diagnostic> {
         let (first, failure) = self.failed.first()?;
         let tests = count(self.failed.len(), "failing test");
-        let message = format!("nothing is proposed for {tests}\n`{}`: {failure}", first.name);
+        let message = format!(
+            "nothing is proposed for {tests}\n`{}`: {failure}",
+            first.name
+        );
         Some(Diagnostic::warning("test-failed", message).at(first.location.clone()))
     }
 
@@ -143,7 +182,10 @@ impl<'a> Results<'a> {
         } else if self.failed.is_empty() {
             ("the recorder saw no request", SET_UP)
         } else {
-            ("no passing test made a request", "fix the tests until `cargo test` passes")
+            (
+                "no passing test made a request",
+                "fix the tests until `cargo test` passes",
+            )
         };
         Err(Diagnostic::fatal("no-traffic", message).help(help))
     }
@@ -153,13 +195,17 @@ impl<'a> Results<'a> {
         let entries = (0..assessment.cases().len()).map(|index| assessment.entry(index));
         let claims = entries.flat_map(Entry::claims);
         let marked = BTreeSet::from_iter(claims.map(|claim| &claim.test.location));
-        let open = assessment.entries().filter(|entry| entry.status() == Status::NotAssessed);
+        let open = assessment
+            .entries()
+            .filter(|entry| entry.status() == Status::NotAssessed);
         let open = BTreeSet::from_iter(open.map(|entry| entry.index));
-        let rows = adoption::sightings(assessment, &self.passed).into_iter().map(|sighting| Row {
-            test: self.tests[sighting.test],
-            entry: assessment.entry(sighting.case),
-            sighting,
-        });
+        let rows = adoption::sightings(assessment, &self.passed)
+            .into_iter()
+            .map(|sighting| Row {
+                test: self.tests[sighting.test],
+                entry: assessment.entry(sighting.case),
+                sighting,
+            });
         let is_new =
             |row: &Row<'_>| open.contains(&row.entry.index) && !marked.contains(&row.test.location);
         let mut rows = Vec::from_iter(rows.filter(is_new));

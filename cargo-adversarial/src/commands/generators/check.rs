@@ -27,8 +27,15 @@ pub fn run(Args { paths }: Args, context: &Context) -> Result<Exit> {
         library_of(&paths)?
     };
 
-    let all: Vec<_> = library.generators.iter().map(|generator| &**generator).collect();
-    let own: Vec<_> = all.iter().filter(|generator| !generator.is_built_in).collect();
+    let all: Vec<_> = library
+        .generators
+        .iter()
+        .map(|generator| &**generator)
+        .collect();
+    let own: Vec<_> = all
+        .iter()
+        .filter(|generator| !generator.is_built_in)
+        .collect();
     let mut diagnostics = library.diagnostics.clone();
     diagnostics.extend(own.iter().flat_map(|generator| generator.advice(&all)));
     if own.is_empty() && diagnostics.is_empty() {
@@ -39,8 +46,14 @@ pub fn run(Args { paths }: Args, context: &Context) -> Result<Exit> {
     }
 
     let exit = context.diagnose(&diagnostics);
-    let examples = own.iter().map(|generator| generator.definition.examples.len()).sum();
-    let warnings = diagnostics.iter().filter(|it| it.level == Level::Warning).count();
+    let examples = own
+        .iter()
+        .map(|generator| generator.definition.examples.len())
+        .sum();
+    let warnings = diagnostics
+        .iter()
+        .filter(|it| it.level == Level::Warning)
+        .count();
     terminal::print(format_args!(
         "{}, {} rendered, {}, {}\n",
         count(own.len(), "valid generator"),

@@ -41,8 +41,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (workspace, config) = context.load()?;
     let library = Library::load(&workspace.root, &config);
     let (generators, diagnostics) = Generators::new(&library, &config);
-    let rows: Vec<_> =
-        library.generators.iter().map(|it| Row::of(it, &library, &generators)).collect();
+    let rows: Vec<_> = library
+        .generators
+        .iter()
+        .map(|it| Row::of(it, &library, &generators))
+        .collect();
     match args.format {
         Format::Text => terminal::print(table(&rows))?,
         Format::Json => {
@@ -56,7 +59,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 impl<'a> Row<'a> {
     fn of(generator: &'a Generator, library: &'a Library, generators: &'a Generators) -> Self {
         let definition = &generator.definition;
-        let own = generators.kinds().iter().filter(|kind| kind.comes_from(generator));
+        let own = generators
+            .kinds()
+            .iter()
+            .filter(|kind| kind.comes_from(generator));
         let mut kinds: Vec<_> = own.map(|kind| &*kind.name).collect();
         kinds.sort_unstable();
         kinds.dedup();
@@ -66,7 +72,9 @@ impl<'a> Row<'a> {
             strategy: definition.strategy,
             status: definition.status,
             file: (!generator.is_built_in).then_some(&generator.file),
-            replaced_by: library.replacement(generator).map(|it| it.definition.id.as_str()),
+            replaced_by: library
+                .replacement(generator)
+                .map(|it| it.definition.id.as_str()),
             kinds,
         }
     }
@@ -88,7 +96,9 @@ fn table(rows: &[Row<'_>]) -> String {
     let kind_width = rows.iter().map(|row| row.gives().len()).max().unwrap_or(0);
     let line = |row: &Row<'_>| {
         let (id, status, gives) = (row.id, row.status.to_string(), row.gives());
-        let file = row.file.map(|file| format!("  {faint}{}{faint:#}", Printable(file)));
+        let file = row
+            .file
+            .map(|file| format!("  {faint}{}{faint:#}", Printable(file)));
         let (name, file) = (Printable(row.name.trim()), file.unwrap_or_default());
         format!(
             "{strong}{id:id_width$}{strong:#}  {status:10}  {gives:kind_width$}  {name}{file}\n"

@@ -29,7 +29,14 @@ enum Format {
     Toml,
 }
 
-pub fn run(Args { name, strategy, format }: Args, context: &Context) -> Result<Exit> {
+pub fn run(
+    Args {
+        name,
+        strategy,
+        format,
+    }: Args,
+    context: &Context,
+) -> Result<Exit> {
     let (workspace, config) = context.load()?;
     let (syntax, ending) = match format {
         Format::Yaml => (Syntax::Yaml, "yaml"),

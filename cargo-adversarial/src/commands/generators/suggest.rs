@@ -31,7 +31,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     let (mut fitting, mut others) = (Vec::new(), Vec::new());
     for generator in &library.generators {
-        let own = assessment.entries_of(index).filter(|it| it.case.kind.comes_from(generator));
+        let own = assessment
+            .entries_of(index)
+            .filter(|it| it.case.kind.comes_from(generator));
         let entries: Vec<_> = own.collect();
         match entries.iter().map(|entry| entry.case.severity).max() {
             Some(worst) => fitting.push((worst, generator, entries)),
@@ -57,7 +59,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         writeln!(text, "{}  {}", heading(generator), Printable(why))?;
     }
     terminal::print(text)?;
-    Ok(if assessment.is_complete() { Exit::Done } else { Exit::Incomplete })
+    Ok(if assessment.is_complete() {
+        Exit::Done
+    } else {
+        Exit::Incomplete
+    })
 }
 
 fn find(name: &str, operations: &[Operation]) -> Result<usize> {
@@ -65,14 +71,26 @@ fn find(name: &str, operations: &[Operation]) -> Result<usize> {
         [only] => return Ok(*only),
         [] => {
             let nearest = nearest(name, operations.iter().map(|operation| &operation.name));
-            ("names no operation", nearest.map(|nearest| format!("the nearest is `{nearest}`")))
+            (
+                "names no operation",
+                nearest.map(|nearest| format!("the nearest is `{nearest}`")),
+            )
         }
         several => {
-            let names: Vec<_> = several.iter().map(|&at| operations[at].name.as_str()).collect();
-            ("names several operations", Some(format!("write one of {}", names.join(", "))))
+            let names: Vec<_> = several
+                .iter()
+                .map(|&at| operations[at].name.as_str())
+                .collect();
+            (
+                "names several operations",
+                Some(format!("write one of {}", names.join(", "))),
+            )
         }
     };
-    bail!(Diagnostic { help, ..Diagnostic::fatal("usage", format!("`{name}` {message}")) })
+    bail!(Diagnostic {
+        help,
+        ..Diagnostic::fatal("usage", format!("`{name}` {message}"))
+    })
 }
 
 fn heading(generator: &Generator) -> String {
@@ -81,7 +99,11 @@ fn heading(generator: &Generator) -> String {
         Status::Active => String::new(),
         other => format!(" ({other})"),
     };
-    format!("{strong}{}{strong:#}  {}{status}\n", definition.id, Printable(definition.name.trim()))
+    format!(
+        "{strong}{}{strong:#}  {}{status}\n",
+        definition.id,
+        Printable(definition.name.trim())
+    )
 }
 
 fn case_line(entry: &Entry<'_>) -> String {

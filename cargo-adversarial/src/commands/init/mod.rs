@@ -30,7 +30,10 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         context.status("Kept", config::FILE);
         if !folders.is_empty() {
             let advice = "to count claims there, add them to `[claims] paths`";
-            context.status("Found", format_args!("tests in {}: {advice}", folders.join(", ")));
+            context.status(
+                "Found",
+                format_args!("tests in {}: {advice}", folders.join(", ")),
+            );
         }
     } else {
         let text = configuration(&folders);
@@ -39,7 +42,10 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         if !folders.is_empty() {
             context.status(
                 "Found",
-                format_args!("tests in {}, now under `[claims] paths`", folders.join(", ")),
+                format_args!(
+                    "tests in {}, now under `[claims] paths`",
+                    folders.join(", ")
+                ),
             );
             // Comments there may already claim cases, which must stay out of the baseline.
             analysis = Analysis::of(analysis.workspace, Config::parse(text)?, Options::default());
@@ -57,7 +63,10 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         let gaps = count(baseline.ids().len(), "gap");
         context.status(
             "Created",
-            format_args!("{}, which accepts {gaps} at {deny} or above", Baseline::FILE),
+            format_args!(
+                "{}, which accepts {gaps} at {deny} or above",
+                Baseline::FILE
+            ),
         );
         assessment.accept(&baseline);
     }
@@ -66,7 +75,11 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
         true => "`cargo adversarial check` now passes, and fails on each new gap",
         false => "`cargo adversarial check` does not pass yet: run it to see why",
     };
-    terminal::print(format_args!("\n{}\n{outlook}.\n\n{}", assessment.summary(), ci_step(&root)))?;
+    terminal::print(format_args!(
+        "\n{}\n{outlook}.\n\n{}",
+        assessment.summary(),
+        ci_step(&root)
+    ))?;
     Ok(Exit::Done)
 }
 
@@ -75,16 +88,25 @@ fn configuration(folders: &[String]) -> String {
         [] => "# [claims]\n# paths = [\"e2e\"]".to_owned(),
         _ => format!("[claims]\npaths = {}", toml_edit::Array::from_iter(folders)),
     };
-    include_str!("adversarial.toml").replace("\r\n", "\n").replace("{claims}", &claims)
+    include_str!("adversarial.toml")
+        .replace("\r\n", "\n")
+        .replace("{claims}", &claims)
 }
 
 /// The step for the CI service that the repository shows signs of.
 fn ci_step(root: &Path) -> String {
     let repository = files::repository_of(root);
-    let manifest = match root.strip_prefix(repository).ok().filter(|it| it.iter().count() > 0) {
+    let manifest = match root
+        .strip_prefix(repository)
+        .ok()
+        .filter(|it| it.iter().count() > 0)
+    {
         None => String::new(),
         Some(folder) => {
-            let path = folder.join("Cargo.toml").to_string_lossy().replace('\\', "/");
+            let path = folder
+                .join("Cargo.toml")
+                .to_string_lossy()
+                .replace('\\', "/");
             format!(" --manifest-path {}", Printable(shell_word(&path)))
         }
     };

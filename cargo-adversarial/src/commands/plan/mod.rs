@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::operation::Transport;
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::plan::{self, Evidence, Frozen, Proposal, Scope, Steering};
 use adversarial_core::scan::Options;
 use adversarial_core::workspace::Package;
+use adversarial_plan::{self as plan, Evidence, Frozen, Proposal, Scope, Steering};
 use anyhow::{Result, bail};
 
 use self::summary::Summary;
@@ -49,18 +49,28 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (workspace, config) = context.load()?;
     // Not narrowed: a package's plan also covers the members that it depends on.
     let analysis = Analysis::of(workspace, config, Options::default());
-    let Analysis { workspace, config, assessment, .. } = &analysis;
+    let Analysis {
+        workspace,
+        config,
+        assessment,
+        ..
+    } = &analysis;
     let mut remarks = assessment.diagnostics.clone();
     remarks.retain(|it| it.level == Level::Fatal && it.code != "plan" || it.code == "plan-setting");
     if context.diagnose(&remarks) == Exit::Incomplete {
         bail!(
-            Diagnostic::fatal("plan", "nothing was written, since the assessment is incomplete")
-                .help("fix the errors above, and run this again")
+            Diagnostic::fatal(
+                "plan",
+                "nothing was written, since the assessment is incomplete"
+            )
+            .help("fix the errors above, and run this again")
         );
     }
     let packages = packages(&analysis, context)?;
     let (operations, cases) = (assessment.operations(), assessment.cases());
-    let scopes = packages.iter().map(|it| Scope::new(workspace, &it.name, operations, cases));
+    let scopes = packages
+        .iter()
+        .map(|it| Scope::new(workspace, &it.name, operations, cases));
     let scopes = Vec::from_iter(scopes);
     let proposals = match &args.proposal {
         Some(path) => Proposal::read(path)?.choices(&scopes)?,
@@ -73,12 +83,24 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let history = history.collect::<Result<Vec<_>, _>>()?;
 
     for ((package, scope), proposal) in packages.into_iter().zip(&scopes).zip(proposals) {
-        let own = history.iter().filter(|evidence| evidence.plan().package == package.name);
+        let own = history
+            .iter()
+            .filter(|evidence| evidence.plan().package == package.name);
         let history = own.flat_map(Evidence::history).collect();
-        let plan = plan::make(scope, config, Steering { budget: args.budget, history, proposal })?;
+        let plan = plan::make(
+            scope,
+            config,
+            Steering {
+                budget: args.budget,
+                history,
+                proposal,
+            },
+        )?;
         if args.budget.is_some_and(|budget| budget > plan.budget) {
-            let message =
-                format!("the policy's budget is {}, and `--budget` cannot raise it", plan.budget);
+            let message = format!(
+                "the policy's budget is {}, and `--budget` cannot raise it",
+                plan.budget
+            );
             bail!(
                 Diagnostic::fatal("usage", message)
                     .help("set `budget` under `[plan]` in adversarial.toml")
@@ -90,11 +112,21 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             false if files::write(&path, &frozen.to_text())? => "Wrote",
             false => "Unchanged",
         };
-        context.status(verb, format_args!("{} ({:.12})", workspace.relative(&path), frozen.sha256));
-        terminal::print(Summary { plan: &frozen.plan, scope, assessment, all: args.all })?;
+        context.status(
+            verb,
+            format_args!("{} ({:.12})", workspace.relative(&path), frozen.sha256),
+        );
+        terminal::print(Summary {
+            plan: &frozen.plan,
+            scope,
+            assessment,
+            all: args.all,
+        })?;
         if !has_fixture(&analysis, package) {
-            let message =
-                format!("`{}` has no fixture, so its plan claims nothing yet", package.name);
+            let message = format!(
+                "`{}` has no fixture, so its plan claims nothing yet",
+                package.name
+            );
             let help =
                 "call `.fixture(..)` on the `Harness` of a test target, as docs/plans.md shows";
             context.diagnose(&[Diagnostic::warning("unused-plan", message).help(help)]);
@@ -104,12 +136,21 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 }
 
 fn has_fixture(analysis: &Analysis, package: &Package) -> bool {
-    analysis.harnesses.iter().any(|it| it.registers_fixture && it.id.package == package.name)
+    analysis
+        .harnesses
+        .iter()
+        .any(|it| it.registers_fixture && it.id.package == package.name)
 }
 
 /// Those that have a fixture or a plan. Failing that, the one that has HTTP operations.
 fn packages<'a>(analysis: &'a Analysis, context: &Context) -> Result<Vec<&'a Package>> {
-    let selected = || analysis.workspace.packages.iter().filter(|it| context.selects(&it.name));
+    let selected = || {
+        analysis
+            .workspace
+            .packages
+            .iter()
+            .filter(|it| context.selects(&it.name))
+    };
     let is_named = |package: &Package| context.packages.contains(&package.name);
     let is_set_up = |it: &&Package| has_fixture(analysis, it) || plan::path_of(it).exists();
     let serves = |package: &&Package| {

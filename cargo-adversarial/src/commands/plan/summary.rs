@@ -7,7 +7,7 @@ use adversarial_core::assessment::Assessment;
 use adversarial_core::assessment::text::{Count, Printable, count};
 use adversarial_core::case::Severity;
 use adversarial_core::operation::Transport;
-use adversarial_core::plan::{Plan, Scope};
+use adversarial_plan::{Plan, Scope};
 
 use crate::terminal::PALETTE;
 
@@ -27,12 +27,19 @@ pub struct Summary<'a> {
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { plan, assessment, .. } = self;
+        let Self {
+            plan, assessment, ..
+        } = self;
         let (strong, faint) = (PALETTE.strong, PALETTE.faint);
         let indices = self.scope.case_indices();
         let severity = |case: &String| assessment.cases()[indices[case]].severity;
         let is_serious = |case: &&String| severity(case) >= Severity::High;
-        let decided = || plan.trials.iter().filter(|trial| trial.decides).map(|trial| &trial.case);
+        let decided = || {
+            plan.trials
+                .iter()
+                .filter(|trial| trial.decides)
+                .map(|trial| &trial.case)
+        };
         writeln!(
             f,
             "{strong}{} of {} decided{strong:#}, and {} of the {} high or critical, in {} of a budget of {}",
@@ -49,29 +56,55 @@ impl Display for Summary<'_> {
         let kinds = BTreeSet::from_iter(fields.filter_map(|field| field.kind()));
         if !kinds.is_empty() {
             let kinds = Vec::from_iter(kinds).join("`, `");
-            writeln!(f, "{faint}Each actor of the fixture needs: `{}`{faint:#}", Printable(kinds))?;
+            writeln!(
+                f,
+                "{faint}Each actor of the fixture needs: `{}`{faint:#}",
+                Printable(kinds)
+            )?;
         }
 
-        let undeclared =
-            plan.trials.iter().filter(|it| !it.decides).map(|it| (&it.case, UNDECLARED));
-        let unplanned = plan.unplanned.iter().map(|(case, reason)| (case, &**reason));
+        let undeclared = plan
+            .trials
+            .iter()
+            .filter(|it| !it.decides)
+            .map(|it| (&it.case, UNDECLARED));
+        let unplanned = plan
+            .unplanned
+            .iter()
+            .map(|(case, reason)| (case, &**reason));
         let not_served = assessment.entries().filter(|entry| {
             entry.operation.package == plan.package && entry.operation.transport != Transport::Http
         });
-        let left =
-            undeclared.chain(unplanned).map(|(case, why)| (assessment.entry(indices[case]), why));
+        let left = undeclared
+            .chain(unplanned)
+            .map(|(case, why)| (assessment.entry(indices[case]), why));
         let mut by_reason = BTreeMap::<_, Vec<_>>::new();
         for (entry, reason) in left.chain(not_served.map(|entry| (entry, NOT_HTTP))) {
             by_reason.entry(reason).or_default().push(entry);
         }
         for (reason, mut entries) in by_reason {
-            writeln!(f, "\n{} not decided: {}", count(entries.len(), "case"), Printable(reason))?;
+            writeln!(
+                f,
+                "\n{} not decided: {}",
+                count(entries.len(), "case"),
+                Printable(reason)
+            )?;
             entries.sort_by_key(|entry| (std::cmp::Reverse(entry.case.severity), entry.index));
-            let shown = if self.all { entries.len() } else { EXAMPLES.min(entries.len()) };
+            let shown = if self.all {
+                entries.len()
+            } else {
+                EXAMPLES.min(entries.len())
+            };
             for entry in &entries[..shown] {
-                let (severity, style) =
-                    (entry.case.severity, PALETTE.of_severity(entry.case.severity));
-                writeln!(f, "  {style}{severity:<8}{style:#} {}", Printable(entry.id()))?;
+                let (severity, style) = (
+                    entry.case.severity,
+                    PALETTE.of_severity(entry.case.severity),
+                );
+                writeln!(
+                    f,
+                    "  {style}{severity:<8}{style:#} {}",
+                    Printable(entry.id())
+                )?;
             }
             if shown < entries.len() {
                 writeln!(

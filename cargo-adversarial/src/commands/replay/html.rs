@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use adversarial_core::assessment::text::clip;
-use adversarial_core::plan::{Frozen, Outcome, Run, transcript};
+use adversarial_plan::{Frozen, Outcome, Run, transcript};
 
 use super::Replayed;
 use super::table::{self, Row, Totals};
@@ -32,7 +32,13 @@ pub fn page(runs: &[Replayed]) -> String {
 fn totals(run: &Replayed, title: &str) -> String {
     let totals = Totals::of(run);
     let class = class(run.evidence.trials.iter().map(|trial| trial.outcome).max());
-    let Run { source_sha256, fixture_sha256, tool, toolchain, .. } = &run.evidence.run;
+    let Run {
+        source_sha256,
+        fixture_sha256,
+        tool,
+        toolchain,
+        ..
+    } = &run.evidence.run;
     let versions = format!(
         "source {source_sha256:.12}, fixture {fixture_sha256:.12}, cargo adversarial {tool}, {toolchain}"
     );
@@ -53,11 +59,20 @@ fn totals(run: &Replayed, title: &str) -> String {
 fn faults(Replayed { evidence, .. }: &Replayed, title: &str) -> String {
     /// More than these start folded, so that the table stays in sight.
     const MOST_OPEN: usize = 3;
-    let records = Vec::from_iter(evidence.trials.iter().filter(|trial| !trial.outcome.is_ok()));
+    let records = Vec::from_iter(
+        evidence
+            .trials
+            .iter()
+            .filter(|trial| !trial.outcome.is_ok()),
+    );
     if records.is_empty() {
         return String::new();
     }
-    let open = if records.len() <= MOST_OPEN { " open" } else { "" };
+    let open = if records.len() <= MOST_OPEN {
+        " open"
+    } else {
+        ""
+    };
     let mut html = format!("<h2>What went wrong: {}</h2>\n", escape(title));
     for record in records {
         let (badge, case) = (badge(Some(record.outcome)), escape(&record.case));
@@ -78,18 +93,33 @@ fn steps(runs: &[Replayed]) -> String {
             escape(&step.actor.to_string()),
             code(&clip(&plan.outline(step), 120)),
         ];
-        cells.into_iter().chain(outcomes.into_iter().map(badge)).collect()
+        cells
+            .into_iter()
+            .chain(outcomes.into_iter().map(badge))
+            .collect()
     };
-    let heading = ["Step", "Actor", "Request"].into_iter().chain(table::titles(runs));
-    format!("<h2>Steps</h2>\n{}", grid("steps", heading, table::rows(runs).into_iter().map(row)))
+    let heading = ["Step", "Actor", "Request"]
+        .into_iter()
+        .chain(table::titles(runs));
+    format!(
+        "<h2>Steps</h2>\n{}",
+        grid("steps", heading, table::rows(runs).into_iter().map(row))
+    )
 }
 
 fn plan(frozen: &Frozen) -> String {
     let decisions = frozen.plan.decisions.iter().map(|decision| {
         let selected = if decision.selected { "yes" } else { "no" };
         let numbers = [decision.score, decision.cost].map(|number| number.to_string());
-        let choice = [decision.choice.template.to_string(), code(&decision.choice.operation)];
-        choice.into_iter().chain(numbers).chain([selected.into()]).collect()
+        let choice = [
+            decision.choice.template.to_string(),
+            code(&decision.choice.operation),
+        ];
+        choice
+            .into_iter()
+            .chain(numbers)
+            .chain([selected.into()])
+            .collect()
     });
     format!(
         "<h2>Plan</h2>\n<p>SHA-256 {}, with a budget of {}</p>\n{}\
@@ -126,7 +156,11 @@ fn code(text: &str) -> String {
 }
 
 fn badge(outcome: Option<Outcome>) -> String {
-    format!("<span class=\"badge {}\">{}</span>", class(outcome), table::word(outcome))
+    format!(
+        "<span class=\"badge {}\">{}</span>",
+        class(outcome),
+        table::word(outcome)
+    )
 }
 
 fn class(outcome: Option<Outcome>) -> &'static str {

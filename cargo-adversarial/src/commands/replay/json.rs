@@ -1,6 +1,6 @@
 //! A replay for programs.
 
-use adversarial_core::plan::Finding;
+use adversarial_plan::Finding;
 use serde_json::{Value, json};
 
 use super::Replayed;
@@ -16,7 +16,12 @@ pub fn of(runs: &[Replayed]) -> Value {
     })
 }
 
-fn run(run @ Replayed { evidence, differences }: &Replayed) -> Value {
+fn run(
+    run @ Replayed {
+        evidence,
+        differences,
+    }: &Replayed,
+) -> Value {
     let finding =
         |it: Finding| json!({ "case": it.trial.case, "step": it.step.id, "reason": it.reason });
     json!({

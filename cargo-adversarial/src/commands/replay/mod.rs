@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use adversarial_core::assessment::text::Palette;
 use adversarial_core::diagnostic::Diagnostic;
-use adversarial_core::exchange::har;
-use adversarial_core::plan::{self, Difference, Evidence, Outcome};
+use adversarial_plan::{self as plan, Difference, Evidence, Outcome};
+use adversarial_traffic::har;
 use anyhow::{Result, anyhow, bail};
 
 use crate::context::{Context, Exit};
@@ -79,10 +79,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         );
     }
     let mut runs = Vec::new();
-    for parts in args.files.chunks(if args.merge { args.files.len() } else { 1 }) {
+    for parts in args
+        .files
+        .chunks(if args.merge { args.files.len() } else { 1 })
+    {
         let mut evidence = Evidence::read(parts)?;
         let differences = plan::replay(&mut evidence)?;
-        runs.push(Replayed { evidence, differences });
+        runs.push(Replayed {
+            evidence,
+            differences,
+        });
     }
     let (first, last) = (&runs[0].evidence, &runs[runs.len() - 1].evidence);
     if first.frozen.sha256 != last.frozen.sha256 {
@@ -92,10 +98,19 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         );
     }
     let is_terminal = args.output.is_none() && args.test.is_none() && args.format == Format::Text;
-    let palette = if is_terminal { &PALETTE } else { &Palette::PLAIN };
+    let palette = if is_terminal {
+        &PALETTE
+    } else {
+        &Palette::PLAIN
+    };
     let rendered = match (&args.test, args.format) {
         (Some(case), _) => regression_test(first, case)?,
-        (None, Format::Text) => text::Text { runs: &runs, all: args.all, palette }.to_string(),
+        (None, Format::Text) => text::Text {
+            runs: &runs,
+            all: args.all,
+            palette,
+        }
+        .to_string(),
         (None, Format::Json) => formats::json(&json::of(&runs))?,
         (None, Format::Html) => html::page(&runs),
         (None, Format::Har) => {
@@ -110,7 +125,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     match &args.output {
         Some(path) => {
             if args.files.iter().any(|file| same_file(file, path)) {
-                bail!("`{}` is the evidence, and is not overwritten", path.display());
+                bail!(
+                    "`{}` is the evidence, and is not overwritten",
+                    path.display()
+                );
             }
             files::write_output(path, rendered.as_bytes())?;
             context.status("Wrote", path.display());
@@ -119,11 +137,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         None => terminal::print_bytes(rendered.as_bytes())?,
     }
     let holds = !last.trials.is_empty() && last.trials.iter().all(|trial| trial.outcome.is_ok());
-    Ok(if holds || args.test.is_some() { Exit::Done } else { Exit::GateFailed })
+    Ok(if holds || args.test.is_some() {
+        Exit::Done
+    } else {
+        Exit::GateFailed
+    })
 }
 
 fn same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    one.canonicalize()
+        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn regression_test(evidence: &Evidence, case: &str) -> Result<String> {
@@ -133,13 +156,19 @@ fn regression_test(evidence: &Evidence, case: &str) -> Result<String> {
         record.case == case
             || format!("::{}", plan.full_id(&record.case)).ends_with(&format!("::{case}"))
     };
-    let Some(record) =
-        evidence.trials.iter().filter(is_named).max_by_key(|it| it.outcome == Outcome::Fail)
+    let Some(record) = evidence
+        .trials
+        .iter()
+        .filter(is_named)
+        .max_by_key(|it| it.outcome == Outcome::Fail)
     else {
         let nearest =
             adversarial_core::text::nearest(case, evidence.trials.iter().map(|it| &it.case));
         let unknown = Diagnostic::fatal("usage", format!("the evidence has no trial for `{case}`"));
-        bail!(Diagnostic { help: nearest.map(|it| format!("did you mean `{it}`?")), ..unknown });
+        bail!(Diagnostic {
+            help: nearest.map(|it| format!("did you mean `{it}`?")),
+            ..unknown
+        });
     };
     plan::regression_test(plan, record).map_err(|why| anyhow!("`{case}` gives no test: {why}"))
 }

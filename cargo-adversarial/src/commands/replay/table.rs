@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use adversarial_core::assessment::text::count;
-use adversarial_core::plan::{Outcome, Step, TrialRecord};
+use adversarial_plan::{Outcome, Step, TrialRecord};
 use serde::Serialize;
 
 use super::Replayed;
@@ -18,14 +18,31 @@ pub struct Row<'a> {
 impl Row<'_> {
     /// Whether it went wrong in any run.
     pub fn is_notable(&self) -> bool {
-        self.outcomes.iter().flatten().any(|outcome| !outcome.is_ok())
+        self.outcomes
+            .iter()
+            .flatten()
+            .any(|outcome| !outcome.is_ok())
     }
 }
 
 pub fn rows(runs: &[Replayed]) -> Vec<Row<'_>> {
     let outcomes = Vec::from_iter(runs.iter().map(|run| run.evidence.step_outcomes()));
-    let in_each = |step: &Step| outcomes.iter().map(|run| run.get(&*step.id).copied()).collect();
-    runs[0].evidence.plan().steps.iter().map(|step| Row { step, outcomes: in_each(step) }).collect()
+    let in_each = |step: &Step| {
+        outcomes
+            .iter()
+            .map(|run| run.get(&*step.id).copied())
+            .collect()
+    };
+    runs[0]
+        .evidence
+        .plan()
+        .steps
+        .iter()
+        .map(|step| Row {
+            step,
+            outcomes: in_each(step),
+        })
+        .collect()
 }
 
 /// The word for an outcome in a table.
@@ -65,7 +82,12 @@ impl Totals {
         let steps = BTreeSet::from_iter(sent.clone().map(|(step, _)| step));
         Self {
             findings: evidence.findings().len(),
-            steps: evidence.plan().steps.iter().filter(|step| steps.contains(&*step.id)).count(),
+            steps: evidence
+                .plan()
+                .steps
+                .iter()
+                .filter(|step| steps.contains(&*step.id))
+                .count(),
             requests: sent.count(),
             passed: with(Outcome::Pass),
             survived: with(Outcome::Survived),
@@ -77,7 +99,11 @@ impl Totals {
 
     /// Such as `2 findings in 14 distinct steps`.
     pub fn headline(&self) -> String {
-        format!("{} in {}", count(self.findings, "finding"), count(self.steps, "distinct step"))
+        format!(
+            "{} in {}",
+            count(self.findings, "finding"),
+            count(self.steps, "distinct step")
+        )
     }
 
     /// Such as `7 passed, 1 failed; 31 requests`.
@@ -93,6 +119,10 @@ impl Totals {
             .iter()
             .filter(|(number, _)| *number > 0)
             .map(|(number, how)| format!("{number} {how}"));
-        format!("cases: {}; {}", Vec::from_iter(cases).join(", "), count(self.requests, "request"))
+        format!(
+            "cases: {}; {}",
+            Vec::from_iter(cases).join(", "),
+            count(self.requests, "request")
+        )
     }
 }

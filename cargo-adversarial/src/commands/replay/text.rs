@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use adversarial_core::assessment::text::{Palette, Printable, Style, clip};
-use adversarial_core::plan::{Outcome, transcript};
+use adversarial_plan::{Outcome, transcript};
 
 use super::Replayed;
 use super::table::{self, Row, Totals};
@@ -19,7 +19,13 @@ pub struct Text<'a> {
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Palette { strong, faint, good, caution, .. } = *self.palette;
+        let Palette {
+            strong,
+            faint,
+            good,
+            caution,
+            ..
+        } = *self.palette;
         let last = &self.runs[self.runs.len() - 1].evidence;
         for record in last.trials.iter().filter(|trial| !trial.outcome.is_ok()) {
             let (outcome, style) = (record.outcome, self.style(Some(record.outcome)));
@@ -35,7 +41,10 @@ impl Display for Text<'_> {
             let totals = Totals::of(run);
             let (title, headline, details) =
                 (Printable(title), totals.headline(), totals.details());
-            writeln!(f, "{strong}{title}: {headline}{strong:#} {faint}({details}){faint:#}")?;
+            writeln!(
+                f,
+                "{strong}{title}: {headline}{strong:#} {faint}({details}){faint:#}"
+            )?;
             for it in &run.differences {
                 let (step, recorded, now) = (Printable(&it.step), it.recorded, it.now);
                 writeln!(
@@ -76,13 +85,22 @@ impl Text<'_> {
             Vec::from_iter(rows.iter().map(cells)),
         );
         let width = |column: usize| {
-            cells.iter().chain([&heading]).map(|it| it[column].chars().count()).max()
+            cells
+                .iter()
+                .chain([&heading])
+                .map(|it| it[column].chars().count())
+                .max()
         };
         let [a, b, c] = [0, 1, 2].map(|column| width(column).unwrap_or(0));
         let start =
             |[step, actor, request]: &[String; 3]| format!("{step:a$}  {actor:b$}  {request:c$}");
-        let padding =
-            |column: usize| if column + 1 == self.runs.len() { 0 } else { "inconclusive".len() };
+        let padding = |column: usize| {
+            if column + 1 == self.runs.len() {
+                0
+            } else {
+                "inconclusive".len()
+            }
+        };
 
         let titles = table::titles(self.runs).into_iter().enumerate();
         let titles = String::from_iter(
@@ -94,7 +112,12 @@ impl Text<'_> {
             f.write_str(&start(cells))?;
             for (column, &outcome) in row.outcomes.iter().enumerate() {
                 let style = self.style(outcome);
-                write!(f, "  {style}{:1$}{style:#}", table::word(outcome), padding(column))?;
+                write!(
+                    f,
+                    "  {style}{:1$}{style:#}",
+                    table::word(outcome),
+                    padding(column)
+                )?;
             }
             writeln!(f)?;
         }

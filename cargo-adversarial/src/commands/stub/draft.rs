@@ -22,13 +22,20 @@ impl Draft<'_> {
 
     /// The words of a function's name, without the operation.
     pub fn words(self) -> String {
-        format!("{} {}", self.case.param_name(self.operation), self.case.kind.name)
+        format!(
+            "{} {}",
+            self.case.param_name(self.operation),
+            self.case.kind.name
+        )
     }
 
     /// Whether `Case::value` has something to give.
     pub fn has_value(self) -> bool {
         let Self { case, operation } = self;
-        !matches!(case.build(operation), Err(Unbuilt::Situational | Unbuilt::TooLarge))
+        !matches!(
+            case.build(operation),
+            Err(Unbuilt::Situational | Unbuilt::TooLarge)
+        )
     }
 
     /// The comments that open the function's body.
@@ -57,7 +64,11 @@ fn comment(label: &str, text: &str) -> String {
     let text = text.replace("adversarial-case:", "adversarial case:");
     let mut lines = vec![String::new()];
     // Runs of spaces stay, since they may be the input.
-    for word in text.trim().split([' ', '\n']).map(|word| Printable(word).to_string()) {
+    for word in text
+        .trim()
+        .split([' ', '\n'])
+        .map(|word| Printable(word).to_string())
+    {
         match lines.last_mut() {
             Some(line) if line.is_empty() => *line = word,
             Some(line) if line.chars().count() + word.chars().count() < WIDTH => {
@@ -67,7 +78,9 @@ fn comment(label: &str, text: &str) -> String {
         }
     }
     let labels = std::iter::once(label).chain(std::iter::repeat(""));
-    let lines = labels.zip(lines).map(|(label, line)| format!("    // {label:9} {line}"));
+    let lines = labels
+        .zip(lines)
+        .map(|(label, line)| format!("    // {label:9} {line}"));
     lines.map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
@@ -82,6 +95,10 @@ mod tests {
             "    // Why:      a } fn b() {\\r\\u{202e} adversarial case: x/y/z\n"
         );
         let long = comment("Why:", &"word ".repeat(40));
-        assert!(long.lines().all(|line| line.starts_with("    // ") && line.len() < 92), "{long}");
+        assert!(
+            long.lines()
+                .all(|line| line.starts_with("    // ") && line.len() < 92),
+            "{long}"
+        );
     }
 }

@@ -37,7 +37,11 @@ impl Edits {
         let old = read(path)?;
         let new = with_line_ends_of(&old, &new);
         if new != old {
-            self.0.push(Edit { path: path.into(), old, new });
+            self.0.push(Edit {
+                path: path.into(),
+                old,
+                new,
+            });
         }
         Ok(())
     }
@@ -45,9 +49,16 @@ impl Edits {
     pub fn print(&self, workspace: &Workspace) -> Result<()> {
         self.0.iter().try_for_each(|Edit { path, old, new }| {
             let file = workspace.relative(path);
-            let before = if path.exists() { format!("a/{file}") } else { "/dev/null".into() };
+            let before = if path.exists() {
+                format!("a/{file}")
+            } else {
+                "/dev/null".into()
+            };
             let diff = TextDiff::from_lines(old, new);
-            let diff = diff.unified_diff().header(&before, &format!("b/{file}")).to_string();
+            let diff = diff
+                .unified_diff()
+                .header(&before, &format!("b/{file}"))
+                .to_string();
             terminal::print_bytes(diff.as_bytes())
         })
     }
@@ -77,7 +88,11 @@ fn with_line_ends_of(old: &str, new: &str) -> String {
     let old: Vec<&str> = old.split_inclusive('\n').collect();
     let plain: Vec<String> = old.iter().map(|line| line.replace("\r\n", "\n")).collect();
     let new: Vec<String> = new.split_inclusive('\n').map(String::from).collect();
-    let end = if old[0].ends_with("\r\n") { "\r\n" } else { "\n" };
+    let end = if old[0].ends_with("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let changes = similar::capture_diff_slices(similar::Algorithm::Myers, &plain, &new);
     let lines = changes.iter().map(|change| match change.tag() {
         DiffTag::Equal => old[change.old_range()].concat(),
@@ -92,6 +107,9 @@ mod tests {
 
     #[test]
     fn kept_lines_keep_their_ends() {
-        assert_eq!(with_line_ends_of("a\r\nb\nc", "a\nnew\nb\nc\n"), "a\r\nnew\r\nb\nc\r\n");
+        assert_eq!(
+            with_line_ends_of("a\r\nb\nc", "a\nnew\nb\nc\n"),
+            "a\r\nnew\r\nb\nc\r\n"
+        );
     }
 }

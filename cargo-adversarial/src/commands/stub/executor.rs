@@ -6,14 +6,29 @@ use super::manifest::crate_name;
 
 /// An expression for a runtime that has `block_on`.
 pub fn runtime(package: &Package) -> Option<String> {
-    let actix = || Some(format!("{}::rt::System::new()", crate_name(package, "actix-web")?));
-    let threaded =
-        || Some(format!("{}::runtime::Runtime::new()", tokio(package, "rt-multi-thread")?));
-    let rocket =
-        || Some(format!("{}::tokio::runtime::Runtime::new()", crate_name(package, "rocket")?));
+    let actix = || {
+        Some(format!(
+            "{}::rt::System::new()",
+            crate_name(package, "actix-web")?
+        ))
+    };
+    let threaded = || {
+        Some(format!(
+            "{}::runtime::Runtime::new()",
+            tokio(package, "rt-multi-thread")?
+        ))
+    };
+    let rocket = || {
+        Some(format!(
+            "{}::tokio::runtime::Runtime::new()",
+            crate_name(package, "rocket")?
+        ))
+    };
     let single = || {
         let tokio = tokio(package, "rt")?;
-        Some(format!("{tokio}::runtime::Builder::new_current_thread().enable_all().build()"))
+        Some(format!(
+            "{tokio}::runtime::Builder::new_current_thread().enable_all().build()"
+        ))
     };
     actix().or_else(|| Some(threaded().or_else(rocket).or_else(single)? + ".unwrap()"))
 }
@@ -26,7 +41,12 @@ pub fn test_attribute(package: &Package) -> Option<String> {
 
 /// What the package calls tokio, if it turns this feature on.
 fn tokio(package: &Package, feature: &str) -> Option<String> {
-    let entries = package.dependencies.iter().filter(|it| it.package == "tokio" && !it.conditional);
-    entries.flat_map(|entry| &entry.features).find(|it| *it == feature || *it == "full")?;
+    let entries = package
+        .dependencies
+        .iter()
+        .filter(|it| it.package == "tokio" && !it.conditional);
+    entries
+        .flat_map(|entry| &entry.features)
+        .find(|it| *it == feature || *it == "full")?;
     crate_name(package, "tokio")
 }

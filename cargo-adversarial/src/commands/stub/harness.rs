@@ -33,7 +33,12 @@ impl<'a> Harness<'a> {
         let existing = |fits: &dyn Fn(&Package) -> bool| {
             harnesses.iter().find_map(|HarnessTarget { id, root, .. }| {
                 let package = workspace.package(&id.package).filter(|it| fits(it))?;
-                Some(Self { workspace, package, name: id.name.clone(), root: root.clone() })
+                Some(Self {
+                    workspace,
+                    package,
+                    name: id.name.clone(),
+                    root: root.clone(),
+                })
             })
         };
         existing(&|it| it.name == package.name)
@@ -42,36 +47,66 @@ impl<'a> Harness<'a> {
     }
 
     fn new(workspace: &'a Workspace, package: &'a Package) -> Result<Self, Diagnostic> {
-        let library = package.targets.iter().find(|target| target.id.kind == TargetKind::Lib);
+        let library = package
+            .targets
+            .iter()
+            .find(|target| target.id.kind == TargetKind::Lib);
         let obstacle = match library {
             None => Some("has no library that a test target could import"),
             Some(library) => (library.edition == "2015").then_some("is of edition 2015"),
         };
         if let Some(obstacle) = obstacle {
-            return Err(Diagnostic::fatal("stub", format!("`{}` {obstacle}", package.name))
-                .help("add ordinary tests to one of its files with `--into FILE`"));
+            return Err(
+                Diagnostic::fatal("stub", format!("`{}` {obstacle}", package.name))
+                    .help("add ordinary tests to one of its files with `--into FILE`"),
+            );
         }
         let names = (2..).map(|number| format!("adversarial_{number}"));
-        let free = std::iter::once("adversarial".to_owned()).chain(names).find_map(|name| {
-            let mut tests = package.targets.iter().filter(|it| it.id.kind == TargetKind::Test);
-            let root = match tests.find(|target| target.id.name == name) {
-                None => package.manifest.with_file_name("tests").join(&name).join("main.rs"),
-                // An interrupted run left it, or a feature keeps it from running.
-                Some(target) if calls_harness(&target.root) => target.root.clone(),
-                Some(_) => return None,
-            };
-            Some(Self { workspace, package, name, root })
-        });
+        let free = std::iter::once("adversarial".to_owned())
+            .chain(names)
+            .find_map(|name| {
+                let mut tests = package
+                    .targets
+                    .iter()
+                    .filter(|it| it.id.kind == TargetKind::Test);
+                let root = match tests.find(|target| target.id.name == name) {
+                    None => package
+                        .manifest
+                        .with_file_name("tests")
+                        .join(&name)
+                        .join("main.rs"),
+                    // An interrupted run left it, or a feature keeps it from running.
+                    Some(target) if calls_harness(&target.root) => target.root.clone(),
+                    Some(_) => return None,
+                };
+                Some(Self {
+                    workspace,
+                    package,
+                    name,
+                    root,
+                })
+            });
         Ok(free.expect("there is no end to the names"))
     }
 
     /// Adds the stubs that are not there yet, and gives their number.
     pub fn add(&self, drafts: &[Draft<'_>], edits: &mut Edits) -> Result<usize> {
         let installed = manifest::crate_name(self.package, RUNTIME);
-        let runtime = installed.clone().unwrap_or_else(|| RUNTIME.replace('-', "_"));
-        let target = self.package.targets.iter().find(|target| target.root == self.root);
-        let edition = target.or(self.package.targets.first()).map_or("2024", |it| it.edition);
-        let rustfmt = Rustfmt { beside: &self.root, edition };
+        let runtime = installed
+            .clone()
+            .unwrap_or_else(|| RUNTIME.replace('-', "_"));
+        let target = self
+            .package
+            .targets
+            .iter()
+            .find(|target| target.root == self.root);
+        let edition = target
+            .or(self.package.targets.first())
+            .map_or("2024", |it| it.edition);
+        let rustfmt = Rustfmt {
+            beside: &self.root,
+            edition,
+        };
 
         let mut root = Source::read(edits, self.workspace, &self.root)?;
         if root.text.trim().is_empty() {
@@ -80,10 +115,17 @@ impl<'a> Harness<'a> {
         let mut modules = modules::Modules::new(&self.root, root);
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for draft in drafts {
-            by_file.entry(modules.file_for(&draft.operation.name)).or_default().push(*draft);
+            by_file
+                .entry(modules.file_for(&draft.operation.name))
+                .or_default()
+                .push(*draft);
         }
 
-        let asyncness = if modules.root.mentions("runtime") { "async " } else { "" };
+        let asyncness = if modules.root.mentions("runtime") {
+            "async "
+        } else {
+            ""
+        };
         let (mut files, mut pieces, mut added) = (Vec::new(), Vec::new(), 0);
         for (path, mut drafts) in by_file {
             let mut source = Source::read(edits, self.workspace, &path)?;
@@ -126,7 +168,9 @@ impl<'a> Harness<'a> {
 }
 
 fn calls_harness(root: &Path) -> bool {
-    Edits::default().read(root).is_ok_and(|text| text.contains("Harness::new()"))
+    Edits::default()
+        .read(root)
+        .is_ok_and(|text| text.contains("Harness::new()"))
 }
 
 fn trials(drafts: &[Draft<'_>], source: &mut Source, runtime: &str, asyncness: &str) -> String {
@@ -141,11 +185,19 @@ fn trials(drafts: &[Draft<'_>], source: &mut Source, runtime: &str, asyncness: &
             true => "send `case.value()`, assert the outcome",
             false => "test it, then call `case.handled()`",
         };
-        let (id, name, comments) = (draft.id(), source.new_name(&draft.words()), draft.comments());
+        let (id, name, comments) = (
+            draft.id(),
+            source.new_name(&draft.words()),
+            draft.comments(),
+        );
         format!(
             "#[{marker}({id:?})]\n{asyncness}fn {name}(case: {case}) {{\n\
              {comments}    todo!(\"{{case}}: {task}\")\n}}\n"
         )
     };
-    header.into_iter().chain(drafts.iter().map(trial)).collect::<Vec<_>>().join("\n")
+    header
+        .into_iter()
+        .chain(drafts.iter().map(trial))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

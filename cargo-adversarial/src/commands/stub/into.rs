@@ -45,9 +45,13 @@ impl<'a> TestFile<'a> {
             Diagnostic::fatal("stub", format!("`{}` {problem}", workspace.relative(path)))
                 .help(help)
         };
-        let holders = workspace.packages.iter().filter(|it| path.starts_with(folder(&it.manifest)));
-        let package =
-            holders.max_by_key(|it| it.manifest.components().count()).ok_or_else(|| {
+        let holders = workspace
+            .packages
+            .iter()
+            .filter(|it| path.starts_with(folder(&it.manifest)));
+        let package = holders
+            .max_by_key(|it| it.manifest.components().count())
+            .ok_or_else(|| {
                 refusal(
                     "lies in no package of this workspace",
                     "name a file beside a package's tests",
@@ -58,8 +62,13 @@ impl<'a> TestFile<'a> {
             refusal("is no Rust file", "name a file that ends in `.rs`")
         );
         ensure!(
-            !harnesses.iter().any(|harness| belongs_to(path, &harness.root)),
-            refusal("is part of a harness, where `#[test]` does nothing", "leave out `--into`")
+            !harnesses
+                .iter()
+                .any(|harness| belongs_to(path, &harness.root)),
+            refusal(
+                "is part of a harness, where `#[test]` does nothing",
+                "leave out `--into`"
+            )
         );
         ensure!(
             path.exists() || folder(path) == package.manifest.with_file_name("tests"),
@@ -68,21 +77,35 @@ impl<'a> TestFile<'a> {
                 "create it and declare it with `mod`, or name a file in tests/"
             )
         );
-        Ok(Self { workspace, package, path })
+        Ok(Self {
+            workspace,
+            package,
+            path,
+        })
     }
 
     /// Adds the stubs that are not there yet, and gives their number.
     pub fn add(&self, drafts: &[Draft<'_>], config: &Config, edits: &mut Edits) -> Result<usize> {
-        let Self { workspace, package, path } = *self;
+        let Self {
+            workspace,
+            package,
+            path,
+        } = *self;
         let mut source = Source::read(edits, workspace, path)?;
         let mut named = Vec::new();
-        for draft in drafts.iter().filter(|draft| !source.marks(&draft.id())).collect::<Vec<_>>() {
+        for draft in drafts
+            .iter()
+            .filter(|draft| !source.marks(&draft.id()))
+            .collect::<Vec<_>>()
+        {
             named.push((
                 draft,
                 source.new_name(&format!("{} {}", draft.operation.name, draft.words())),
             ));
         }
-        let installed = [MACROS, RUNTIME].iter().find_map(|it| manifest::crate_name(package, it));
+        let installed = [MACROS, RUNTIME]
+            .iter()
+            .find_map(|it| manifest::crate_name(package, it));
         if installed.is_none() {
             manifest::add_dependency(edits, workspace, package, MACROS)?;
         }
@@ -97,9 +120,17 @@ impl<'a> TestFile<'a> {
         let ours = installed.unwrap_or_else(|| MACROS.replace('-', "_"));
         let wraps = !scope.only_in_tests && scope.styles.is_empty();
         let marker = path_to(MARKER, &ours, if wraps { &[] } else { scope.items });
-        let cfg = if scope.only_in_tests || wraps { "" } else { "#[cfg(test)]\n" };
+        let cfg = if scope.only_in_tests || wraps {
+            ""
+        } else {
+            "#[cfg(test)]\n"
+        };
         let stubs = named.iter().map(|(draft, name)| {
-            format!("{cfg}#[{marker}({:?})]\n{}", draft.id(), style.stub(name, &draft.comments()))
+            format!(
+                "{cfg}#[{marker}({:?})]\n{}",
+                draft.id(),
+                style.stub(name, &draft.comments())
+            )
         });
         let mut stubs = stubs.collect::<Vec<_>>().join("\n");
         if wraps {
@@ -112,7 +143,10 @@ impl<'a> TestFile<'a> {
             Some((braces, items)) => {
                 let close = source.offset(braces.span.close().start());
                 let kept = source.text[..close].trim_end();
-                let indentation = source.text[kept.len()..close].rsplit('\n').next().unwrap_or("");
+                let indentation = source.text[kept.len()..close]
+                    .rsplit('\n')
+                    .next()
+                    .unwrap_or("");
                 let gap = if items.is_empty() { "\n" } else { "\n\n" };
                 [kept, gap, &stubs, indentation, &source.text[close..]].concat()
             }
@@ -128,8 +162,12 @@ impl<'a> TestFile<'a> {
 
     /// Where the most tests are. With none, a module for tests, or else the top level.
     fn scope<'s>(&self, source: &'s Source, test_attributes: &[String]) -> Scope<'s> {
-        let in_test_target = self.path.starts_with(self.package.manifest.with_file_name("tests"))
-            || self.targets().any(|target| target.id.kind == TargetKind::Test);
+        let in_test_target = self
+            .path
+            .starts_with(self.package.manifest.with_file_name("tests"))
+            || self
+                .targets()
+                .any(|target| target.id.kind == TargetKind::Test);
         let only_in_tests = in_test_target || has_cfg_test(&source.syntax.attrs);
         let mut pending = vec![(&source.syntax.items, None, 0, only_in_tests)];
         let mut scopes = Vec::new();
@@ -138,7 +176,13 @@ impl<'a> TestFile<'a> {
             for item in items {
                 match item {
                     Item::Fn(function) => styles.extend(Style::of(function, test_attributes)),
-                    Item::Mod(module @ ItemMod { content: Some((_, items)), attrs, .. }) => {
+                    Item::Mod(
+                        module @ ItemMod {
+                            content: Some((_, items)),
+                            attrs,
+                            ..
+                        },
+                    ) => {
                         pending.push((
                             items,
                             Some(module),
@@ -149,22 +193,41 @@ impl<'a> TestFile<'a> {
                     _ => {}
                 }
             }
-            scopes.push(Scope { items, module, depth, only_in_tests, styles });
+            scopes.push(Scope {
+                items,
+                module,
+                depth,
+                only_in_tests,
+                styles,
+            });
         }
-        let rank =
-            |it: &Scope<'_>| (it.styles.len(), it.only_in_tests, std::cmp::Reverse(it.depth));
-        scopes.into_iter().max_by_key(rank).expect("the top level is a scope")
+        let rank = |it: &Scope<'_>| {
+            (
+                it.styles.len(),
+                it.only_in_tests,
+                std::cmp::Reverse(it.depth),
+            )
+        };
+        scopes
+            .into_iter()
+            .max_by_key(rank)
+            .expect("the top level is a scope")
     }
 
     fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.package.targets.iter().filter(|target| target.root == self.path)
+        self.package
+            .targets
+            .iter()
+            .filter(|target| target.root == self.path)
     }
 
     /// Formats the code as it will stand, inside this many modules.
     fn formatted(&self, code: String, depth: usize) -> String {
         let target = self.targets().next().or(self.package.targets.first());
-        let rustfmt =
-            Rustfmt { beside: self.path, edition: target.map_or("2024", |it| it.edition) };
+        let rustfmt = Rustfmt {
+            beside: self.path,
+            edition: target.map_or("2024", |it| it.edition),
+        };
         let nested = (0..depth).fold(code, |code, _| in_module("outer", &code));
         let formatted = rustfmt.format(vec![nested]).concat();
         let lines: Vec<&str> = formatted.split_inclusive('\n').collect();
@@ -178,19 +241,33 @@ fn folder(file: &Path) -> &Path {
 
 /// Whether the file is this root, or lies where `stub` puts that root's modules.
 fn belongs_to(file: &Path, root: &Path) -> bool {
-    let modules =
-        if root.ends_with("main.rs") { folder(root).into() } else { root.with_extension("") };
+    let modules = if root.ends_with("main.rs") {
+        folder(root).into()
+    } else {
+        root.with_extension("")
+    };
     file == root || file.starts_with(modules)
 }
 
 /// Of equally common ones, the last, which the stubs will follow.
 fn commonest(styles: &[Style]) -> Option<&Style> {
     let mut counts = HashMap::<_, usize>::new();
-    styles.iter().for_each(|style| *counts.entry(style).or_default() += 1);
+    styles
+        .iter()
+        .for_each(|style| *counts.entry(style).or_default() += 1);
     styles.iter().max_by_key(|style| counts[style])
 }
 
 fn in_module(name: &str, code: &str) -> String {
-    let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };
-    format!("mod {name} {{\n{}}}\n", code.lines().map(indent).collect::<String>())
+    let indent = |line: &str| {
+        if line.is_empty() {
+            "\n".into()
+        } else {
+            format!("    {line}\n")
+        }
+    };
+    format!(
+        "mod {name} {{\n{}}}\n",
+        code.lines().map(indent).collect::<String>()
+    )
 }

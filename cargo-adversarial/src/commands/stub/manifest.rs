@@ -14,7 +14,10 @@ pub const RUNTIME: &str = "adversarial-runtime";
 
 /// What the package's tests call this dependency, if they always have it.
 pub fn crate_name(package: &Package, dependency: &str) -> Option<String> {
-    let found = package.dependencies.iter().find(|it| it.package == dependency && !it.conditional);
+    let found = package
+        .dependencies
+        .iter()
+        .find(|it| it.package == dependency && !it.conditional);
     found.map(|it| it.rename.as_ref().unwrap_or(&it.package).replace('-', "_"))
 }
 
@@ -26,7 +29,9 @@ pub fn add_dependency(
     dependency: &str,
 ) -> Result<()> {
     let root: DocumentMut = edits.read(&workspace.root.join("Cargo.toml"))?.parse()?;
-    let shared = root.get("workspace").and_then(|it| it.get("dependencies")?.get(dependency));
+    let shared = root
+        .get("workspace")
+        .and_then(|it| it.get("dependencies")?.get(dependency));
     let source = if shared.is_some() {
         let mut inherited = InlineTable::from_iter([("workspace", true)]);
         inherited.set_dotted(true);
@@ -37,8 +42,15 @@ pub fn add_dependency(
     edit(edits, package, |manifest| {
         // Editions before 2024 also take the other spelling, but not both at once.
         let old = "dev_dependencies";
-        let key = if manifest.contains_key(old) { old } else { "dev-dependencies" };
-        let table = manifest.entry(key).or_insert(last_table().into()).as_table_like_mut()?;
+        let key = if manifest.contains_key(old) {
+            old
+        } else {
+            "dev-dependencies"
+        };
+        let table = manifest
+            .entry(key)
+            .or_insert(last_table().into())
+            .as_table_like_mut()?;
         let sorted = table.iter().map(|(name, _)| name).is_sorted();
         table.entry(dependency).or_insert(Item::Value(source));
         if sorted {
@@ -54,12 +66,18 @@ pub fn add_harness(edits: &mut Edits, package: &Package, name: &str) -> Result<(
     let mut new = last_table();
     new.extend([("name", value(name)), ("harness", value(false))]);
     edit(edits, package, |manifest| {
-        match manifest.entry("test").or_insert(ArrayOfTables::new().into()) {
+        match manifest
+            .entry("test")
+            .or_insert(ArrayOfTables::new().into())
+        {
             Item::ArrayOfTables(tests) if !tests.iter().any(|test| is_ours(test)) => {
                 tests.push(new);
             }
             Item::Value(Value::Array(tests))
-                if !tests.iter().filter_map(Value::as_inline_table).any(|test| is_ours(test)) =>
+                if !tests
+                    .iter()
+                    .filter_map(Value::as_inline_table)
+                    .any(|test| is_ours(test)) =>
             {
                 tests.push(new.into_inline_table());
             }
@@ -82,7 +100,10 @@ fn edit(
     change: impl FnOnce(&mut DocumentMut) -> Option<()>,
 ) -> Result<()> {
     let cannot = || format!("cannot edit `{}`", package.manifest.display());
-    let mut manifest: DocumentMut = edits.read(&package.manifest)?.parse().with_context(cannot)?;
+    let mut manifest: DocumentMut = edits
+        .read(&package.manifest)?
+        .parse()
+        .with_context(cannot)?;
     change(&mut manifest).with_context(cannot)?;
     edits.set(&package.manifest, manifest.to_string())
 }

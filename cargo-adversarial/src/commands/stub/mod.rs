@@ -90,7 +90,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let stubs = count(work.stubs, "stub");
     if args.dry_run {
         work.edits.print(&analysis.workspace)?;
-        context.status("Finished", format_args!("dry run of {stubs}: nothing was written"));
+        context.status(
+            "Finished",
+            format_args!("dry run of {stubs}: nothing was written"),
+        );
     } else {
         work.edits.write(&analysis.workspace, context)?;
         match work.stubs {
@@ -99,8 +102,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             _ => context.status("Added", stubs),
         }
         if let Some(first) = work.commands.first() {
-            let command = if work.commands.len() == 1 { first } else { "cargo test --workspace" };
-            context.status("Next", format_args!("replace each `todo!()`, and run `{command}`"));
+            let command = if work.commands.len() == 1 {
+                first
+            } else {
+                "cargo test --workspace"
+            };
+            context.status(
+                "Next",
+                format_args!("replace each `todo!()`, and run `{command}`"),
+            );
         }
     }
     Ok(context.diagnose(&work.refusals))
@@ -112,20 +122,34 @@ impl Args {
             Some(filter) => filter.matches(*entry),
             None => self.all || entry.is_open(analysis.config.gate.deny),
         };
-        self.filter.iter().try_for_each(|filter| filter.check(&analysis.assessment))?;
-        let missing = analysis.assessment.entries().filter(wanted).filter(|entry| {
-            entry.status() == Status::NotAssessed
-                && entry.case.can_be_claimed()
-                && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
-        });
-        Ok(missing.map(|Entry { case, operation, .. }| Draft { case, operation }).collect())
+        self.filter
+            .iter()
+            .try_for_each(|filter| filter.check(&analysis.assessment))?;
+        let missing = analysis
+            .assessment
+            .entries()
+            .filter(wanted)
+            .filter(|entry| {
+                entry.status() == Status::NotAssessed
+                    && entry.case.can_be_claimed()
+                    && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
+            });
+        Ok(missing
+            .map(
+                |Entry {
+                     case, operation, ..
+                 }| Draft { case, operation },
+            )
+            .collect())
     }
 }
 
 /// Whether a test is there to be finished or turned on. A stub that nothing would run is not: an
 /// interrupted run may have left it, and this one is to complete the set-up.
 fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
-    let Some(target) = &claim.test.target else { return false };
+    let Some(target) = &claim.test.target else {
+        return false;
+    };
     match &claim.verdict {
         Verdict::Void(Void::CfgOff(_) | Void::TargetOff(_)) => true,
         Verdict::Void(Void::Stub | Void::EmptyBody | Void::Ignored) => {
@@ -137,24 +161,39 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
 }
 
 fn into_file(analysis: &Analysis, drafts: &[Draft<'_>], file: &Path) -> Result<Work> {
-    let Analysis { workspace, harnesses, config, .. } = analysis;
+    let Analysis {
+        workspace,
+        harnesses,
+        config,
+        ..
+    } = analysis;
     let path = normalize(&std::path::absolute(file)?);
     let file = TestFile::new(workspace, harnesses, &path)?;
     let mut work = Work::default();
     work.stubs = file.add(drafts, config, &mut work.edits)?;
-    work.commands.extend((work.stubs > 0).then(|| file.command()));
+    work.commands
+        .extend((work.stubs > 0).then(|| file.command()));
     Ok(work)
 }
 
 fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
-    let Analysis { workspace, harnesses, .. } = analysis;
+    let Analysis {
+        workspace,
+        harnesses,
+        ..
+    } = analysis;
     let mut by_package = BTreeMap::<_, Vec<_>>::new();
     for draft in drafts {
-        by_package.entry(&draft.operation.package).or_default().push(*draft);
+        by_package
+            .entry(&draft.operation.package)
+            .or_default()
+            .push(*draft);
     }
     let mut work = Work::default();
     for package in &workspace.packages {
-        let Some(drafts) = by_package.get(&package.name) else { continue };
+        let Some(drafts) = by_package.get(&package.name) else {
+            continue;
+        };
         match Harness::of(workspace, harnesses, package) {
             Ok(harness) => {
                 let added = harness.add(drafts, &mut work.edits)?;

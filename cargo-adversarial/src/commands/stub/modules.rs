@@ -20,7 +20,12 @@ pub struct Modules<'a> {
 
 impl<'a> Modules<'a> {
     pub fn new(path: &'a Path, root: Source) -> Self {
-        Self { root, path, files: BTreeMap::new(), new_declarations: Vec::new() }
+        Self {
+            root,
+            path,
+            files: BTreeMap::new(),
+            new_declarations: Vec::new(),
+        }
     }
 
     /// The file of this operation's module, which gets declared if it is new.
@@ -42,12 +47,20 @@ impl<'a> Modules<'a> {
             return None;
         }
         if let Some(path) = attribute("path") {
-            let Expr::Lit(path) = &path.meta.require_name_value().ok()?.value else { return None };
-            let Lit::Str(path) = &path.lit else { return None };
+            let Expr::Lit(path) = &path.meta.require_name_value().ok()?.value else {
+                return None;
+            };
+            let Lit::Str(path) = &path.lit else {
+                return None;
+            };
             return Some(self.path.with_file_name(path.value()));
         }
         let nested = self.path.with_file_name(name).join("mod.rs");
-        Some(if nested.is_file() { nested } else { self.path.with_file_name(format!("{name}.rs")) })
+        Some(if nested.is_file() {
+            nested
+        } else {
+            self.path.with_file_name(format!("{name}.rs"))
+        })
     }
 
     fn declare(&mut self, wanted: &str) -> PathBuf {
@@ -61,7 +74,8 @@ impl<'a> Modules<'a> {
                 (file, attribute)
             }
         };
-        self.new_declarations.push(format!("{attribute}mod {name};\n"));
+        self.new_declarations
+            .push(format!("{attribute}mod {name};\n"));
         self.path.with_file_name(file)
     }
 
@@ -73,15 +87,27 @@ impl<'a> Modules<'a> {
         self.new_declarations.sort();
         let lines: Vec<&str> = self.root.text.lines().collect();
         let group = self.last_group().unwrap_or_else(|| self.top(&lines));
-        let joined =
-            |lines: &[&str]| lines.iter().flat_map(|line| [line, "\n"]).collect::<String>();
+        let joined = |lines: &[&str]| {
+            lines
+                .iter()
+                .flat_map(|line| [line, "\n"])
+                .collect::<String>()
+        };
         let appended = joined(&lines[group.clone()]) + &self.new_declarations.concat();
         let ordered = rustfmt.format(vec![appended.clone()]).concat();
         // rustfmt may move the user's lines, and not change them.
-        let keeps = lines[group.clone()].iter().all(|line| ordered.lines().any(|it| it == *line));
+        let keeps = lines[group.clone()]
+            .iter()
+            .all(|line| ordered.lines().any(|it| it == *line));
         let gap = if group.is_empty() { "\n" } else { "" };
         let new = if keeps { &ordered } else { &appended };
-        [&joined(&lines[..group.start]), new, gap, &joined(&lines[group.end..])].concat()
+        [
+            &joined(&lines[..group.start]),
+            new,
+            gap,
+            &joined(&lines[group.end..]),
+        ]
+        .concat()
     }
 
     /// The lines, counted from 0, of the last run of declarations that shares none with other items.
@@ -90,7 +116,10 @@ impl<'a> Modules<'a> {
         let lines = |item: &Item| item.span().start().line - 1..item.span().end().line;
         let last = items.iter().rposition(|item| declaration(item).is_some())?;
         let mut group = lines(&items[last]);
-        if items.get(last + 1).is_some_and(|next| lines(next).start < group.end) {
+        if items
+            .get(last + 1)
+            .is_some_and(|next| lines(next).start < group.end)
+        {
             return None;
         }
         for item in items[..last].iter().rev() {
@@ -107,9 +136,16 @@ impl<'a> Modules<'a> {
 
     /// No lines, above the first item and the comments that belong to it.
     fn top(&self, lines: &[&str]) -> Range<usize> {
-        let first =
-            self.root.syntax.items.first().map_or(lines.len(), |it| it.span().start().line - 1);
-        let comments = lines[..first].iter().rev().take_while(|line| line.starts_with("// "));
+        let first = self
+            .root
+            .syntax
+            .items
+            .first()
+            .map_or(lines.len(), |it| it.span().start().line - 1);
+        let comments = lines[..first]
+            .iter()
+            .rev()
+            .take_while(|line| line.starts_with("// "));
         let top = first - comments.count();
         top..top
     }

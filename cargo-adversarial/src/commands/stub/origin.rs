@@ -28,7 +28,10 @@ impl Origin {
     /// What `cargo install` recorded. A binary that it did not install was built in a checkout.
     pub fn of_this_binary() -> Self {
         let checkout = || Self::Path(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
-        installed_from().as_deref().and_then(Self::remote).unwrap_or_else(checkout)
+        installed_from()
+            .as_deref()
+            .and_then(Self::remote)
+            .unwrap_or_else(checkout)
     }
 
     /// Reads one of cargo's source ids, such as `git+https://host/repo?branch=main#0a1b2c`.
@@ -38,7 +41,10 @@ impl Origin {
             ("git", rest) => {
                 let (url, revision) = rest.rsplit_once('#')?;
                 let url = without_credentials(url.split('?').next()?);
-                Some(Self::Git { url, revision: revision.into() })
+                Some(Self::Git {
+                    url,
+                    revision: revision.into(),
+                })
             }
             ("registry", index) if index.ends_with(DEFAULT_REGISTRY) => Some(Self::Registry(None)),
             ("registry", index) => Some(registry(index)),
@@ -52,7 +58,10 @@ impl Origin {
         let keys = match self {
             Self::Registry(None) => return Ok(VERSION.into()),
             Self::Registry(Some(index)) => {
-                vec![("version", VERSION.into()), ("registry-index", index.clone())]
+                vec![
+                    ("version", VERSION.into()),
+                    ("registry-index", index.clone()),
+                ]
             }
             Self::Git { url, revision } => vec![("git", url.clone()), ("rev", revision.clone())],
             Self::Path(checkout) => {
@@ -85,7 +94,9 @@ fn installed_from() -> Option<String> {
 
 /// A manifest gets committed, and a token in an HTTP URL must not be. SSH needs its user name.
 fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.into() };
+    let Some((scheme, rest)) = url.split_once("://") else {
+        return url.into();
+    };
     let authority = rest.split('/').next().unwrap_or_default();
     match authority.rfind('@') {
         Some(at) if scheme.contains("http") => format!("{scheme}://{}", &rest[at + 1..]),
@@ -98,7 +109,11 @@ mod tests {
     use super::*;
 
     fn dependency(source: &str) -> String {
-        Origin::remote(source).unwrap().dependency("adversarial-runtime").unwrap().to_string()
+        Origin::remote(source)
+            .unwrap()
+            .dependency("adversarial-runtime")
+            .unwrap()
+            .to_string()
     }
 
     #[test]
@@ -116,7 +131,9 @@ mod tests {
     #[test]
     fn a_registry_source_gives_this_version() {
         assert_eq!(
-            dependency(&format!("registry+https://example.invalid{DEFAULT_REGISTRY}")),
+            dependency(&format!(
+                "registry+https://example.invalid{DEFAULT_REGISTRY}"
+            )),
             format!("\"{VERSION}\"")
         );
         assert!(

@@ -18,15 +18,26 @@ impl Rustfmt<'_> {
     /// Formats each piece of code. Where rustfmt is not installed, they stay as they are.
     pub fn format(&self, pieces: Vec<String>) -> Vec<String> {
         // One process for all, since a large service has hundreds of files to write.
-        let Some(formatted) = self.run(&pieces.join(SEPARATOR)) else { return pieces };
-        formatted.split(SEPARATOR).map(|piece| format!("{}\n", piece.trim())).collect()
+        let Some(formatted) = self.run(&pieces.join(SEPARATOR)) else {
+            return pieces;
+        };
+        formatted
+            .split(SEPARATOR)
+            .map(|piece| format!("{}\n", piece.trim()))
+            .collect()
     }
 
     fn run(&self, code: &str) -> Option<String> {
         let mut input = tempfile::tempfile().ok()?;
-        input.write_all(code.as_bytes()).and_then(|()| input.rewind()).ok()?;
+        input
+            .write_all(code.as_bytes())
+            .and_then(|()| input.rewind())
+            .ok()?;
         let names = [".rustfmt.toml", "rustfmt.toml"];
-        let mut settings = self.beside.ancestors().flat_map(|it| names.map(|name| it.join(name)));
+        let mut settings = self
+            .beside
+            .ancestors()
+            .flat_map(|it| names.map(|name| it.join(name)));
         let mut command = Command::new("rustfmt");
         if let Some(settings) = settings.find(|file| file.is_file()) {
             command.arg("--config-path").arg(settings);

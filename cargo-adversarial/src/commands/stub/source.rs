@@ -41,14 +41,21 @@ impl Source {
         let code = text.strip_prefix(syntax.shebang.as_deref().unwrap_or_default());
         let mut names = HashSet::new();
         collect_names(code.unwrap_or(&text).parse()?, &mut names);
-        Ok(Self { text, syntax, names })
+        Ok(Self {
+            text,
+            syntax,
+            names,
+        })
     }
 
     /// Whether a marker in it already spells this id.
     pub fn marks(&self, id: &str) -> bool {
         let literal = format!("{id:?}");
         self.text.match_indices(&literal).any(|(at, _)| {
-            self.text[..at].trim_end().strip_suffix('(').is_some_and(|it| it.ends_with(MARKER))
+            self.text[..at]
+                .trim_end()
+                .strip_suffix('(')
+                .is_some_and(|it| it.ends_with(MARKER))
         })
     }
 
@@ -60,13 +67,24 @@ impl Source {
     pub fn new_name(&mut self, words: &str) -> String {
         let stem = identifier(words);
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|n| format!("{stem}_{n}")));
-        names.find(|name| self.names.insert(name.clone())).unwrap_or(stem)
+        names
+            .find(|name| self.names.insert(name.clone()))
+            .unwrap_or(stem)
     }
 
     /// The byte at this place.
     pub fn offset(&self, place: LineColumn) -> usize {
-        let line: usize = self.text.split_inclusive('\n').take(place.line - 1).map(str::len).sum();
-        line + self.text[line..].chars().take(place.column).map(char::len_utf8).sum::<usize>()
+        let line: usize = self
+            .text
+            .split_inclusive('\n')
+            .take(place.line - 1)
+            .map(str::len)
+            .sum();
+        line + self.text[line..]
+            .chars()
+            .take(place.column)
+            .map(char::len_utf8)
+            .sum::<usize>()
     }
 
     /// The text with these items at its end.
@@ -85,9 +103,12 @@ impl Source {
 /// Runs a job on a stack that holds the deepest source that is not refused.
 pub fn with_deep_stack<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
-        let thread =
-            thread::Builder::new().stack_size(scan::STACK_SIZE).spawn_scoped(scope, job)?;
-        thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        let thread = thread::Builder::new()
+            .stack_size(scan::STACK_SIZE)
+            .spawn_scoped(scope, job)?;
+        thread
+            .join()
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }
 
@@ -107,18 +128,29 @@ pub fn path_to(name: &str, in_crate: &str, items: &[Item]) -> String {
     let imported = items.iter().any(|item| {
         matches!(item, Item::Use(import) if import.attrs.is_empty() && imports(&import.tree, name))
     });
-    if imported { name.into() } else { format!("{in_crate}::{name}") }
+    if imported {
+        name.into()
+    } else {
+        format!("{in_crate}::{name}")
+    }
 }
 
 /// Whether one of these is a plain `#[cfg(test)]`.
 pub fn has_cfg_test(attributes: &[Attribute]) -> bool {
-    let mut conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    conditions.any(|cfg| cfg.parse_args::<syn::Ident>().is_ok_and(|name| name == "test"))
+    let mut conditions = attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("cfg"));
+    conditions.any(|cfg| {
+        cfg.parse_args::<syn::Ident>()
+            .is_ok_and(|name| name == "test")
+    })
 }
 
 /// Snake case, ASCII and no keyword: only such a name raises no lint, and can name a module's file.
 pub fn identifier(words: &str) -> String {
-    let name = words.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_snake_case();
+    let name = words
+        .replace(|c: char| !c.is_ascii_alphanumeric(), " ")
+        .to_snake_case();
     let reserved = ["gen", "main", "open", "plan"].contains(&name.as_str());
     if reserved || syn::parse_str::<syn::Ident>(&name).is_err() {
         return format!("case {name}").to_snake_case();
@@ -145,10 +177,24 @@ mod tests {
     #[test]
     fn a_new_name_is_valid_and_free() {
         let mut source = Source::parse("fn ids_empty() {}".into()).unwrap();
-        let names = ["ids empty", "items[].qty zero", "move", "2fa", "名前", "Store::get"];
+        let names = [
+            "ids empty",
+            "items[].qty zero",
+            "move",
+            "2fa",
+            "名前",
+            "Store::get",
+        ];
         assert_eq!(
             names.map(|words| source.new_name(words)),
-            ["ids_empty_2", "items_qty_zero", "case_move", "case_2fa", "case", "store_get"]
+            [
+                "ids_empty_2",
+                "items_qty_zero",
+                "case_move",
+                "case_2fa",
+                "case",
+                "store_get"
+            ]
         );
     }
 

@@ -44,19 +44,33 @@ impl Style {
     pub fn of(function: &ItemFn, own: &[String]) -> Option<Self> {
         let names: Vec<String> = function.attrs.iter().map(last_segment).collect();
         let is_test = |name: &String| {
-            let is_own = own.iter().any(|path| path.rsplit("::").next() == Some(name));
+            let is_own = own
+                .iter()
+                .any(|path| path.rsplit("::").next() == Some(name));
             is_own || name.ends_with("test") && name != "proptest"
         };
-        let is_table = names.iter().any(|name| name == "test_case" || name == "test_matrix");
+        let is_table = names
+            .iter()
+            .any(|name| name == "test_case" || name == "test_matrix");
         if is_table || !names.iter().any(is_test) || !function.sig.generics.params.is_empty() {
             return None;
         }
-        let shared =
-            function.attrs.iter().zip(&names).filter(|(_, it)| !PERSONAL.contains(&&***it));
+        let shared = function
+            .attrs
+            .iter()
+            .zip(&names)
+            .filter(|(_, it)| !PERSONAL.contains(&&***it));
         Some(Self {
-            attributes: shared.map(|(attribute, _)| text(attribute)).collect::<Option<_>>()?,
+            attributes: shared
+                .map(|(attribute, _)| text(attribute))
+                .collect::<Option<_>>()?,
             is_async: function.sig.asyncness.is_some(),
-            arguments: function.sig.inputs.iter().map(argument).collect::<Option<_>>()?,
+            arguments: function
+                .sig
+                .inputs
+                .iter()
+                .map(argument)
+                .collect::<Option<_>>()?,
             output: match &function.sig.output {
                 ReturnType::Default => String::new(),
                 ReturnType::Type(_, ty) => format!(" -> {}", text(ty)?),
@@ -66,12 +80,19 @@ impl Style {
 
     /// A test with this name, which is still to be written.
     pub fn stub(&self, name: &str, comments: &str) -> String {
-        let Self { attributes, is_async, arguments, output } = self;
+        let Self {
+            attributes,
+            is_async,
+            arguments,
+            output,
+        } = self;
         let attributes = attributes.join("\n");
         let asyncness = if *is_async { "async " } else { "" };
         let list = Vec::from_iter(arguments.iter().map(|(name, ty)| format!("{name}: {ty}")));
         let unused = arguments.iter().filter(|(name, _)| !name.starts_with('_'));
-        let uses: String = unused.map(|(name, _)| format!("    let _ = {name};\n")).collect();
+        let uses: String = unused
+            .map(|(name, _)| format!("    let _ = {name};\n"))
+            .collect();
         format!(
             "{attributes}\n{asyncness}fn {name}({}){output} {{\n\
              {comments}{uses}    todo!(\"send the input, and assert the outcome\")\n}}\n",
@@ -82,16 +103,26 @@ impl Style {
 
 /// One with an attribute, such as `#[case]`, takes its values from that very test.
 fn argument(argument: &FnArg) -> Option<(String, String)> {
-    let FnArg::Typed(argument) = argument else { return None };
+    let FnArg::Typed(argument) = argument else {
+        return None;
+    };
     let name = match &*argument.pat {
         Pat::Ident(pattern) => pattern.ident.to_string(),
         _ => "_".into(),
     };
-    argument.attrs.is_empty().then_some((name, text(&argument.ty)?))
+    argument
+        .attrs
+        .is_empty()
+        .then_some((name, text(&argument.ty)?))
 }
 
 fn last_segment(attribute: &Attribute) -> String {
-    attribute.path().segments.last().map(|last| last.ident.to_string()).unwrap_or_default()
+    attribute
+        .path()
+        .segments
+        .last()
+        .map(|last| last.ident.to_string())
+        .unwrap_or_default()
 }
 
 fn text(node: &impl Spanned) -> Option<String> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use adversarial_core::assessment::{Claim, Entry, Verdict};
 use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::traffic::{Matcher, Shown};
+use adversarial_traffic::{Matcher, Shown};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -47,12 +47,18 @@ impl Claims {
                 if !matches!(claim.verdict, Verdict::Holds(..)) || claim.is_foreign() {
                     continue;
                 }
-                let name = if claim.planned { PLAN } else { &claim.test.name };
-                let test = *indices.entry((&claim.test.target, name)).or_insert_with(|| {
-                    claims.tests.push(runnable(claim));
-                    claims.made_by.push(Vec::new());
-                    claims.tests.len() - 1
-                });
+                let name = if claim.planned {
+                    PLAN
+                } else {
+                    &claim.test.name
+                };
+                let test = *indices
+                    .entry((&claim.test.target, name))
+                    .or_insert_with(|| {
+                        claims.tests.push(runnable(claim));
+                        claims.made_by.push(Vec::new());
+                        claims.tests.len() - 1
+                    });
                 claims.made_by[test].push(claims.all.len());
                 claims.all.push((entry.index, place));
             }
@@ -61,7 +67,11 @@ impl Claims {
     }
 
     pub fn findings(&self, analysis: &Analysis, runs: &[TestRun]) -> Result<Vec<Finding>> {
-        let Analysis { workspace, assessment, .. } = analysis;
+        let Analysis {
+            workspace,
+            assessment,
+            ..
+        } = analysis;
         let entry = |claim: usize| assessment.entry(self.all[claim].0);
         // A trial is about one case, though its function may claim thousands.
         let mut by_trial = HashMap::<_, Vec<_>>::new();
@@ -74,9 +84,9 @@ impl Claims {
         let mut findings = Vec::new();
         for run in runs {
             let claims = match split_trial(&run.name) {
-                Some((id, _)) => {
-                    by_trial.get(&(run.test, id.into())).map_or(&[][..], Vec::as_slice)
-                }
+                Some((id, _)) => by_trial
+                    .get(&(run.test, id.into()))
+                    .map_or(&[][..], Vec::as_slice),
                 None => &self.made_by[run.test],
             };
             let session = matcher.read(&run.recording)?;
@@ -104,5 +114,13 @@ impl Claims {
 
 fn runnable(claim: &Claim) -> Test {
     let test = Test::clone(&claim.test);
-    if claim.planned { Test { name: PLAN.into(), kind: TestKind::Trial, ..test } } else { test }
+    if claim.planned {
+        Test {
+            name: PLAN.into(),
+            kind: TestKind::Trial,
+            ..test
+        }
+    } else {
+        test
+    }
 }

@@ -62,7 +62,10 @@ pub struct Args {
 
 fn evidence() -> impl TypedValueParser<Value = Evidence> {
     PossibleValuesParser::new(Evidence::ALL.map(Evidence::name)).try_map(|name| {
-        Evidence::ALL.into_iter().find(|it| it.name() == name).ok_or("no such level")
+        Evidence::ALL
+            .into_iter()
+            .find(|it| it.name() == name)
+            .ok_or("no such level")
     })
 }
 
@@ -73,7 +76,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (workspace, mut config) = context.load()?;
     args.suite.configure(&mut config);
     let mut analysis = Analysis::of(workspace, config, Options::default());
-    analysis.assessment.narrow(|operation| context.selects(&operation.package));
+    analysis
+        .assessment
+        .narrow(|operation| context.selects(&operation.package));
     let claims = Claims::of(&analysis);
     let digest = results::digest(&analysis, &claims);
 
@@ -92,7 +97,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     grade(&mut analysis, &claims, &findings);
     let require = args.require.unwrap_or(Evidence::Claimed);
-    analysis.assessment.apply(Gate { deny: args.deny, require });
+    analysis.assessment.apply(Gate {
+        deny: args.deny,
+        require,
+    });
     args.output.emit(&analysis, context)
 }
 
@@ -106,10 +114,19 @@ fn test(
 ) -> Result<(Vec<Finding>, Vec<Diagnostic>)> {
     let tests = Vec::from_iter(&claims.tests);
     if tests.is_empty() {
-        context.status("Finished", "no test claims a case, so there is nothing to run");
+        context.status(
+            "Finished",
+            "no test claims a case, so there is nothing to run",
+        );
         return Ok(Default::default());
     }
-    let suite = Suite::build(context, &analysis.workspace, &analysis.config, &args.suite, &tests)?;
+    let suite = Suite::build(
+        context,
+        &analysis.workspace,
+        &analysis.config,
+        &args.suite,
+        &tests,
+    )?;
     let runs = suite.run_part(&tests, partition)?;
     context.status("Ran", count(runs.len(), "test"));
     let failure = |run: &TestRun| {
@@ -117,13 +134,22 @@ fn test(
         let error = Diagnostic::error("failed-test", format!("`{}` failed: {how}", run.name));
         Some(error.at(tests[run.test].location.clone()))
     };
-    Ok((claims.findings(analysis, &runs)?, runs.iter().filter_map(failure).collect()))
+    Ok((
+        claims.findings(analysis, &runs)?,
+        runs.iter().filter_map(failure).collect(),
+    ))
 }
 
 fn grade(analysis: &mut Analysis, claims: &Claims, findings: &[Finding]) {
-    let Analysis { workspace, assessment, .. } = analysis;
+    let Analysis {
+        workspace,
+        assessment,
+        ..
+    } = analysis;
     let mut by_claim = vec![Vec::new(); claims.all.len()];
-    findings.iter().for_each(|finding| by_claim[finding.claim].push(finding));
+    findings
+        .iter()
+        .for_each(|finding| by_claim[finding.claim].push(finding));
     for (&(case, place), findings) in claims.all.iter().zip(by_claim) {
         let entry = assessment.entry(case);
         let verdict = verdict::judge(workspace, entry, &entry.claims()[place], &findings);
@@ -132,8 +158,14 @@ fn grade(analysis: &mut Analysis, claims: &Claims, findings: &[Finding]) {
     for &(case, place) in &claims.all {
         let entry = assessment.entry(case);
         let claim = &entry.claims()[place];
-        let Verdict::Withdrawn(reason) = &claim.verdict else { continue };
-        let message = format!("`{}` does not cover `{}`: {reason}", claim.test.name, entry.id());
+        let Verdict::Withdrawn(reason) = &claim.verdict else {
+            continue;
+        };
+        let message = format!(
+            "`{}` does not cover `{}`: {reason}",
+            claim.test.name,
+            entry.id()
+        );
         // Where another test or a waiver stands in, the report of `check` was still true.
         let level = if entry.status() == Status::NotAssessed {
             Diagnostic::error
@@ -141,6 +173,8 @@ fn grade(analysis: &mut Analysis, claims: &Claims, findings: &[Finding]) {
             Diagnostic::warning
         };
         let diagnostic = level("withdrawn-claim", message).at(claim.test.location.clone());
-        assessment.diagnostics.push(diagnostic.help("mend the test, or remove its marker"));
+        assessment
+            .diagnostics
+            .push(diagnostic.help("mend the test, or remove its marker"));
     }
 }

@@ -29,7 +29,12 @@ pub struct Results {
 
 impl Results {
     pub fn new(digest: String, partition: Partition, findings: Vec<Finding>) -> Self {
-        Self { format: FORMAT, digest, partition, findings }
+        Self {
+            format: FORMAT,
+            digest,
+            partition,
+            findings,
+        }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -42,11 +47,14 @@ impl Results {
             format: u32,
         }
         let fault = |problem: &dyn std::fmt::Display| {
-            Diagnostic::fatal("results", format!("cannot merge `{}`: {problem}", path.display()))
-                .help(
-                    "give `--merge` what `verify --partition M/N --save FILE` wrote, with the same \
+            Diagnostic::fatal(
+                "results",
+                format!("cannot merge `{}`: {problem}", path.display()),
+            )
+            .help(
+                "give `--merge` what `verify --partition M/N --save FILE` wrote, with the same \
                  source, version, packages and features",
-                )
+            )
         };
         let text = text::read(path, SIZE_LIMIT).map_err(|error| fault(&error))?;
         let Versioned { format } = serde_json::from_str(&text).map_err(|error| fault(&error))?;
@@ -57,7 +65,10 @@ impl Results {
         }
         let results: Self = serde_json::from_str(&text).map_err(|error| fault(&error))?;
         if results.digest != digest
-            || results.findings.iter().any(|it| it.claim >= claims.all.len())
+            || results
+                .findings
+                .iter()
+                .any(|it| it.claim >= claims.all.len())
         {
             return Err(fault(&"it is about other tests or other code"));
         }
@@ -70,12 +81,18 @@ pub fn merge(paths: &[PathBuf], digest: &str, claims: &Claims) -> Result<Vec<Fin
     let parts = paths.iter().map(|path| Results::load(path, digest, claims));
     let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
     parts.sort_by_key(|part| part.partition.number);
-    let whole = (1..=parts.len()).map(|number| Partition { number, count: parts.len() });
+    let whole = (1..=parts.len()).map(|number| Partition {
+        number,
+        count: parts.len(),
+    });
     let given = Vec::from_iter(parts.iter().map(|part| part.partition.to_string())).join(", ");
     ensure!(
         parts.iter().map(|part| part.partition).eq(whole),
-        Diagnostic::fatal("results", format!("the partitions {given} are not one whole run"))
-            .help("give `--merge` the file of each partition, once")
+        Diagnostic::fatal(
+            "results",
+            format!("the partitions {given} are not one whole run")
+        )
+        .help("give `--merge` the file of each partition, once")
     );
     Ok(parts.into_iter().flat_map(|part| part.findings).collect())
 }
@@ -95,5 +112,9 @@ pub fn digest(analysis: &Analysis, claims: &Claims) -> String {
         bytes.retain(|&byte| byte != b'\r');
         digest.update(bytes);
     }
-    digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    digest
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

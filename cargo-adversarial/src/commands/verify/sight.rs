@@ -46,8 +46,10 @@ fn may_be_refused_on_the_way(entry: Entry<'_>) -> bool {
 fn holds_anything(param: &Param) -> bool {
     let name = &*param.type_name;
     let is_standard = !name.starts_with(char::is_uppercase)
-        || ["String", "Vec", "VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap"]
-            .contains(&name);
+        || [
+            "String", "Vec", "VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap",
+        ]
+        .contains(&name);
     is_standard && param.declared_as.is_none()
 }
 
@@ -55,7 +57,10 @@ fn holds_anything(param: &Param) -> bool {
 fn is_own_crate(workspace: &Workspace, target: &TargetId, operation: &Operation) -> bool {
     let names_it =
         |id: &TargetId| operation.path.split("::").next() == Some(&id.name.replace('-', "_"));
-    let targets = workspace.package(&operation.package).into_iter().flat_map(|it| &it.targets);
+    let targets = workspace
+        .package(&operation.package)
+        .into_iter()
+        .flat_map(|it| &it.targets);
     let mut crates = targets
         .filter(|it| matches!(it.id.kind, TargetKind::Lib | TargetKind::Bin) && names_it(&it.id));
     crates.next().is_some_and(|only| only.id == *target) && crates.next().is_none()
@@ -64,10 +69,17 @@ fn is_own_crate(workspace: &Workspace, target: &TargetId, operation: &Operation)
 fn depends_on(workspace: &Workspace, tester: &str, package: &str) -> bool {
     let (mut pending, mut seen) = (vec![tester], BTreeSet::from([tester]));
     while let Some(name) = pending.pop() {
-        let dependencies = workspace.package(name).into_iter().flat_map(|it| &it.dependencies);
+        let dependencies = workspace
+            .package(name)
+            .into_iter()
+            .flat_map(|it| &it.dependencies);
         let linked =
             dependencies.filter(|it| it.path.is_some() && (name == tester || !it.development));
-        pending.extend(linked.map(|it| it.package.as_str()).filter(|name| seen.insert(name)));
+        pending.extend(
+            linked
+                .map(|it| it.package.as_str())
+                .filter(|name| seen.insert(name)),
+        );
     }
     seen.contains(package)
 }

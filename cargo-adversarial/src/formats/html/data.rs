@@ -59,8 +59,9 @@ struct CaseData<'a> {
 impl<'a> Data<'a> {
     pub fn of(view: View<'a>, root: &Path) -> Self {
         let entries: Vec<_> = view.entries().collect();
-        let by_operation: Vec<_> =
-            entries.chunk_by(|a, b| a.case.operation == b.case.operation).collect();
+        let by_operation: Vec<_> = entries
+            .chunk_by(|a, b| a.case.operation == b.case.operation)
+            .collect();
         let mut sources = signatures(by_operation.iter().map(|cases| cases[0].operation), root);
         let mut texts = Texts::default();
         let operation = |cases: &[Entry<'a>]| {
@@ -70,17 +71,28 @@ impl<'a> Data<'a> {
                 routes: operation.routes.iter().map(ToString::to_string).collect(),
                 place: operation.location.to_string(),
                 source: sources.remove(operation.path.as_str()).unwrap_or_default(),
-                cases: cases.iter().map(|&entry| CaseData::of(entry, &mut texts)).collect(),
+                cases: cases
+                    .iter()
+                    .map(|&entry| CaseData::of(entry, &mut texts))
+                    .collect(),
             }
         };
         let diagnostics = &view.assessment.diagnostics;
         Self {
             operations: by_operation.into_iter().map(operation).collect(),
-            packages: entries.iter().map(|entry| entry.operation.package.as_str()).collect(),
+            packages: entries
+                .iter()
+                .map(|entry| entry.operation.package.as_str())
+                .collect(),
             summary: view.summary(),
             verdict: view.verdict(),
             holds: view.assessment.holds(),
-            problems: Problems { diagnostics, all: true, palette: &Palette::PLAIN }.to_string(),
+            problems: Problems {
+                diagnostics,
+                all: true,
+                palette: &Palette::PLAIN,
+            }
+            .to_string(),
             strategies: Strategy::ALL,
             texts: texts.into_list(),
         }
@@ -89,7 +101,9 @@ impl<'a> Data<'a> {
 
 impl<'a> CaseData<'a> {
     fn of(entry: Entry<'a>, texts: &mut Texts) -> Self {
-        let Entry { case, operation, .. } = entry;
+        let Entry {
+            case, operation, ..
+        } = entry;
         let id = entry.id();
         let baselined = entry.is_baselined().then(|| "in the baseline".to_owned());
         let wants_stub = entry.status() == Status::NotAssessed && case.can_be_claimed();
@@ -120,7 +134,9 @@ impl Texts {
 
     fn into_list(self) -> Vec<String> {
         let mut list = vec![String::new(); self.0.len()];
-        self.0.into_iter().for_each(|(text, index)| list[index] = text);
+        self.0
+            .into_iter()
+            .for_each(|(text, index)| list[index] = text);
         list
     }
 }
@@ -147,7 +163,9 @@ fn signatures<'a>(
 
 /// From the first of these lines to where the body opens.
 fn signature(lines: &[&str]) -> String {
-    let indent = lines.first().map_or("", |line| &line[..line.len() - line.trim_start().len()]);
+    let indent = lines
+        .first()
+        .map_or("", |line| &line[..line.len() - line.trim_start().len()]);
     let (mut depth, mut shown) = (0_usize, Vec::new());
     for line in lines.iter().take(SIGNATURE.0) {
         let line = line.strip_prefix(indent).unwrap_or(line);
@@ -155,7 +173,10 @@ fn signature(lines: &[&str]) -> String {
             depth = (depth + usize::from("([".contains(c))).saturating_sub(")]".contains(c).into());
             depth == 0 && "{;".contains(c)
         });
-        shown.push(clip(line[..end.unwrap_or(line.len())].trim_end(), SIGNATURE.1));
+        shown.push(clip(
+            line[..end.unwrap_or(line.len())].trim_end(),
+            SIGNATURE.1,
+        ));
         if end.is_some() {
             break;
         }

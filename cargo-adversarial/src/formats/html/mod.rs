@@ -22,8 +22,16 @@ pub fn page(title: &str, body: &str) -> String {
 
 /// Text as markup, for an element's content or a quoted attribute.
 pub fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.iter().fold(text.to_owned(), |text, (c, entity)| text.replace(*c, entity))
+    let entities = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\'', "&#39;"),
+    ];
+    entities.iter().fold(text.to_owned(), |text, (c, entity)| {
+        text.replace(*c, entity)
+    })
 }
 
 pub(super) fn render(view: View, root: &Path) -> Result<String> {

@@ -17,5 +17,7 @@ async fn needs_a_token(case: Case) {
 }
 
 fn main() {
-    Harness::new().runtime(|trial| tokio::runtime::Runtime::new().unwrap().block_on(trial)).run();
+    Harness::new()
+        .runtime(|trial| tokio::runtime::Runtime::new().unwrap().block_on(trial))
+        .run();
 }

@@ -22,7 +22,10 @@ impl Client {
             store.add_contact(1, &format!("Contact {number}"));
         }
         store.add_contact(2, "Someone else's contact");
-        Self { app: app(store), token: Some("first-token") }
+        Self {
+            app: app(store),
+            token: Some("first-token"),
+        }
     }
 
     /// Sends a request such as `GET /path`, and gives the status and the body of the answer.
@@ -32,8 +35,9 @@ impl Client {
         if let Some(token) = self.token {
             request = request.header("authorization", format!("Bearer {token}"));
         }
-        let request =
-            request.header("content-type", "application/json").body(Body::from(body.to_string()));
+        let request = request
+            .header("content-type", "application/json")
+            .body(Body::from(body.to_string()));
         let response = self.app.clone().oneshot(request.unwrap()).await.unwrap();
         let status = response.status().as_u16();
         let body = to_bytes(response.into_body(), usize::MAX).await.unwrap();

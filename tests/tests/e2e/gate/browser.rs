@@ -22,30 +22,52 @@ impl Browser {
     pub fn open(page: &Path) -> Self {
         let mut command = Command::new("chromedriver");
         let driver = command.arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut browser =
-            Self { driver: driver.expect("chromedriver is on PATH"), url: String::new() };
+        let mut browser = Self {
+            driver: driver.expect("chromedriver is on PATH"),
+            url: String::new(),
+        };
         let lines = BufReader::new(browser.driver.stdout.as_mut().unwrap()).lines();
         let port = lines.map(Result::unwrap).find_map(|line| {
-            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
+            line.split_once("successfully on port ")?
+                .1
+                .trim_end_matches('.')
+                .parse::<u16>()
+                .ok()
         });
-        browser.url = format!("http://127.0.0.1:{}/session", port.expect("chromedriver starts"));
+        browser.url = format!(
+            "http://127.0.0.1:{}/session",
+            port.expect("chromedriver starts")
+        );
 
-        let mut arguments =
-            vec!["--headless", "--window-size=1400,900", "--disable-background-networking"];
+        let mut arguments = vec![
+            "--headless",
+            "--window-size=1400,900",
+            "--disable-background-networking",
+        ];
         // Chromium's sandbox refuses to start as root.
-        if Command::new("id").arg("-u").output().is_ok_and(|it| it.stdout == b"0\n") {
+        if Command::new("id")
+            .arg("-u")
+            .output()
+            .is_ok_and(|it| it.stdout == b"0\n")
+        {
             arguments.push("--no-sandbox");
         }
         let wanted = json!({ "goog:chromeOptions": { "args": arguments }, "goog:loggingPrefs": { "browser": "ALL" } });
         let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.url += &format!("/{}", session["sessionId"].as_str().unwrap());
-        browser.post("/url", json!({ "url": format!("file://{}", page.display()) }));
+        browser.post(
+            "/url",
+            json!({ "url": format!("file://{}", page.display()) }),
+        );
         browser
     }
 
     /// The value of a JavaScript expression.
     pub fn value(&self, expression: &str) -> Value {
-        self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+        self.post(
+            "/execute/sync",
+            json!({ "script": format!("return {expression}"), "args": [] }),
+        )
     }
 
     /// The text of every element that a selector finds.
@@ -84,7 +106,9 @@ impl Browser {
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
-        let answer = agent().post(format!("{}{path}", self.url)).send(body.to_string());
+        let answer = agent()
+            .post(format!("{}{path}", self.url))
+            .send(body.to_string());
         let (head, mut body) = answer.unwrap().into_parts();
         let mut answer: Value = serde_json::from_reader(body.as_reader()).unwrap();
         assert!(head.status.is_success(), "{path}: {answer}");
@@ -93,7 +117,11 @@ impl Browser {
 }
 
 fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
+    ureq::Agent::config_builder()
+        .proxy(None)
+        .http_status_as_error(false)
+        .build()
+        .into()
 }
 
 impl Drop for Browser {

@@ -8,10 +8,19 @@ use super::{OVER_MAX, crm, test_of};
 fn a_case_is_explained_well_enough_to_write_its_test() {
     let project = crm();
     let run = project.run(&["explain", OVER_MAX]);
-    run.success().says("NOT ASSESSED").says("401 items").says("Expect").says("Why");
-    run.says("max = 400, declared").says(&format!("#[adversarial_case(\"{OVER_MAX}\")]"));
+    run.success()
+        .says("NOT ASSESSED")
+        .says("401 items")
+        .says("Expect")
+        .says("Why");
+    run.says("max = 400, declared")
+        .says(&format!("#[adversarial_case(\"{OVER_MAX}\")]"));
     project.write("tests/api.rs", test_of(OVER_MAX));
-    project.run(&["explain", OVER_MAX]).says("MET").says("tests/api.rs:3").never_says("stub");
+    project
+        .run(&["explain", OVER_MAX])
+        .says("MET")
+        .says("tests/api.rs:3")
+        .never_says("stub");
 }
 
 #[test]
@@ -30,17 +39,35 @@ fn every_inferred_fact_comes_with_its_reason() {
     let text = run.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
     let report = project.report();
     let operation = report.operation("remove_item");
-    let holders = operation["params"].as_array().unwrap().iter().chain([operation]);
-    let facts: Vec<_> = holders.flat_map(|it| it["facts"].as_array().unwrap()).collect();
+    let holders = operation["params"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .chain([operation]);
+    let facts: Vec<_> = holders
+        .flat_map(|it| it["facts"].as_array().unwrap())
+        .collect();
     assert!(facts.len() >= 4, "{facts:?}");
     for fact in facts {
-        assert!(text.contains(fact["reason"].as_str().unwrap()), "{fact} in {run}");
+        assert!(
+            text.contains(fact["reason"].as_str().unwrap()),
+            "{fact} in {run}"
+        );
     }
 }
 
 #[test]
 fn a_kind_is_explained_with_or_without_a_workspace() {
-    crm().run(&["explain", "wrong-tenant"]).success().says("Here: 1 operation, 1 case");
-    Project::empty().run(&["explain", "wrong-tenant"]).success().says("GEN-STD-");
-    crm().run(&["explain", "wrong-tennant"]).exits(2).says("did you mean `wrong-tenant`?");
+    crm()
+        .run(&["explain", "wrong-tenant"])
+        .success()
+        .says("Here: 1 operation, 1 case");
+    Project::empty()
+        .run(&["explain", "wrong-tenant"])
+        .success()
+        .says("GEN-STD-");
+    crm()
+        .run(&["explain", "wrong-tennant"])
+        .exits(2)
+        .says("did you mean `wrong-tenant`?");
 }

@@ -41,7 +41,10 @@ fn service() -> Project {
     let package = |name| format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n");
     let dependencies = "[dependencies]\naxum = \"0.8\"\ntypes.path = \"../types\"\n";
     project
-        .write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"api\", \"types\"]\n")
+        .write(
+            "Cargo.toml",
+            "[workspace]\nresolver = \"3\"\nmembers = [\"api\", \"types\"]\n",
+        )
         .write("types/Cargo.toml", package("types"))
         .write(
             "types/src/lib.rs",
@@ -58,20 +61,33 @@ fn service() -> Project {
 #[track_caller]
 fn both_gates(project: &Project, code: i32, message: &str) {
     project.run(&["check"]).exits(code).says(message);
-    project.run(&["check", "--since", "HEAD"]).exits(code).says(message);
+    project
+        .run(&["check", "--since", "HEAD"])
+        .exits(code)
+        .says(message);
 }
 
 /// The ids that fail `check` now.
 fn breaches(project: &Project) -> Vec<String> {
     let report = project.run(&["check", "--format", "json"]).json();
-    let cases = report["cases"].as_array().unwrap().iter().filter(|it| it["breach"] == "gap");
-    cases.map(|case| case["id"].as_str().unwrap().to_owned()).collect()
+    let cases = report["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["breach"] == "gap");
+    cases
+        .map(|case| case["id"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn a_team_adopts_the_gate_and_lives_with_it() {
     let project = service();
-    project.commit("The service").run(&["check"]).exits(1).says("cargo adversarial init");
+    project
+        .commit("The service")
+        .run(&["check"])
+        .exits(1)
+        .says("cargo adversarial init");
 
     // Adopt.
     project.run(&["init"]).success();
@@ -106,34 +122,58 @@ fn a_team_adopts_the_gate_and_lives_with_it() {
     // Delete a test.
     project.remove("api/tests/login.rs");
     both_gates(&project, 1, "create_note/-/anonymous");
-    project.run(&["check", "--since", "HEAD"]).says("1 lost test").says("api/tests/login.rs");
+    project
+        .run(&["check", "--since", "HEAD"])
+        .says("1 lost test")
+        .says("api/tests/login.rs");
     project.git(&["restore", "."]);
 
     // Move a module.
     project.git(&["mv", "api/src/notes.rs", "api/src/memos.rs"]);
-    project.replace("api/src/lib.rs", "mod notes", "mod memos").replace(
-        "api/src/lib.rs",
-        "(notes::",
-        "(memos::",
-    );
+    project
+        .replace("api/src/lib.rs", "mod notes", "mod memos")
+        .replace("api/src/lib.rs", "(notes::", "(memos::");
     both_gates(&project, 0, "The gate holds");
     project.commit("Move a module");
 
     // Take the caller away from a handler.
-    project.replace("api/src/memos.rs", "delete_note(user: CurrentUser, ", "delete_note(");
-    project.run(&["check", "--since", "HEAD"]).exits(1).says("wrong-tenant` disappeared");
+    project.replace(
+        "api/src/memos.rs",
+        "delete_note(user: CurrentUser, ",
+        "delete_note(",
+    );
+    project
+        .run(&["check", "--since", "HEAD"])
+        .exits(1)
+        .says("wrong-tenant` disappeared");
     project.git(&["restore", "."]);
 
     // Add a field to a request type in another crate.
-    project.replace("types/src/lib.rs", "String }", "String, pub tags: Vec<String> }");
+    project.replace(
+        "types/src/lib.rs",
+        "String }",
+        "String, pub tags: Vec<String> }",
+    );
     both_gates(&project, 1, "create_note/tags/empty");
 
     // Waive it for a while.
-    project.append("adversarial.toml", &waiver("create_note/tags/*", "until = 2999-12-31"));
+    project.append(
+        "adversarial.toml",
+        &waiver("create_note/tags/*", "until = 2999-12-31"),
+    );
     both_gates(&project, 0, "waived");
 
     // Let the waiver expire. That fails the main branch, and not everybody's pull requests.
-    project.replace("adversarial.toml", "2999-12-31", "2020-12-31").commit("Time passes");
-    project.run(&["check"]).exits(1).says("expired").says("create_note/tags/empty");
-    project.run(&["check", "--since", "HEAD"]).success().says("expired");
+    project
+        .replace("adversarial.toml", "2999-12-31", "2020-12-31")
+        .commit("Time passes");
+    project
+        .run(&["check"])
+        .exits(1)
+        .says("expired")
+        .says("create_note/tags/empty");
+    project
+        .run(&["check", "--since", "HEAD"])
+        .success()
+        .says("expired");
 }

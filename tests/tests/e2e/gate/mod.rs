@@ -33,7 +33,10 @@ fn crm() -> Project {
 
 /// A test that will run, and that claims this id.
 fn test_of(id: &str) -> String {
-    let name: String = id.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let name: String = id
+        .chars()
+        .map(|c| if c.is_alphanumeric() { c } else { '_' })
+        .collect();
     format!("#[adversarial_case({id:?})]\n#[test]\nfn {name}() {{ assert!(works()); }}\n")
 }
 
@@ -47,7 +50,10 @@ fn large_service(operations: usize) -> Project {
     };
     let project = Project::new("large");
     let page = "pub struct Page { #[validate(range(max = 50))] pub limit: u32 }\n".to_owned();
-    project.write("src/lib.rs", page + &(0..operations).map(operation).collect::<String>());
+    project.write(
+        "src/lib.rs",
+        page + &(0..operations).map(operation).collect::<String>(),
+    );
     project
 }
 

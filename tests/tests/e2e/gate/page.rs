@@ -10,7 +10,9 @@ use super::{OVER_MAX, WRONG_TENANT, large_service, test_of};
 const IDS: &str = "#cases summary code";
 
 fn open(project: &Project) -> Browser {
-    project.run(&["report", "--format", "html", "--output", "report.html"]).success();
+    project
+        .run(&["report", "--format", "html", "--output", "report.html"])
+        .success();
     Browser::open(&project.path("report.html"))
 }
 
@@ -29,7 +31,11 @@ fn a_case_shows_its_source_tests_and_stub_and_all_text_stays_text() {
 
     browser.press("IDS over-");
     assert_eq!(browser.texts(IDS), [OVER_MAX]);
-    assert!(details().contains("MET") && details().contains("tests/api.rs:3"), "{}", details());
+    assert!(
+        details().contains("MET") && details().contains("tests/api.rs:3"),
+        "{}",
+        details()
+    );
     browser.press(&format!("{ESCAPE}{TAB}W"));
     assert_eq!(browser.texts(IDS), ["list_contacts/ids/empty"]);
     assert!(details().contains("</script><b>x</b>"), "{}", details());
@@ -39,8 +45,14 @@ fn a_case_shows_its_source_tests_and_stub_and_all_text_stays_text() {
         browser.prefer(scheme);
         browser.value("getComputedStyle(document.body).backgroundColor")
     };
-    assert_eq!([ground("light"), ground("dark")], ["rgb(246, 247, 249)", "rgb(16, 19, 24)"]);
-    assert_eq!(browser.value("performance.getEntriesByType('resource')"), json!([]));
+    assert_eq!(
+        [ground("light"), ground("dark")],
+        ["rgb(246, 247, 249)", "rgb(16, 19, 24)"]
+    );
+    assert_eq!(
+        browser.value("performance.getEntriesByType('resource')"),
+        json!([])
+    );
     assert_eq!(browser.console(), json!([]));
 }
 
@@ -49,15 +61,26 @@ fn a_case_shows_its_source_tests_and_stub_and_all_text_stays_text() {
 fn twenty_thousand_cases_are_paged_and_the_keyboard_reaches_them_all() {
     let project = large_service(900);
     let browser = open(&project);
-    let total = browser.texts("#totals dd")[1].replace(',', "").parse::<usize>().unwrap();
+    let total = browser.texts("#totals dd")[1]
+        .replace(',', "")
+        .parse::<usize>()
+        .unwrap();
     assert!(total >= 20_000, "{total}");
-    assert_eq!((browser.texts(IDS).len(), browser.texts("#rows tr").len()), (50, 50));
+    assert_eq!(
+        (browser.texts(IDS).len(), browser.texts("#rows tr").len()),
+        (50, 50)
+    );
 
     // Past the filters, into the heat map, and to the second operation's first strategy.
     browser.press(&format!("/{}{DOWN}{RIGHT}{ENTER}", TAB.repeat(6)));
     let second = &browser.texts("#rows th")[1];
     assert!(browser.texts("#case-count")[0].ends_with(&format!("in {second}, boundary")));
-    assert!(browser.texts(IDS).iter().all(|id| id.starts_with(&format!("{second}/"))));
+    assert!(
+        browser
+            .texts(IDS)
+            .iter()
+            .all(|id| id.starts_with(&format!("{second}/")))
+    );
 
     browser.press(&format!("{TAB}{ENTER}"));
     assert_eq!(browser.texts("#rows tr").len(), 100);

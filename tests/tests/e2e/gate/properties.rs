@@ -26,8 +26,15 @@ fn operations() -> impl Strategy<Value = Vec<Operation>> {
         prop::collection::btree_map("(a|b)(::a|::b){0,2}::(list|löschen)", shape, 1..6);
     operations.prop_map(|operations| {
         let operation = |(path, (params, mutates))| {
-            let operation = Operation { params, ..Operation::new(path) };
-            if mutates { operation.mutates() } else { operation }
+            let operation = Operation {
+                params,
+                ..Operation::new(path)
+            };
+            if mutates {
+                operation.mutates()
+            } else {
+                operation
+            }
         };
         operations.into_iter().map(operation).collect()
     })
@@ -44,7 +51,10 @@ fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
 fn markers(assessment: &Assessment, recipes: &[Recipe], void: Option<Void>) -> Vec<Marker> {
     let marker = |&(case, starred, kind): &Recipe| {
         let id = assessment.entry(case.index(assessment.cases().len())).id();
-        let parts = id.split('/').enumerate().map(|(at, it)| if at == starred { "*" } else { it });
+        let parts = id
+            .split('/')
+            .enumerate()
+            .map(|(at, it)| if at == starred { "*" } else { it });
         let id = parts.collect::<Vec<_>>().join("/").parse().unwrap();
         let location = Location::default;
         let test = Test {
@@ -55,13 +65,23 @@ fn markers(assessment: &Assessment, recipes: &[Recipe], void: Option<Void>) -> V
             target: None,
             should_panic: false,
         };
-        Marker { id, location: location(), test, void: void.clone(), in_comment: false }
+        Marker {
+            id,
+            location: location(),
+            test,
+            void: void.clone(),
+            in_comment: false,
+        }
     };
     recipes.iter().map(marker).collect()
 }
 
 fn with_status(assessment: &Assessment, status: Status) -> Vec<usize> {
-    assessment.entries().filter(|it| it.status() == status).map(|it| it.index).collect()
+    assessment
+        .entries()
+        .filter(|it| it.status() == status)
+        .map(|it| it.index)
+        .collect()
 }
 
 proptest! {

@@ -52,13 +52,22 @@ fn fleet(generator: &str) -> Project {
 }
 
 fn ids_with(project: &Project, part: &str) -> Vec<String> {
-    project.report().ids().into_iter().filter(|id| id.contains(part)).map(String::from).collect()
+    project
+        .report()
+        .ids()
+        .into_iter()
+        .filter(|id| id.contains(part))
+        .map(String::from)
+        .collect()
 }
 
 #[test]
 fn one_file_adds_a_kind_and_an_enum_fans_it_out() {
     let project = fleet(EXOTIC);
-    let ids = ["sell_van/currency/minor-unit-jpy", "sell_van/currency/minor-unit-kwd"];
+    let ids = [
+        "sell_van/currency/minor-unit-jpy",
+        "sell_van/currency/minor-unit-kwd",
+    ];
     assert_eq!(ids_with(&project, "minor-unit"), ids);
 
     let report = project.report();
@@ -66,8 +75,14 @@ fn one_file_adds_a_kind_and_an_enum_fans_it_out() {
     assert_eq!(case["input"], "currency = \"KWD\"");
     assert_eq!(case["expectation"], "sell_van rounds as KWD does.");
     assert_eq!(case["rationale"], "Not every currency has cents.");
-    assert_eq!([&case["severity"], &case["generator"]], ["critical", "GEN-MONEY-001"]);
-    project.run(&["explain", ids[0]]).success().says("Call sell_van in JPY");
+    assert_eq!(
+        [&case["severity"], &case["generator"]],
+        ["critical", "GEN-MONEY-001"]
+    );
+    project
+        .run(&["explain", ids[0]])
+        .success()
+        .says("Call sell_van in JPY");
     project
         .run(&["explain", "minor-unit"])
         .success()
@@ -95,7 +110,10 @@ fn only_an_active_generator_gates_and_an_archived_one_gives_nothing() {
 fn a_scenario_alone_gives_one_case_for_each_target_that_it_can_bind() {
     let project = fleet(HANDOVER);
     assert_eq!(ids_with(&project, "idor-007"), [""; 0]);
-    project.run(&["generators", "suggest", "sell_van"]).success().says("no declared invariant");
+    project
+        .run(&["generators", "suggest", "sell_van"])
+        .success()
+        .says("no declared invariant");
 
     let invariant =
         "[[invariant]]\nid = 'INV-KEEPER'\ntags = ['custody']\nconcepts = ['C-FLEET-VAN']";
@@ -105,28 +123,43 @@ fn a_scenario_alone_gives_one_case_for_each_target_that_it_can_bind() {
     let case = report.case("sell_van/-/idor-007");
     assert_eq!(case["input"], "UPDATE of a Van by its former owner");
     assert_eq!(case["expectation"], "INV-KEEPER still holds");
-    assert_eq!(case["rationale"], "A former owner keeps access through a cached grant.");
-    project.run(&["generators", "suggest", "sell_van"]).success().says("sell_van/-/idor-007");
-
-    project.replace(FILE, "    default: former_owner\n", "").replace(
-        FILE,
-        "INV-KEEPER",
-        "A, who: b",
+    assert_eq!(
+        case["rationale"],
+        "A former owner keeps access through a cached grant."
     );
+    project
+        .run(&["generators", "suggest", "sell_van"])
+        .success()
+        .says("sell_van/-/idor-007");
+
+    project
+        .replace(FILE, "    default: former_owner\n", "")
+        .replace(FILE, "INV-KEEPER", "A, who: b");
     assert_eq!(project.report().codes(), ["idle-generator"]);
     assert_eq!(ids_with(&project, "idor-007"), [""; 0]);
 }
 
 #[test]
 fn a_built_in_kind_is_replaced_only_by_an_active_generator_that_says_so() {
-    let blank = EXOTIC.replace("minor-unit", "blank").replace("values: [JPY, KWD]", "default: XXX");
+    let blank = EXOTIC
+        .replace("minor-unit", "blank")
+        .replace("values: [JPY, KWD]", "default: XXX");
     let project = fleet(&blank);
-    project.run(&["generators", "check"]).exits(1).says("write `replaces: GEN-STD-MUTATION-004`");
+    project
+        .run(&["generators", "check"])
+        .exits(1)
+        .says("write `replaces: GEN-STD-MUTATION-004`");
 
     project.append(FILE, "replaces: GEN-STD-MUTATION-004\n");
     assert_eq!(ids_with(&project, "/blank"), ["sell_van/currency/blank"]);
-    assert_eq!(project.report().case("sell_van/currency/blank")["generator"], "GEN-MONEY-001");
-    project.run(&["generators", "list"]).success().says("(replaced)");
+    assert_eq!(
+        project.report().case("sell_van/currency/blank")["generator"],
+        "GEN-MONEY-001"
+    );
+    project
+        .run(&["generators", "list"])
+        .success()
+        .says("(replaced)");
 
     project.replace(FILE, "ACTIVE", "DRAFT");
     assert_eq!(
@@ -138,12 +171,22 @@ fn a_built_in_kind_is_replaced_only_by_an_active_generator_that_says_so() {
 #[test]
 fn the_configuration_turns_kinds_off_and_ranks_them() {
     let project = fleet(EXOTIC);
-    project.write("adversarial.toml", "[kinds]\nminor-unit = 'off'\nnul = 'critical'\n");
+    project.write(
+        "adversarial.toml",
+        "[kinds]\nminor-unit = 'off'\nnul = 'critical'\n",
+    );
     assert_eq!(ids_with(&project, "minor-unit"), [""; 0]);
-    assert_eq!(project.report().case("find_driver/name/nul")["severity"], "critical");
+    assert_eq!(
+        project.report().case("find_driver/name/nul")["severity"],
+        "critical"
+    );
 
     project.append("adversarial.toml", "unicod = 'off'\n");
-    project.run(&["report"]).exits(2).says("adversarial.toml:4").says("the nearest is `unicode`");
+    project
+        .run(&["report"])
+        .exits(2)
+        .says("adversarial.toml:4")
+        .says("the nearest is `unicode`");
 }
 
 #[test]
@@ -154,11 +197,23 @@ fn generators_can_come_from_a_shared_folder() {
         .write("README.md", "Ours.")
         .write(".github/ci.yml", "on: push");
     let setting = format!("[generators]\npaths = ['{}']\n", shared.root().display());
-    project.write("src/lib.rs", SOURCE).write("adversarial.toml", setting);
-    let list = project.run(&["generators", "list", "--format", "json"]).success().json();
+    project
+        .write("src/lib.rs", SOURCE)
+        .write("adversarial.toml", setting);
+    let list = project
+        .run(&["generators", "list", "--format", "json"])
+        .success()
+        .json();
     let own = list["generators"].as_array().unwrap().last().unwrap();
-    assert_eq!(own["kinds"], serde_json::json!(["minor-unit-jpy", "minor-unit-kwd"]));
+    assert_eq!(
+        own["kinds"],
+        serde_json::json!(["minor-unit-jpy", "minor-unit-kwd"])
+    );
 
     drop(shared);
-    project.run(&["report"]).exits(2).says("there is no folder").says("adversarial.toml:2");
+    project
+        .run(&["report"])
+        .exits(2)
+        .says("there is no folder")
+        .says("adversarial.toml:2");
 }

@@ -26,8 +26,17 @@ fn runner(cases: u32) -> TestRunner {
 
 /// Mostly sound text, with now and then a stray brace or a name that is not defined.
 fn pattern() -> impl Strategy<Value = String> {
-    let sound =
-        select(&["é ", "and", "{{a}}", "{{ param }}", "{{max}}", "{{route}}", "{{input}}"][..]);
+    let sound = select(
+        &[
+            "é ",
+            "and",
+            "{{a}}",
+            "{{ param }}",
+            "{{max}}",
+            "{{route}}",
+            "{{input}}",
+        ][..],
+    );
     let risky = select(&["{", "}", "{{", "}}", "{{b}}", "{a}", "$a", "{{}}", "\n"][..]);
     prop::collection::vec(prop_oneof![30 => sound, 1 => risky], 1..4).prop_map(|it| it.concat())
 }
@@ -37,7 +46,9 @@ fn a_generator_that_passes_the_check_renders_with_no_placeholder_left() {
     let names = ["a", "param", "max", "route", "input"];
     let operations = [
         Operation::new("bare").param(Param::number("n")),
-        Operation::new("full").route("GET", "/").param(Param::number("n").max(9)),
+        Operation::new("full")
+            .route("GET", "/")
+            .param(Param::number("n").max(9)),
     ];
     let (passed, refused) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     let property = |(texts, is_enum): (Vec<String>, bool)| {
@@ -71,16 +82,30 @@ fn a_generator_that_passes_the_check_renders_with_no_placeholder_left() {
 
         let values = BTreeMap::from(names.map(|name| (name, "x")));
         let mut scenarios = vec![generator.definition.render(&values).unwrap()];
-        let cases = Generators::new(&library, &Config::default()).0.cases(&operations);
+        let cases = Generators::new(&library, &Config::default())
+            .0
+            .cases(&operations);
         prop_assert!(!cases.is_empty());
-        scenarios.extend(cases.iter().map(|case| case.scenario(&operations[case.operation])));
+        scenarios.extend(
+            cases
+                .iter()
+                .map(|case| case.scenario(&operations[case.operation])),
+        );
         for scenario in scenarios {
             prop_assert!(!json!(scenario).to_string().contains("{{"), "{scenario}");
         }
         Ok(())
     };
-    runner(300).run(&(prop::collection::vec(pattern(), 14), any::<bool>()), property).unwrap();
-    assert!(passed.get() > 50 && refused.get() > 50, "{passed:?} passed, {refused:?} refused");
+    runner(300)
+        .run(
+            &(prop::collection::vec(pattern(), 14), any::<bool>()),
+            property,
+        )
+        .unwrap();
+    assert!(
+        passed.get() > 50 && refused.get() > 50,
+        "{passed:?} passed, {refused:?} refused"
+    );
 }
 
 fn param() -> impl Strategy<Value = Param> {
@@ -91,10 +116,15 @@ fn param() -> impl Strategy<Value = Param> {
         ParamKind::String(None),
         ParamKind::String(Some(TextFormat::Secret)),
         ParamKind::Number(Numeric::I64),
-        ParamKind::Number(Numeric::Integer { signed: false, bits: 8 }),
+        ParamKind::Number(Numeric::Integer {
+            signed: false,
+            bits: 8,
+        }),
         ParamKind::Number(Numeric::Float),
         ParamKind::Boolean,
-        ParamKind::Enum { units: ["on".into(), "off".into()].into() },
+        ParamKind::Enum {
+            units: ["on".into(), "off".into()].into(),
+        },
         ParamKind::Url,
         ParamKind::Time(TimeForm::Instant),
         id(IdForm::Uuid),
@@ -103,7 +133,9 @@ fn param() -> impl Strategy<Value = Param> {
     let bounds = (prop::option::of(0..4_i128), prop::option::of(24..260_i128));
     (select(kinds), bounds, any::<bool>()).prop_map(|(kind, (min, max), is_optional)| {
         let param = Param::new("p", kind);
-        let param = min.into_iter().fold(max.into_iter().fold(param, Param::max), Param::min);
+        let param = min
+            .into_iter()
+            .fold(max.into_iter().fold(param, Param::max), Param::min);
         if is_optional { param.optional() } else { param }
     })
 }
@@ -112,11 +144,22 @@ fn param() -> impl Strategy<Value = Param> {
 fn an_input_recognises_what_it_builds_and_a_sample_is_within_bounds() {
     let generators = Generators::built_in();
     let property = |param: Param| {
-        let operations = [Operation::new("f").route("POST", "/").mutates().param(param.clone())];
+        let operations = [Operation::new("f")
+            .route("POST", "/")
+            .mutates()
+            .param(param.clone())];
         let [operation] = &operations;
         let valid = sample(operation, &param).unwrap();
-        for wrong in [Input::UnderMin, Input::OverMax, Input::Malformed, Input::UnknownVariant] {
-            prop_assert!(!wrong.recognises(&param, Sent::Value(&valid)), "{valid} is {wrong:?}");
+        for wrong in [
+            Input::UnderMin,
+            Input::OverMax,
+            Input::Malformed,
+            Input::UnknownVariant,
+        ] {
+            prop_assert!(
+                !wrong.recognises(&param, Sent::Value(&valid)),
+                "{valid} is {wrong:?}"
+            );
         }
 
         let mut ids = BTreeSet::new();
@@ -127,7 +170,12 @@ fn an_input_recognises_what_it_builds_and_a_sample_is_within_bounds() {
             if let Ok(Concrete::Json(value)) = case.build(operation) {
                 let is_recognised = case.input().recognises(&param, Sent::Value(&value));
                 let is_observable = case.input().is_observable(Some(&param));
-                prop_assert_eq!(is_recognised, is_observable, "{}", case.input_text(operation));
+                prop_assert_eq!(
+                    is_recognised,
+                    is_observable,
+                    "{}",
+                    case.input_text(operation)
+                );
             }
         }
         Ok(())

@@ -7,9 +7,21 @@ use super::{HANDOVER, project_with};
 
 fn render(project: &Project, concept: &str, format: &str) -> Run {
     let concept = format!("concept={concept}");
-    let values = ["--set", &concept, "--set", "action=SELL", "--set", "invariant=INV-1"];
-    project
-        .run(&[&["generators", "render", "GEN-IDOR-007", "--format", format][..], &values].concat())
+    let values = [
+        "--set",
+        &concept,
+        "--set",
+        "action=SELL",
+        "--set",
+        "invariant=INV-1",
+    ];
+    project.run(
+        &[
+            &["generators", "render", "GEN-IDOR-007", "--format", format][..],
+            &values,
+        ]
+        .concat(),
+    )
 }
 
 #[test]
@@ -34,7 +46,12 @@ Expected result:
 Invariants:
   - INV-1
 "#;
-    assert_eq!(render(&project_with(HANDOVER), "van", "text").success().stdout, expected);
+    assert_eq!(
+        render(&project_with(HANDOVER), "van", "text")
+            .success()
+            .stdout,
+        expected
+    );
 }
 
 #[test]
@@ -47,17 +64,36 @@ fn a_value_stays_text_in_every_format() {
 
     render(&project, "a: b", "yaml").says("target: \"a: b\"");
     render(&project, "<b>[x](y)", "markdown").says("# SELL of a \\<b\\>\\[x\\](y) by");
-    render(&project, "\u{1b}[2J", "text").success().never_says("\u{1b}");
+    render(&project, "\u{1b}[2J", "text")
+        .success()
+        .never_says("\u{1b}");
 }
 
 #[test]
 fn what_is_missing_or_unknown_is_named() {
     let project = project_with(HANDOVER);
-    let run = project.run(&["generators", "render", "GEN-IDOR-007", "--set", "action=SELL"]);
-    run.exits(2).says("no value for `concept`, `invariant`").says("concept=C-FLEET-VAN");
-    let run = project.run(&["generators", "render", "GEN-IDOR-007", "--set", "acton=SELL"]);
+    let run = project.run(&[
+        "generators",
+        "render",
+        "GEN-IDOR-007",
+        "--set",
+        "action=SELL",
+    ]);
+    run.exits(2)
+        .says("no value for `concept`, `invariant`")
+        .says("concept=C-FLEET-VAN");
+    let run = project.run(&[
+        "generators",
+        "render",
+        "GEN-IDOR-007",
+        "--set",
+        "acton=SELL",
+    ]);
     run.exits(2).says("the nearest is `action`");
-    project.run(&["generators", "render", "GEN-IDOR-07"]).exits(2).says("`GEN-IDOR-007`");
+    project
+        .run(&["generators", "render", "GEN-IDOR-07"])
+        .exits(2)
+        .says("`GEN-IDOR-007`");
 }
 
 #[test]
@@ -65,7 +101,10 @@ fn line_endings_marks_and_file_endings_change_nothing() {
     let clean = render(&project_with(HANDOVER), "van", "json").json();
     let saved = [
         ("a.yml", format!("---\n{HANDOVER}\n\n")),
-        ("A.YAML", format!("\u{feff}{}", HANDOVER.replace('\n', "\r\n"))),
+        (
+            "A.YAML",
+            format!("\u{feff}{}", HANDOVER.replace('\n', "\r\n")),
+        ),
     ];
     for (file, text) in saved {
         let project = Project::new("fleet");

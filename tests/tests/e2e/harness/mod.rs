@@ -19,8 +19,10 @@ tower.workspace = true
 
 /// The tests that a run of libtest, or of a harness, reported with this word.
 fn tests_with<'a>(run: &'a Run, word: &str) -> Vec<&'a str> {
-    let lines =
-        run.stdout.lines().filter_map(|line| line.strip_prefix("test ")?.split_once(" ... "));
+    let lines = run
+        .stdout
+        .lines()
+        .filter_map(|line| line.strip_prefix("test ")?.split_once(" ... "));
     let mut names: Vec<_> = lines
         .filter(|(_, outcome)| outcome.starts_with(word))
         .map(|(name, _)| name.trim())

@@ -36,17 +36,43 @@ fn stubs_take_the_style_of_each_file_and_compile_cleanly() {
          /// Mine.\n#[rstest]\n#[should_panic]\nfn mine(mut store: Vec<u8>) {\n    store.remove(0);\n}\n",
     );
     let stubs = [
-        ("over-max", "src/main.rs", "    async fn archive_ids_over_max() -> Result<(), String> {"),
-        ("at-max", "src/bare.rs", "#[cfg(test)]\nmod tests {\n    #[adversarial_macros::"),
-        ("empty", "src/loose.rs", "}\n\n#[cfg(test)]\n#[adversarial_macros::"),
-        ("single", "tests/fixtures.rs", ")]\n#[rstest]\nfn archive_ids_single(store: Vec<u8>) {"),
-        ("duplicates", "tests/new.rs", "#[tokio::test]\nasync fn archive_ids_duplicates() {"),
+        (
+            "over-max",
+            "src/main.rs",
+            "    async fn archive_ids_over_max() -> Result<(), String> {",
+        ),
+        (
+            "at-max",
+            "src/bare.rs",
+            "#[cfg(test)]\nmod tests {\n    #[adversarial_macros::",
+        ),
+        (
+            "empty",
+            "src/loose.rs",
+            "}\n\n#[cfg(test)]\n#[adversarial_macros::",
+        ),
+        (
+            "single",
+            "tests/fixtures.rs",
+            ")]\n#[rstest]\nfn archive_ids_single(store: Vec<u8>) {",
+        ),
+        (
+            "duplicates",
+            "tests/new.rs",
+            "#[tokio::test]\nasync fn archive_ids_duplicates() {",
+        ),
     ];
     for (kind, file, expected) in stubs {
-        project.run(&["stub", kind, "--into", file]).success().says("1 stub");
+        project
+            .run(&["stub", kind, "--into", file])
+            .success()
+            .says("1 stub");
         let written = project.read(file);
         assert!(written.contains(expected), "{written}");
-        project.run(&["stub", kind, "--into", "src/main.rs"]).success().says("no stub is missing");
+        project
+            .run(&["stub", kind, "--into", "src/main.rs"])
+            .success()
+            .says("no stub is missing");
     }
     assert_eq!(project.report().with_status("met"), [""; 0]);
 
@@ -60,11 +86,19 @@ fn stubs_take_the_style_of_each_file_and_compile_cleanly() {
 fn a_generators_steps_become_comments_and_stay_text() {
     let project = Project::new("scenario");
     project.write("src/lib.rs", OPERATION);
-    project.write("adversarial/generators/own.yaml", include_str!("own_generator.yaml"));
-    project.run(&["stub", "reordered", "--into", "tests/own.rs"]).success();
+    project.write(
+        "adversarial/generators/own.yaml",
+        include_str!("own_generator.yaml"),
+    );
+    project
+        .run(&["stub", "reordered", "--into", "tests/own.rs"])
+        .success();
 
     let written = project.read("tests/own.rs");
-    assert!(written.contains("// Step 2:") && written.contains("compile_error!"), "{written}");
+    assert!(
+        written.contains("// Step 2:") && written.contains("compile_error!"),
+        "{written}"
+    );
     let code = written.lines().filter(|line| !line.starts_with("    // "));
     assert_eq!(code.count(), 5, "{written}");
 }
@@ -72,7 +106,9 @@ fn a_generators_steps_become_comments_and_stay_text() {
 #[test]
 fn a_file_where_no_test_would_run_is_refused() {
     let project = Project::new("misplaced");
-    project.write("src/lib.rs", OPERATION).write("tests/broken.rs", "\nfn (");
+    project
+        .write("src/lib.rs", OPERATION)
+        .write("tests/broken.rs", "\nfn (");
     let into = |file| project.run(&["stub", "empty", "--into", file]);
     into("tests/broken.rs").exits(2).says("tests/broken.rs:2");
     let nested = |depth| format!("fn deep() {{ {}{} }}", "(".repeat(depth), ")".repeat(depth));
@@ -80,9 +116,14 @@ fn a_file_where_no_test_would_run_is_refused() {
     into("tests/broken.rs").exits(2).says("tests/broken.rs:1");
     project.write("tests/broken.rs", nested(300));
     into("tests/broken.rs").success();
-    project.remove("tests/broken.rs").run(&["stub", "over-max"]).success();
+    project
+        .remove("tests/broken.rs")
+        .run(&["stub", "over-max"])
+        .success();
 
-    into("tests/adversarial/main.rs").exits(2).says("is part of a harness");
+    into("tests/adversarial/main.rs")
+        .exits(2)
+        .says("is part of a harness");
     into("src/undeclared.rs").exits(2).says("does not exist");
     into("Cargo.toml").exits(2).says("is no Rust file");
     into("../outside.rs").exits(2).says("lies in no package");

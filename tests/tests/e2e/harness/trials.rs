@@ -20,8 +20,16 @@ const STUB: &str = "rename/title/over-max::stub";
 /// Packages of one name would share their binaries.
 fn fixture(name: &str) -> Project {
     let project = Project::fixture("trials");
-    project.replace("Cargo.toml", "[package]\nname = \"", &format!("[package]\nname = \"{name}-"));
-    project.replace("Cargo.toml", "[dev-dependencies]\ntokio.workspace = true\n", SHARED_BUILD);
+    project.replace(
+        "Cargo.toml",
+        "[package]\nname = \"",
+        &format!("[package]\nname = \"{name}-"),
+    );
+    project.replace(
+        "Cargo.toml",
+        "[dev-dependencies]\ntokio.workspace = true\n",
+        SHARED_BUILD,
+    );
     project
 }
 
@@ -48,18 +56,32 @@ fn runs_a_trial_for_each_id_and_ignores_what_is_open(project: &Project) {
 
     let forced = sound(project, &["--ignored"]);
     assert_eq!(tests_with(forced.exits(101), "FAILED"), ignored);
-    forced.says("NOT ASSESSED").says("cargo adversarial stub list_contacts/org_id/wrong-tenant");
+    forced
+        .says("NOT ASSESSED")
+        .says("cargo adversarial stub list_contacts/org_id/wrong-tenant");
 }
 
 fn takes_the_arguments_of_libtest(project: &Project) {
-    let two = sound(project, &["too_many", "no_limit", "--no-capture", "--test-threads=1"]);
+    let two = sound(
+        project,
+        &["too_many", "no_limit", "--no-capture", "--test-threads=1"],
+    );
     assert_eq!(tests_with(two.success(), "ok"), [SOUND[2], SOUND[6]]);
-    let all = sound(project, &["--list", "--format=terse"]).stdout.lines().count();
+    let all = sound(project, &["--list", "--format=terse"])
+        .stdout
+        .lines()
+        .count();
     two.says(&format!("{} filtered out", all - 2));
 
-    let exact = sound(project, &["--exact", SOUND[0], "too_many", "-q", "--format=pretty"]);
+    let exact = sound(
+        project,
+        &["--exact", SOUND[0], "too_many", "-q", "--format=pretty"],
+    );
     assert_eq!(tests_with(exact.success(), "ok"), [SOUND[0]]);
-    let skipping = sound(project, &["--skip=list_contacts", "--skip", "rename", "--show-output"]);
+    let skipping = sound(
+        project,
+        &["--skip=list_contacts", "--skip", "rename", "--show-output"],
+    );
     assert_eq!(tests_with(skipping.success(), "ok"), SOUND[6..]);
 }
 
@@ -68,13 +90,20 @@ fn scans_once_for_a_whole_run(project: &Project) {
     let in_run = |id: &str, arguments: &[&str]| {
         let mut cargo = project.command(env!("CARGO"));
         Run::of(
-            cargo.args(["test", "--test=sound", "--"]).args(arguments).env("NEXTEST_RUN_ID", id),
+            cargo
+                .args(["test", "--test=sound", "--"])
+                .args(arguments)
+                .env("NEXTEST_RUN_ID", id),
         )
     };
     in_run("first", &["--list"]).success();
     project.write("adversarial.toml", "no_such_key = 1");
-    in_run("first", &["--exact", SOUND[2]]).success().says("1 passed");
-    in_run("second", &["--exact", SOUND[2]]).exits(101).says("adversarial.toml:1");
+    in_run("first", &["--exact", SOUND[2]])
+        .success()
+        .says("1 passed");
+    in_run("second", &["--exact", SOUND[2]])
+        .exits(101)
+        .says("adversarial.toml:1");
     project.remove("adversarial.toml");
 }
 
@@ -82,12 +111,21 @@ fn leaves_out_what_is_waived_or_baselined(project: &Project) {
     let waiver = "[[waiver]]\nid = \"list_contacts/org_id/wrong-tenant\"\nreason = \"one tenant\"";
     project.write("adversarial.toml", waiver);
     sound(project, &["--list"]).success().never_says(OPEN);
-    project.remove("adversarial.toml").run(&["baseline", "--accept"]).success();
-    sound(project, &["--list"]).success().never_says("::open").says(STUB);
+    project
+        .remove("adversarial.toml")
+        .run(&["baseline", "--accept"])
+        .success();
+    sound(project, &["--list"])
+        .success()
+        .never_says("::open")
+        .says(STUB);
 }
 
 fn never_passes_on_a_partial_scan(project: &Project) {
-    project.write("tests/broken.rs", "#[adversarial_case(\"scale/limit/zero\")]\nfn broken( {");
+    project.write(
+        "tests/broken.rs",
+        "#[adversarial_case(\"scale/limit/zero\")]\nfn broken( {",
+    );
     let run = sound(project, &[]);
     assert_eq!(tests_with(run.exits(101), "FAILED"), ["adversarial::scan"]);
     run.says("tests/broken.rs");
@@ -97,7 +135,10 @@ fn never_passes_on_a_partial_scan(project: &Project) {
 fn a_trial_that_tests_nothing_fails_and_so_does_any_disagreement_with_the_scan() {
     let project = fixture("unsound");
     let run = project.cargo(&["test", "--test=unsound", "--no-default-features"]);
-    assert_eq!(tests_with(run.exits(101), "ok"), ["list_contacts/ids/empty::knows_one_operation"]);
+    assert_eq!(
+        tests_with(run.exits(101), "ok"),
+        ["list_contacts/ids/empty::knows_one_operation"]
+    );
     assert_eq!(
         tests_with(&run, "FAILED"),
         [
@@ -125,7 +166,14 @@ fn a_trial_that_tests_nothing_fails_and_so_does_any_disagreement_with_the_scan()
 fn nextest_runs_the_same_trials() {
     let project = fixture("nextest");
     let run = project.cargo(&["nextest", "run", "--test=sound"]);
-    run.success().says(&format!("{0} tests run: {0} passed", SOUND.len()));
-    let forced = ["nextest", "run", "--test=sound", "--run-ignored=only", "wrong-tenant::open"];
+    run.success()
+        .says(&format!("{0} tests run: {0} passed", SOUND.len()));
+    let forced = [
+        "nextest",
+        "run",
+        "--test=sound",
+        "--run-ignored=only",
+        "wrong-tenant::open",
+    ];
     project.cargo(&forced).exits(100).says(OPEN);
 }

@@ -21,8 +21,10 @@ fn a_hole_in_a_green_suite_hides_a_bug() {
     project.run(&["check"]).exits(1).says("list_contacts");
     let report = project.report();
     assert_eq!(report.case("list_contacts/ids/empty")["status"], "met");
-    let gaps =
-        [("list_contacts/org_id/wrong-tenant", "critical", "abuse"), (CASE, "high", "misuse")];
+    let gaps = [
+        ("list_contacts/org_id/wrong-tenant", "critical", "abuse"),
+        (CASE, "high", "misuse"),
+    ];
     for (id, severity, class) in gaps {
         let case = report.case(id);
         assert_eq!(

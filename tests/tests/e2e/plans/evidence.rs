@@ -1,8 +1,8 @@
 //! What `replay` makes of evidence that is whole, in parts, old or tampered with.
 
-use adversarial_core::exchange::har;
-use adversarial_core::plan::digest;
+use adversarial_plan::digest;
 use adversarial_tests::Project;
+use adversarial_traffic::har;
 use serde_json::{Value, json};
 
 use super::lab::{AFTER, BEFORE, recorded};
@@ -13,42 +13,82 @@ const FINDING: &str = "get_object/id/wrong-tenant";
 fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> Project {
     let folder = recorded();
     let text = folder.read(BEFORE);
-    let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut lines = text
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     edit(&mut lines);
-    folder.write(BEFORE, String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
+    folder.write(
+        BEFORE,
+        String::from_iter(lines.iter().map(|line| format!("{line}\n"))),
+    );
     folder
 }
 
 fn finding(lines: &mut [Value]) -> &mut Value {
-    &mut lines.iter_mut().find(|line| line["trial"]["case"] == FINDING).unwrap()["trial"]
+    &mut lines
+        .iter_mut()
+        .find(|line| line["trial"]["case"] == FINDING)
+        .unwrap()["trial"]
 }
 
 /// The exchange in which Alice reads Bob's object.
 fn last_exchange(lines: &mut [Value]) -> &mut Value {
-    &mut finding(lines)["events"].as_array_mut().unwrap().last_mut().unwrap()["sent"]["exchanges"]
-        [0]
+    &mut finding(lines)["events"]
+        .as_array_mut()
+        .unwrap()
+        .last_mut()
+        .unwrap()["sent"]["exchanges"][0]
 }
 
 #[test]
 fn evidence_that_disagrees_with_itself_is_refused() {
     type Edit = fn(&mut Vec<Value>);
     let edits: [(Edit, &str); 10] = [
-        (|it| it[1]["plan"]["plan"]["budget"] = json!(15), "its plan was altered"),
-        (|it| it[0]["run"]["plan_sha256"] = json!("0"), "its plan is not the one that was run"),
+        (
+            |it| it[1]["plan"]["plan"]["budget"] = json!(15),
+            "its plan was altered",
+        ),
+        (
+            |it| it[0]["run"]["plan_sha256"] = json!("0"),
+            "its plan is not the one that was run",
+        ),
         (|it| it[0]["run"]["schema"] = json!(2), "it has schema 2"),
-        (|it| _ = it.remove(0), "does not begin by saying what was run"),
-        (|it| finding(it)["outcome"] = json!("pass"), "its steps say fail"),
-        (|it| finding(it)["verdicts"][4]["outcome"] = json!("pass"), "its answers say fail"),
-        (|it| _ = finding(it)["events"].as_array_mut().unwrap().pop(), "is not recorded"),
-        (|it| last_exchange(it)["response"] = json!({ "status": 404 }), "its answers say pass"),
-        (|it| last_exchange(it)["request"]["url"] = json!("/objects/101"), "is not the one"),
+        (
+            |it| _ = it.remove(0),
+            "does not begin by saying what was run",
+        ),
+        (
+            |it| finding(it)["outcome"] = json!("pass"),
+            "its steps say fail",
+        ),
+        (
+            |it| finding(it)["verdicts"][4]["outcome"] = json!("pass"),
+            "its answers say fail",
+        ),
+        (
+            |it| _ = finding(it)["events"].as_array_mut().unwrap().pop(),
+            "is not recorded",
+        ),
+        (
+            |it| last_exchange(it)["response"] = json!({ "status": 404 }),
+            "its answers say pass",
+        ),
+        (
+            |it| last_exchange(it)["request"]["url"] = json!("/objects/101"),
+            "is not the one",
+        ),
         (
             |it| last_exchange(it)["request"]["headers"][0][1] = json!("Bearer REDACTED-2"),
             "is not the one that its plan makes",
         ),
     ];
     for (edit, reason) in edits {
-        edited(edit).run(&["replay", BEFORE]).exits(2).says(reason).never_says("verified");
+        edited(edit)
+            .run(&["replay", BEFORE])
+            .exits(2)
+            .says(reason)
+            .never_says("verified");
     }
 }
 
@@ -61,11 +101,24 @@ fn a_damaged_file_gets_a_plain_error() {
         ("", "is empty"),
         ("{\"log\": {}}", "this line is not evidence"),
     ] {
-        folder.write("damaged.jsonl", text).run(&["replay", "damaged.jsonl"]).exits(2).says(reason);
+        folder
+            .write("damaged.jsonl", text)
+            .run(&["replay", "damaged.jsonl"])
+            .exits(2)
+            .says(reason);
     }
-    folder.write("windows.jsonl", format!("\u{feff}{}", whole.replace('\n', "\r\n\r\n")));
-    folder.run(&["replay", "windows.jsonl"]).success().says("cases: 8 passed;");
-    folder.run(&["replay", AFTER, "--format=har", "-o", AFTER]).exits(2).says("not overwritten");
+    folder.write(
+        "windows.jsonl",
+        format!("\u{feff}{}", whole.replace('\n', "\r\n\r\n")),
+    );
+    folder
+        .run(&["replay", "windows.jsonl"])
+        .success()
+        .says("cases: 8 passed;");
+    folder
+        .run(&["replay", AFTER, "--format=har", "-o", AFTER])
+        .exits(2)
+        .says("not overwritten");
 }
 
 #[test]
@@ -82,25 +135,41 @@ fn evidence_of_older_oracles_opens_with_the_differences() {
             trial["verdicts"][5]["outcome"] = json!("skipped");
             let is_confirmation =
                 |event: &Value| event["sent"]["step"] == format!("{FINDING}/confirm");
-            trial["events"].as_array_mut().unwrap().retain(|event| !is_confirmation(event));
+            trial["events"]
+                .as_array_mut()
+                .unwrap()
+                .retain(|event| !is_confirmation(event));
         })
     };
     with_version(0)
         .run(&["replay", BEFORE])
         .exits(1)
-        .says(&format!("older oracles said pass of `{FINDING}/bob`, and today's say fail"))
+        .says(&format!(
+            "older oracles said pass of `{FINDING}/bob`, and today's say fail"
+        ))
         .says("2 findings")
         .never_says("verified");
-    with_version(999).run(&["replay", BEFORE]).exits(2).says("newer oracles");
+    with_version(999)
+        .run(&["replay", BEFORE])
+        .exits(2)
+        .says("newer oracles");
 }
 
 #[test]
 fn parts_of_one_run_merge_and_different_runs_do_not() {
     let folder = recorded();
-    folder.run(&["replay", "get.jsonl"]).says("2 passed, 6 not run");
+    folder
+        .run(&["replay", "get.jsonl"])
+        .says("2 passed, 6 not run");
     let merged = folder.run(&["replay", "--merge", "get.jsonl", "list.jsonl"]);
-    assert_eq!(merged.success().stdout, folder.run(&["replay", AFTER]).stdout);
-    folder.run(&["replay", "--merge", BEFORE, AFTER]).exits(2).says("different modes");
+    assert_eq!(
+        merged.success().stdout,
+        folder.run(&["replay", AFTER]).stdout
+    );
+    folder
+        .run(&["replay", "--merge", BEFORE, AFTER])
+        .exits(2)
+        .says("different modes");
     folder.replace("get.jsonl", "\"source_sha256\":\"", "\"source_sha256\":\"0");
     folder
         .run(&["replay", "--merge", "list.jsonl", "get.jsonl"])
@@ -111,10 +180,18 @@ fn parts_of_one_run_merge_and_different_runs_do_not() {
 #[test]
 fn the_trace_is_exported_as_har_without_its_credentials() {
     let folder = recorded();
-    folder.run(&["replay", AFTER, "--format=har", "-o", "trace.har"]).success();
+    folder
+        .run(&["replay", AFTER, "--format=har", "-o", "trace.har"])
+        .success();
     let exchanges = har::read(&folder.path("trace.har")).unwrap();
-    let over_max = exchanges.iter().find(|it| it.request.query() == Some("limit=101")).unwrap();
+    let over_max = exchanges
+        .iter()
+        .find(|it| it.request.query() == Some("limit=101"))
+        .unwrap();
     assert_eq!(over_max.request.url, "http://localhost/objects?limit=101");
-    assert_eq!(over_max.request.headers.get("authorization"), Some("Bearer REDACTED-1"));
+    assert_eq!(
+        over_max.request.headers.get("authorization"),
+        Some("Bearer REDACTED-1")
+    );
     assert_eq!(over_max.response.as_ref().unwrap().status, 400);
 }

@@ -21,7 +21,10 @@ fn example(name: &str) -> Project {
     let own = format!("plan.package.{name}");
     let tables = config.split("\n[").filter(|table| table.starts_with(&own));
     let project = Project::example(name);
-    project.write("adversarial.toml", String::from_iter(tables.flat_map(|it| ["\n[", it])));
+    project.write(
+        "adversarial.toml",
+        String::from_iter(tables.flat_map(|it| ["\n[", it])),
+    );
     project
 }
 
@@ -34,13 +37,24 @@ struct Built {
 impl Built {
     fn new(project: Project) -> Self {
         let built = project.cargo(&["test", "--test=plan", "--no-run", "--message-format=json"]);
-        let messages = built.success().stdout.lines().map(serde_json::from_str::<Value>);
-        let binary = messages.flatten().find_map(|it| Some(it["executable"].as_str()?.to_owned()));
+        let messages = built
+            .success()
+            .stdout
+            .lines()
+            .map(serde_json::from_str::<Value>);
+        let binary = messages
+            .flatten()
+            .find_map(|it| Some(it["executable"].as_str()?.to_owned()));
         // Another copy of the project may be built over it.
         let binary = PathBuf::from(binary.unwrap());
         let own = project.root().join(binary.file_name().unwrap());
-        fs::hard_link(&binary, &own).or_else(|_| fs::copy(&binary, &own).map(drop)).unwrap();
-        Self { project, binary: own }
+        fs::hard_link(&binary, &own)
+            .or_else(|_| fs::copy(&binary, &own).map(drop))
+            .unwrap();
+        Self {
+            project,
+            binary: own,
+        }
     }
 
     /// The harness, set to write its evidence to this file of the project.
@@ -60,7 +74,10 @@ impl Built {
 
     /// What `replay` says of one run.
     fn replayed(&self, evidence: &str) -> Value {
-        self.project.run(&["replay", evidence, "--format=json"]).json()["runs"][0].take()
+        self.project
+            .run(&["replay", evidence, "--format=json"])
+            .json()["runs"][0]
+            .take()
     }
 
     /// Writes the trials of these cases as ordinary tests, beside the harness's own fixture.
@@ -69,7 +86,11 @@ impl Built {
         let (fixture, _main) = harness.split_once("fn main").unwrap();
         let mut source = fixture.replace("use adversarial_runtime::Harness;", "#[deny(warnings)]");
         for (evidence, case) in trials {
-            source += &self.project.run(&["replay", evidence, "--test", case]).success().stdout;
+            source += &self
+                .project
+                .run(&["replay", evidence, "--test", case])
+                .success()
+                .stdout;
         }
         self.project.write("tests/regressions.rs", source);
     }

@@ -9,13 +9,23 @@ const OPERATION: &str = "#[adversarial_operation]\nfn op(limit: u8) {}\n";
 #[track_caller]
 fn assert_refused(project: &Project, place: &str, says: &str) {
     for command in ["report", "check"] {
-        project.run(&[command]).exits(2).says(place).says(says).says("help").never_says("panicked");
+        project
+            .run(&[command])
+            .exits(2)
+            .says(place)
+            .says(says)
+            .says("help")
+            .never_says("panicked");
     }
 }
 
 #[test]
 fn a_missing_or_broken_manifest() {
-    Project::empty().run(&["check"]).exits(2).says("no Cargo.toml").says("--manifest-path");
+    Project::empty()
+        .run(&["check"])
+        .exits(2)
+        .says("no Cargo.toml")
+        .says("--manifest-path");
     assert_refused(
         Project::empty().write("Cargo.toml", "[package]\nname = \n"),
         "Cargo.toml:2",
@@ -33,8 +43,16 @@ fn source_that_cannot_be_read() {
         (b"\n// caf\xe9\n", 2, "UTF-8"),
         (b"\n\nmod gone;", 3, "src/other/gone.rs"),
         (b"#[adversarial_operation]\nfn a(x: ) {}", 2, "cannot parse"),
-        (b"#[adversarial_operation]\nfn a() {\n let = 1; }", 3, "cannot parse"),
-        (b"struct A {\n b: ,\n}\n#[adversarial_operation] fn a(a: A) {}", 2, "cannot parse"),
+        (
+            b"#[adversarial_operation]\nfn a() {\n let = 1; }",
+            3,
+            "cannot parse",
+        ),
+        (
+            b"struct A {\n b: ,\n}\n#[adversarial_operation] fn a(a: A) {}",
+            2,
+            "cannot parse",
+        ),
     ] {
         let project = library(&format!("mod other;\n{OPERATION}"));
         assert_refused(
@@ -42,7 +60,10 @@ fn source_that_cannot_be_read() {
             &format!("src/other.rs:{line}"),
             says,
         );
-        assert!(project.report().operations().contains(&"op"), "the rest is still assessed");
+        assert!(
+            project.report().operations().contains(&"op"),
+            "the rest is still assessed"
+        );
     }
 }
 
@@ -56,7 +77,9 @@ fn a_mistyped_fact_in_the_attribute() {
         ("route = \"/x\"", "GET /contacts"),
     ] {
         assert_refused(
-            &library(&format!("\n#[adversarial_operation({facts})]\nfn op(limit: u8) {{}}")),
+            &library(&format!(
+                "\n#[adversarial_operation({facts})]\nfn op(limit: u8) {{}}"
+            )),
             "src/lib.rs:2",
             says,
         );
@@ -84,7 +107,10 @@ fn a_mistyped_configuration() {
 
 #[test]
 fn a_workspace_without_operations_is_not_clean() {
-    library("fn plain() {}").run(&["check"]).exits(1).says("NOT ASSESSED");
+    library("fn plain() {}")
+        .run(&["check"])
+        .exits(1)
+        .says("NOT ASSESSED");
 }
 
 #[cfg(unix)]

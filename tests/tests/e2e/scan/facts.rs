@@ -22,7 +22,10 @@ fn every_inferred_fact_gives_its_reason() {
     let project = library(SERVICE);
     let report = project.report();
     let facts = |name| facts_of(report.operation(name));
-    assert_eq!(facts("rename_tag"), " mutates=true action=update auth=required role=admin");
+    assert_eq!(
+        facts("rename_tag"),
+        " mutates=true action=update auth=required role=admin"
+    );
     assert_eq!(facts("search_tags"), " mutates=false");
     assert_eq!(facts("tags"), " mutates=true action=create");
     let ids = [
@@ -56,11 +59,20 @@ fn one_line_of_configuration_corrects_each_fact() {
         )
         .report();
     let facts = |name| facts_of(report.operation(name));
-    assert_eq!(facts("rename_tag"), " mutates=true action=update auth=required");
+    assert_eq!(
+        facts("rename_tag"),
+        " mutates=true action=update auth=required"
+    );
     assert_eq!(facts("search_tags"), " mutates=true action=delete");
     assert_eq!(facts("list_tags"), " mutates=false auth=none");
-    assert_eq!(params(&report, "rename_tag")[1], "tag: identifier tenant_scoped=false");
-    assert_eq!(params(&report, "search_tags"), ["limit: number min=1", "cursor_id: number"]);
+    assert_eq!(
+        params(&report, "rename_tag")[1],
+        "tag: identifier tenant_scoped=false"
+    );
+    assert_eq!(
+        params(&report, "search_tags"),
+        ["limit: number min=1", "cursor_id: number"]
+    );
 }
 
 #[test]
@@ -75,9 +87,18 @@ fn a_limit_counts_only_where_the_body_plainly_enforces_it() {
             .replace(": string", "")
     };
     for (body, expected) in [
-        ("if n > 5 || text.len() >= MOST { return Err(e); }", "n max=5, text max=8"),
-        ("let m = n as usize; ensure!(2 <= m && m < MOST, \"no\");", "n min=2 max=8, text"),
-        ("if !(1..=3).contains(&text.chars().count()) { bail!(\"no\") }", "n, text min=1 max=3"),
+        (
+            "if n > 5 || text.len() >= MOST { return Err(e); }",
+            "n max=5, text max=8",
+        ),
+        (
+            "let m = n as usize; ensure!(2 <= m && m < MOST, \"no\");",
+            "n min=2 max=8, text",
+        ),
+        (
+            "if !(1..=3).contains(&text.chars().count()) { bail!(\"no\") }",
+            "n, text min=1 max=3",
+        ),
         ("fetch(std::cmp::min(n, 7));", "n max=7, text"),
         ("if n > 5 && flag { return Err(e); }", "n, text"),
         ("if flag { if n > 5 { return Err(e); } }", "n, text"),
@@ -102,10 +123,21 @@ fn a_request_is_a_blind_spot_only_where_it_is_taken_apart() {
          fn note(parts: &Parts) { parts.headers.get(\"user-agent\"); }",
     )
     .report();
-    assert_eq!(facts_of(report.operation("a")), " mutates=false auth=required");
-    assert_eq!(facts_of(report.operation("c")), " mutates=false auth=optional");
     assert_eq!(
-        [params(&report, "a"), params(&report, "b"), params(&report, "c")].concat(),
+        facts_of(report.operation("a")),
+        " mutates=false auth=required"
+    );
+    assert_eq!(
+        facts_of(report.operation("c")),
+        " mutates=false auth=optional"
+    );
+    assert_eq!(
+        [
+            params(&report, "a"),
+            params(&report, "b"),
+            params(&report, "c")
+        ]
+        .concat(),
         ["parts: unresolved"]
     );
 }
@@ -132,7 +164,10 @@ fn configuration_teaches_extractors_route_attributes_and_handler_traits() {
     );
     let configuration = "[extractors]\nWho = 'caller'\nWire = 'plumbing'\n'vendor::Packed' = 'json'\n[attributes]\nroute = ['api']\nhandler_traits = ['Command']";
     let expected = "perform\n    name: string (argument name)\ncreate mutates=true action=create auth=required\n    route POST ../notes\n    text: string (json text)\n";
-    assert_eq!(summary(&project.write("adversarial.toml", configuration).report()), expected);
+    assert_eq!(
+        summary(&project.write("adversarial.toml", configuration).report()),
+        expected
+    );
 }
 
 #[test]
@@ -148,6 +183,9 @@ fn a_post_only_reads_where_its_whole_name_says_so() {
         .map(|(name, _)| format!("#[adversarial_operation(route = \"POST /x\")] fn {name}() {{}}"));
     let report = library(&source.concat()).report();
     for (name, mutates) in names {
-        assert!(facts_of(report.operation(name)).contains(&format!("mutates={mutates}")), "{name}");
+        assert!(
+            facts_of(report.operation(name)).contains(&format!("mutates={mutates}")),
+            "{name}"
+        );
     }
 }

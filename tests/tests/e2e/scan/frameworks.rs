@@ -8,7 +8,10 @@ fn scans_as_expected(fixture: &str) -> Project {
     let project = Project::fixture(fixture);
     let report = project.report();
     assert_eq!(report.codes(), [""; 0]);
-    let path = repository().join("tests/fixtures").join(fixture).join("expected.txt");
+    let path = repository()
+        .join("tests/fixtures")
+        .join(fixture)
+        .join("expected.txt");
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(&path, summary(&report)).unwrap();
     }
@@ -39,7 +42,10 @@ fn rocket() {
 fn the_crates_around_axum() {
     let report = scans_as_expected("axum-family").report();
     assert!(report.operation("made_by_a_macro")["function"].is_null());
-    assert_eq!(report.case("made_by_a_macro/-/unresolved")["severity"], "high");
+    assert_eq!(
+        report.case("made_by_a_macro/-/unresolved")["severity"],
+        "high"
+    );
 }
 
 #[test]
@@ -60,9 +66,14 @@ fn tonic() {
 #[test]
 fn without_discovery_only_annotated_operations_are_left_and_keep_their_routes() {
     let project = Project::fixture("axum");
-    let report = project.write("adversarial.toml", "discover = false").report();
+    let report = project
+        .write("adversarial.toml", "discover = false")
+        .report();
     assert_eq!(report.operations(), ["create"]);
-    assert_eq!(report.operation("create")["routes"][0]["path"], "/api/v1/teams/{team_id}/notes");
+    assert_eq!(
+        report.operation("create")["routes"][0]["path"],
+        "/api/v1/teams/{team_id}/notes"
+    );
 }
 
 #[test]
@@ -77,7 +88,10 @@ fn routes_are_followed_across_crates_and_renamed_imports() {
         .write("Cargo.toml", "[workspace]\nmembers = ['server', 'users']")
         .write(
             "server/Cargo.toml",
-            package("server", "people = { package = 'user-api', path = '../users' }"),
+            package(
+                "server",
+                "people = { package = 'user-api', path = '../users' }",
+            ),
         )
         .write("users/Cargo.toml", package("user-api", ""))
         .write(
@@ -108,7 +122,14 @@ fn routes_are_followed_across_crates_and_renamed_imports() {
         .filter(|it| it.contains("route"))
         .map(|it| it.trim().to_owned())
         .collect();
-    assert_eq!(routes, ["route POST /users/ban", "route GET /users/v2", "route GET ../lost"]);
+    assert_eq!(
+        routes,
+        [
+            "route POST /users/ban",
+            "route GET /users/v2",
+            "route GET ../lost"
+        ]
+    );
 }
 
 #[test]
@@ -155,7 +176,10 @@ fn the_rarer_ways_to_register_a_handler() {
         }
         async fn a() {}
         #[actix_web::scope(\"/inner\")] mod inner { #[get(\"/c\")] async fn c() {} }";
-    assert_eq!(routes_in("actix-web", actix), ["GET /a", "GET /b", "GET /inner/c"]);
+    assert_eq!(
+        routes_in("actix-web", actix),
+        ["GET /a", "GET /b", "GET /inner/c"]
+    );
 }
 
 #[test]

@@ -52,7 +52,10 @@ fn deep_sources(n: usize) -> Vec<String> {
         ("a >>= ", ""),
     ];
     let types = types.map(|(open, close)| {
-        format!("#[adversarial_operation] fn op(x: {}) {{}}", around(open, "u8", close))
+        format!(
+            "#[adversarial_operation] fn op(x: {}) {{}}",
+            around(open, "u8", close)
+        )
     });
     let bodies = bodies.map(|(open, close)| {
         format!(
@@ -73,7 +76,10 @@ fn nesting_past_the_limit_is_refused() {
         ),
     ];
     for source in deep_sources(100_000).into_iter().chain(others) {
-        capped(&library(&source)).exits(2).says("past the limit").says("src/lib.rs:1");
+        capped(&library(&source))
+            .exits(2)
+            .says("past the limit")
+            .says("src/lib.rs:1");
     }
 }
 
@@ -126,10 +132,14 @@ fn cycles_of_names_end() {
 
 #[test]
 fn a_module_that_includes_itself_is_refused() {
-    capped(&library("#[path = \"lib.rs\"] mod a; #[path = \"lib.rs\"] mod b;"))
+    capped(&library(
+        "#[path = \"lib.rs\"] mod a; #[path = \"lib.rs\"] mod b;",
+    ))
+    .exits(2)
+    .says("includes itself");
+    capped(&library("include!(\"../src/lib.rs\");"))
         .exits(2)
         .says("includes itself");
-    capped(&library("include!(\"../src/lib.rs\");")).exits(2).says("includes itself");
 }
 
 #[cfg(unix)]
@@ -149,30 +159,42 @@ fn what_doubles_at_each_step_is_refused() {
         |step: fn(usize, usize) -> String| (0..30).map(|at| step(at, at + 1)).collect::<String>();
     let types =
         steps(|at, next| format!("#[serde(untagged)] enum T{at} {{ A(T{next}), B(T{next}) }}"));
-    capped(&library(&format!("{types} #[adversarial_operation] fn op(x: T0) {{}}")))
-        .exits(2)
-        .says("more than 50000 types");
+    capped(&library(&format!(
+        "{types} #[adversarial_operation] fn op(x: T0) {{}}"
+    )))
+    .exits(2)
+    .says("more than 50000 types");
 
     let routers = steps(|at, next| {
         format!(
             "fn r{at}() -> Router {{ Router::new().nest(\"/a\", r{next}()).nest(\"/b\", r{next}()) }}"
         )
     });
-    capped(&library(&format!("use axum::Router; {routers}"))).exits(2).says("steps");
+    capped(&library(&format!("use axum::Router; {routers}")))
+        .exits(2)
+        .says("steps");
 
     let project = library("#[path = \"0.rs\"] mod a;");
     for at in 0..30 {
         project.write(
             &format!("src/{at}.rs"),
-            format!("#[path = \"{0}.rs\"] mod a; #[path = \"{0}.rs\"] mod b;", at + 1),
+            format!(
+                "#[path = \"{0}.rs\"] mod a; #[path = \"{0}.rs\"] mod b;",
+                at + 1
+            ),
         );
     }
-    capped(project.write("src/30.rs", "")).exits(2).says("modules");
+    capped(project.write("src/30.rs", ""))
+        .exits(2)
+        .says("modules");
 }
 
 #[test]
 fn a_file_past_the_size_limit_is_refused() {
     let project = library("mod big;");
-    std::fs::File::create(project.path("src/big.rs")).unwrap().set_len(4 << 30).unwrap();
+    std::fs::File::create(project.path("src/big.rs"))
+        .unwrap()
+        .set_len(4 << 30)
+        .unwrap();
     capped(&project).exits(2).says("32 MiB");
 }

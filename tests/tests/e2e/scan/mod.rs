@@ -26,7 +26,9 @@ fn library(source: &str) -> Project {
         "uuid",
         "vendor",
     ];
-    let dependencies = dependencies.map(|name| format!("{name} = \"*\"\n")).concat();
+    let dependencies = dependencies
+        .map(|name| format!("{name} = \"*\"\n"))
+        .concat();
     let project = Project::with_manifest("app", &format!("[dependencies]\n{dependencies}"));
     project.write("src/lib.rs", source);
     project
@@ -34,31 +36,57 @@ fn library(source: &str) -> Project {
 
 /// ` name=value` for each fact.
 fn facts_of(owner: &Value) -> String {
-    let facts = owner["facts"].as_array().unwrap().iter().filter(|fact| fact["name"] != "kind");
-    facts.map(|fact| format!(" {}={}", text(&fact["name"]), text(&fact["value"]))).collect()
+    let facts = owner["facts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|fact| fact["name"] != "kind");
+    facts
+        .map(|fact| format!(" {}={}", text(&fact["name"]), text(&fact["value"])))
+        .collect()
 }
 
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// One line for each param of an operation: `name: kind [presence] facts`.
 fn params(report: &Report, operation: &str) -> Vec<String> {
-    report.operation(operation)["params"].as_array().unwrap().iter().map(param).collect()
+    report.operation(operation)["params"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(param)
+        .collect()
 }
 
 fn param(param: &Value) -> String {
     let presence = format!(" {}", text(&param["presence"])).replace(" required", "");
-    format!("{}: {}{presence}{}", text(&param["name"]), text(&param["kind"]), facts_of(param))
+    format!(
+        "{}: {}{presence}{}",
+        text(&param["name"]),
+        text(&param["kind"]),
+        facts_of(param)
+    )
 }
 
 /// Everything that the scan knows of each operation, without places.
 fn summary(report: &Report) -> String {
     let mut lines = Vec::new();
     for operation in report.rows("operations") {
-        lines.push(format!("{}{}", text(&operation["name"]), facts_of(operation)));
+        lines.push(format!(
+            "{}{}",
+            text(&operation["name"]),
+            facts_of(operation)
+        ));
         for route in operation["routes"].as_array().unwrap() {
-            let prefix = if route["unknown_prefix"] == true { ".." } else { "" };
+            let prefix = if route["unknown_prefix"] == true {
+                ".."
+            } else {
+                ""
+            };
             lines.push(format!(
                 "    route {} {prefix}{}",
                 text(&route["method"]),
@@ -66,7 +94,10 @@ fn summary(report: &Report) -> String {
             ));
         }
         for it in operation["params"].as_array().unwrap() {
-            let key = it["wire_name"].as_str().map(|key| format!(" {key}")).unwrap_or_default();
+            let key = it["wire_name"]
+                .as_str()
+                .map(|key| format!(" {key}"))
+                .unwrap_or_default();
             lines.push(format!("    {} ({}{key})", param(it), text(&it["source"])));
         }
     }

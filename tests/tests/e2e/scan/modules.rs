@@ -11,7 +11,11 @@ fn operation(name: &str) -> String {
 fn paths(project: &Project) -> Vec<String> {
     let report = project.report();
     assert_eq!(report.codes(), [""; 0]);
-    report.rows("operations").iter().map(|it| it["path"].as_str().unwrap().to_owned()).collect()
+    report
+        .rows("operations")
+        .iter()
+        .map(|it| it["path"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -61,13 +65,18 @@ fn operations_of_one_name_stay_apart() {
         operation("get"),
         operation("twin")
     ));
-    assert_eq!(project.report().operations(), ["Store::get", "a::get", "b::get", "twin"]);
+    assert_eq!(
+        project.report().operations(),
+        ["Store::get", "a::get", "b::get", "twin"]
+    );
 }
 
 #[test]
 fn a_file_that_two_targets_share_gives_its_operations_once() {
     let project = library("mod shared;");
-    project.write("src/main.rs", "mod shared; fn main() {}").write("src/shared.rs", operation("a"));
+    project
+        .write("src/main.rs", "mod shared; fn main() {}")
+        .write("src/shared.rs", operation("a"));
     assert_eq!(paths(&project), ["app::shared::a"]);
 }
 

@@ -24,7 +24,11 @@ const GAPS: [&str; 6] = [" ", "\n", "\r\n\t", "  ", " /* } \" */ ", " // { ' \n"
 fn result(project: &Project) -> (String, Vec<String>, Vec<String>) {
     let report = project.report();
     let owned = |ids: Vec<&str>| ids.into_iter().map(String::from).collect();
-    (summary(&report), owned(report.ids()), owned(report.with_status("met")))
+    (
+        summary(&report),
+        owned(report.ids()),
+        owned(report.with_status("met")),
+    )
 }
 
 proptest! {

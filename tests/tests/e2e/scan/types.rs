@@ -28,9 +28,18 @@ fn an_annotated_list_has_its_limit_its_tenant_and_its_claim() {
         ["severity", "class", "status"].map(|key| report.case(id)[key].as_str().unwrap())
     };
     assert_eq!(report.with_status("met"), ["list_contacts/ids/empty"]);
-    assert_eq!(facts("list_contacts/org_id/wrong-tenant"), ["critical", "abuse", "not_assessed"]);
-    assert_eq!(facts("list_contacts/ids/over-max"), ["high", "misuse", "not_assessed"]);
-    assert_eq!(report.case("list_contacts/ids/over-max")["input"], "ids with 401 items");
+    assert_eq!(
+        facts("list_contacts/org_id/wrong-tenant"),
+        ["critical", "abuse", "not_assessed"]
+    );
+    assert_eq!(
+        facts("list_contacts/ids/over-max"),
+        ["high", "misuse", "not_assessed"]
+    );
+    assert_eq!(
+        report.case("list_contacts/ids/over-max")["input"],
+        "ids with 401 items"
+    );
 }
 
 #[test]
@@ -66,7 +75,10 @@ fn types_come_through_the_globs_of_other_members() {
         .write("model/Cargo.toml", "[package]\nname = 'my-model'\n[lib]\nname = 'model'")
         .write("model/src/lib.rs", "mod a { pub struct Zip { pub code: u16 } } mod b { pub use a::*; } pub use b::*;")
         .write("api/src/lib.rs", "use model::*; #[adversarial_operation] fn op(zip: Zip) {}");
-    assert_eq!(params(&project.report(), "op"), ["zip: object", "zip.code: number"]);
+    assert_eq!(
+        params(&project.report(), "op"),
+        ["zip: object", "zip.code: number"]
+    );
 }
 
 #[test]
@@ -101,7 +113,10 @@ fn serde_decides_what_is_on_the_wire() {
         .iter()
         .map(|it| it["wire_name"].as_str().unwrap())
         .collect();
-    assert_eq!(keys, ["first-name", "in", "per_page", "type", "a", "b", "wrapped"]);
+    assert_eq!(
+        keys,
+        ["first-name", "in", "per_page", "type", "a", "b", "wrapped"]
+    );
 }
 
 #[test]
@@ -144,7 +159,18 @@ fn well_known_outside_types_are_understood() {
     let kinds: Vec<_> = found.iter().map(|param| &param[3..]).collect();
     assert_eq!(
         kinds,
-        ["identifier", "url", "time", "time", "time", "string", "any", "bytes", "number", "bytes"]
+        [
+            "identifier",
+            "url",
+            "time",
+            "time",
+            "time",
+            "string",
+            "any",
+            "bytes",
+            "number",
+            "bytes"
+        ]
     );
 }
 

@@ -8,7 +8,10 @@ use adversarial_tests::{Project, Report, Run};
 #[track_caller]
 fn added(old: &str, new: &str) -> String {
     let mut old = old.split_inclusive('\n').peekable();
-    let added = new.split_inclusive('\n').filter(|line| old.next_if_eq(line).is_none()).collect();
+    let added = new
+        .split_inclusive('\n')
+        .filter(|line| old.next_if_eq(line).is_none())
+        .collect();
     assert_eq!(old.next(), None, "{new}");
     added
 }
@@ -16,7 +19,10 @@ fn added(old: &str, new: &str) -> String {
 #[test]
 fn it_marks_what_passing_tests_set_out_to_test() {
     let project = Project::fixture("unmarked");
-    let crlf = project.read("tests/api.rs").replace("\r\n", "\n").replace('\n', "\r\n");
+    let crlf = project
+        .read("tests/api.rs")
+        .replace("\r\n", "\n")
+        .replace('\n', "\r\n");
     project.write("tests/api.rs", format!("\u{feff}{crlf}"));
     let files = ["Cargo.toml", "src/lib.rs", "tests/api.rs"];
     let before = files.map(|file| project.read(file));
@@ -30,7 +36,10 @@ fn it_marks_what_passing_tests_set_out_to_test() {
         .never_says("list_notes");
     assert_eq!(files.map(|file| project.read(file)), before);
 
-    let written = project.run(&["adopt", "--write", "--format=json"]).success().json();
+    let written = project
+        .run(&["adopt", "--write", "--format=json"])
+        .success()
+        .json();
     assert_eq!(written["proposed"].as_array().unwrap().len(), 4);
     assert_eq!(
         [0, 1, 2].map(|index| added(&before[index], &project.read(files[index]))),
@@ -44,7 +53,10 @@ fn it_marks_what_passing_tests_set_out_to_test() {
     );
 
     let verified = project.run(&["verify", "--require=observed", "--format=json"]);
-    assert_eq!(Report(verified.success().json()).with_status("met").len(), 4);
+    assert_eq!(
+        Report(verified.success().json()).with_status("met").len(),
+        4
+    );
     project.run(&["adopt"]).success().says("Proposed 0 cases");
     an_ordinary_build_cannot_record(&project);
 }
@@ -60,12 +72,21 @@ fn an_ordinary_build_cannot_record(project: &Project) {
 #[test]
 fn without_the_recorder_it_says_so_before_building() {
     let project = Project::fixture("unmarked");
-    project.replace("Cargo.toml", "adversarial-record = { workspace", "http = { workspace");
+    project.replace(
+        "Cargo.toml",
+        "adversarial-record = { workspace",
+        "http = { workspace",
+    );
     let run = project.run(&["adopt"]);
-    run.exits(2).says("no package depends on `adversarial-record`").never_says("Compiling");
+    run.exits(2)
+        .says("no package depends on `adversarial-record`")
+        .never_says("Compiling");
 }
 
 #[test]
 fn without_routes_there_is_nothing_to_match() {
-    Project::new("routeless").run(&["adopt"]).exits(1).says("no operation has a known route");
+    Project::new("routeless")
+        .run(&["adopt"])
+        .exits(1)
+        .says("no operation has a known route");
 }

@@ -33,7 +33,13 @@ const EXPECTED: [(&str, &str); 24] = [
 ];
 
 fn verify(project: &Project, arguments: &[&str]) -> Run {
-    project.run(&[&["verify", "--no-default-features", "--timeout=5"], arguments].concat())
+    project.run(
+        &[
+            &["verify", "--no-default-features", "--timeout=5"],
+            arguments,
+        ]
+        .concat(),
+    )
 }
 
 #[track_caller]
@@ -41,9 +47,18 @@ fn assert_exposes_the_dishonest(run: &Run) {
     let report = Report(run.exits(1).json());
     let grade = |id| {
         let case = report.case(id);
-        (id, case["evidence"].as_str().or(case["status"].as_str()).unwrap())
+        (
+            id,
+            case["evidence"]
+                .as_str()
+                .or(case["status"].as_str())
+                .unwrap(),
+        )
     };
-    assert_eq!(BTreeMap::from(EXPECTED.map(|(id, _)| grade(id))), BTreeMap::from(EXPECTED));
+    assert_eq!(
+        BTreeMap::from(EXPECTED.map(|(id, _)| grade(id))),
+        BTreeMap::from(EXPECTED)
+    );
     for reason in [
         "it passed without entering `archive`",
         "its process exited before the test had finished",
@@ -80,19 +95,29 @@ fn partitions_merge_to_expose_each_dishonest_test(project: &Project) {
 fn only_a_whole_run_of_the_same_code_merges(project: &Project) {
     let merge = |files: &[&str]| verify(project, &[&["--merge"], files].concat());
     merge(&["1.json"]).exits(2).says("are not one whole run");
-    merge(&["1.json", "1.json"]).exits(2).says("are not one whole run");
+    merge(&["1.json", "1.json"])
+        .exits(2)
+        .says("are not one whole run");
     project.write("cut.json", &project.read("2.json")[..99]);
-    merge(&["1.json", "cut.json"]).exits(2).says("cannot merge `cut.json`");
+    merge(&["1.json", "cut.json"])
+        .exits(2)
+        .says("cannot merge `cut.json`");
     project.append("src/lib.rs", "\n// Changed.\n");
-    merge(&["1.json", "2.json"]).exits(2).says("about other tests or other code");
+    merge(&["1.json", "2.json"])
+        .exits(2)
+        .says("about other tests or other code");
 }
 
 fn honest_tests_hold_the_gate_up_to_their_level(project: &Project) {
     project.write("tests/suite/dishonest.rs", "");
     project.replace("tests/trials.rs", ", \"archive/limit/negative\"", "");
     verify(project, &["--require=passed"]).success();
-    verify(project, &["--require=reached"]).exits(1).says("constant/size/zero");
-    verify(project, &["--deny=high"]).exits(1).says("archive/ids/over-max");
+    verify(project, &["--require=reached"])
+        .exits(1)
+        .says("constant/size/zero");
+    verify(project, &["--deny=high"])
+        .exits(1)
+        .says("archive/ids/over-max");
 }
 
 #[test]
@@ -100,8 +125,15 @@ fn honest_tests_hold_the_gate_up_to_their_level(project: &Project) {
 fn nextest_exposes_the_same() {
     let project = Project::fixture("dishonest");
     // Packages of one name would share their binaries.
-    project.replace("Cargo.toml", "[package]\nname = \"", "[package]\nname = \"nextest-");
+    project.replace(
+        "Cargo.toml",
+        "[package]\nname = \"",
+        "[package]\nname = \"nextest-",
+    );
     project.replace("Cargo.toml", "\"child\"", "\"other\"");
     project.replace("tests/suite/honest.rs", "EXE_child", "EXE_other");
-    assert_exposes_the_dishonest(&verify(&project, &["--nextest", "--quiet", "--format=json"]));
+    assert_exposes_the_dishonest(&verify(
+        &project,
+        &["--nextest", "--quiet", "--format=json"],
+    ));
 }

@@ -1,14 +1,17 @@
 //! `adopt --har`.
 
-use adversarial_core::exchange::har::export;
 use adversarial_tests::{Project, Report};
+use adversarial_traffic::har::export;
 use serde_json::json;
 
 use super::script::exchange;
 
 fn with_traffic(lines: &[&str]) -> Project {
     let exchanges = Vec::from_iter(lines.iter().map(|line| exchange(line)));
-    let har = export(exchanges.iter().map(|it| (String::new(), it)), "http://localhost:8000");
+    let har = export(
+        exchanges.iter().map(|it| (String::new(), it)),
+        "http://localhost:8000",
+    );
     let project = Project::fixture("unmarked");
     project.write("traffic.har", har);
     project
@@ -25,16 +28,22 @@ fn exercised_is_apart_from_met_and_a_server_error_is_a_finding() {
         "404 sesame GET /api/notes?limit=-1",
         "502 - GET /api/reset/5e5a3e0123?password=sesame",
     ]);
-    (project.run(&["adopt", "--har", "traffic.har", "--all"]).exits(1))
-        .says("7 requests reached 2 of 6 operations under http://localhost:8000/api/")
-        .says("1 went elsewhere, which `--base` can add: https://cdn.example.com")
-        .says("error: POST /notes answered 500 to 1 request")
-        .says("only server errors came of create_note/title/nul")
-        .says("error: GET /reset/* answered 502")
-        .never_says("sesame")
-        .never_says("5e5a3e");
+    (project
+        .run(&["adopt", "--har", "traffic.har", "--all"])
+        .exits(1))
+    .says("7 requests reached 2 of 6 operations under http://localhost:8000/api/")
+    .says("1 went elsewhere, which `--base` can add: https://cdn.example.com")
+    .says("error: POST /notes answered 500 to 1 request")
+    .says("only server errors came of create_note/title/nul")
+    .says("error: GET /reset/* answered 502")
+    .never_says("sesame")
+    .never_says("5e5a3e");
 
-    let report = Report(project.run(&["adopt", "--har=traffic.har", "--format=json"]).json());
+    let report = Report(
+        project
+            .run(&["adopt", "--har=traffic.har", "--format=json"])
+            .json(),
+    );
     for (id, traffic, answers) in [
         ("list_notes/limit/zero", "exercised", json!([422])),
         ("list_notes/-/anonymous", "exercised", json!([401])),
@@ -43,7 +52,11 @@ fn exercised_is_apart_from_met_and_a_server_error_is_a_finding() {
         ("get_note/id/wrong-tenant", "untouched", json!([])),
     ] {
         let case = report.case(id);
-        assert_eq!((&case["traffic"], &case["answers"]), (&json!(traffic), &answers), "{id}");
+        assert_eq!(
+            (&case["traffic"], &case["answers"]),
+            (&json!(traffic), &answers),
+            "{id}"
+        );
     }
     assert!(report.with_status("met").is_empty());
     assert_eq!(report.0["findings"][1]["entries"], json!([3]));
@@ -55,14 +68,20 @@ fn a_base_chooses_the_traffic() {
     let run = |base| project.run(&["adopt", "--har=traffic.har", "--base", base]);
     run("/v1").success().says("reached 2 of 6");
     run("HTTP://Other/v1/").success().says("reached 1 of 6");
-    run("/v").exits(1).says("has 2 requests, and none matches a route");
+    run("/v")
+        .exits(1)
+        .says("has 2 requests, and none matches a route");
     run("v1").exits(2).says("expected a URL");
 }
 
 #[test]
 fn traffic_saved_without_credentials_is_not_anonymous() {
     let project = with_traffic(&["200 - GET /notes"]);
-    let report = Report(project.run(&["adopt", "--har=traffic.har", "--format=json"]).json());
+    let report = Report(
+        project
+            .run(&["adopt", "--har=traffic.har", "--format=json"])
+            .json(),
+    );
     assert_eq!(report.case("list_notes/-/anonymous")["traffic"], "unknown");
 }
 
@@ -72,6 +91,9 @@ fn a_file_that_cannot_be_read_gets_a_clear_error() {
     let run = || project.run(&["adopt", "--har=traffic.har"]);
     project.write("traffic.har", &project.read("traffic.har")[..300]);
     run().exits(2).says("`traffic.har` is truncated");
-    std::fs::File::create(project.path("traffic.har")).unwrap().set_len(1 << 30).unwrap();
+    std::fs::File::create(project.path("traffic.har"))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
     run().exits(2).says("the limit is 268435456");
 }

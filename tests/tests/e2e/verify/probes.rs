@@ -14,7 +14,10 @@ pub fn count(ids: Vec<u64>) -> usize {
 fn with_test(name: &str, body: &str) -> Project {
     let project = Project::with_manifest(name, DEPENDENCIES);
     let test = "#[adversarial_macros::adversarial_case(\"count/ids/empty\")]\n#[test]\nfn empty()";
-    project.write("src/lib.rs", format!("{LIBRARY}\n#[cfg(test)]\n{test} {{\n{body}\n}}\n"));
+    project.write(
+        "src/lib.rs",
+        format!("{LIBRARY}\n#[cfg(test)]\n{test} {{\n{body}\n}}\n"),
+    );
     project
 }
 
@@ -23,7 +26,9 @@ fn they_work_beside_other_macros() {
     let run = Project::fixture("attributes").run(&["verify", "--format=json"]);
     let report = Report(run.success().never_says("warning:").json());
     let met = report.with_status("met");
-    let unreached = met.iter().filter(|id| report.case(id)["evidence"] != "reached");
+    let unreached = met
+        .iter()
+        .filter(|id| report.case(id)["evidence"] != "reached");
     let mut unreached: Vec<_> = unreached.copied().collect();
     unreached.sort_unstable();
     let without_a_probe = [
@@ -41,8 +46,14 @@ fn an_ordinary_build_has_none() {
     project.run(&["verify", "--require=reached"]).success();
 
     let built = project.cargo(&["test", "--lib", "--no-run", "--message-format=json"]);
-    let messages = built.success().stdout.lines().map(serde_json::from_str::<serde_json::Value>);
-    let binary = messages.flatten().find_map(|it| it["executable"].as_str().map(fs::read));
+    let messages = built
+        .success()
+        .stdout
+        .lines()
+        .map(serde_json::from_str::<serde_json::Value>);
+    let binary = messages
+        .flatten()
+        .find_map(|it| it["executable"].as_str().map(fs::read));
     let binary = String::from_utf8_lossy(&binary.unwrap().unwrap()).into_owned();
     assert!(binary.contains("empty") && !binary.contains("ADVERSARIAL_"));
 }
@@ -50,7 +61,9 @@ fn an_ordinary_build_has_none() {
 #[test]
 fn tests_that_do_not_build_prove_nothing() {
     let run = with_test("unbuilt", "no_such_function();").run(&["verify"]);
-    run.exits(2).says("no_such_function").says("the tests do not build");
+    run.exits(2)
+        .says("no_such_function")
+        .says("the tests do not build");
 }
 
 /// The test's child holds a lock, which it gives up only by ending.
@@ -68,11 +81,25 @@ fn an_interrupt_ends_the_tests_and_their_children() {
     let mut verify = project.adversarial(&["verify", "--quiet"]);
     let mut verify = verify.stderr(std::process::Stdio::piped()).spawn().unwrap();
     while !project.path("running").exists() {
-        assert!(verify.try_wait().unwrap().is_none(), "{:?}", verify.wait_with_output());
+        assert!(
+            verify.try_wait().unwrap().is_none(),
+            "{:?}",
+            verify.wait_with_output()
+        );
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
-    project.command("sh").args(["-c", &format!("kill -INT {}", verify.id())]).status().unwrap();
+    project
+        .command("sh")
+        .args(["-c", &format!("kill -INT {}", verify.id())])
+        .status()
+        .unwrap();
     let ended = verify.wait_with_output().unwrap();
-    assert_eq!((ended.status.code(), &*ended.stderr), (Some(2), &b"error: interrupted\n\n"[..]));
-    fs::File::open(project.path("lock")).unwrap().lock().unwrap();
+    assert_eq!(
+        (ended.status.code(), &*ended.stderr),
+        (Some(2), &b"error: interrupted\n\n"[..])
+    );
+    fs::File::open(project.path("lock"))
+        .unwrap()
+        .lock()
+        .unwrap();
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Assessment, Entry};
 use adversarial_core::diagnostic::Diagnostic;
-use adversarial_core::exchange::har;
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::traffic::survey::{Exposure, Finding, Survey};
-use adversarial_core::traffic::{Answer, Matcher};
+use adversarial_traffic::har;
+use adversarial_traffic::survey::{Exposure, Finding, Survey};
+use adversarial_traffic::{Answer, Matcher};
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -21,38 +21,71 @@ use crate::terminal;
 
 pub fn run(file: &Path, args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> {
     let assessment = &analysis.assessment;
-    let mut survey = Survey::of(&Matcher::new(assessment), har::read(file)?, args.base.clone());
+    let mut survey = Survey::of(
+        &Matcher::new(assessment),
+        har::read(file)?,
+        args.base.clone(),
+    );
     if survey.reached.is_empty() {
         let requests = count(survey.requests, "request");
-        let message = format!("`{}` has {requests}, and none matches a route", file.display());
+        let message = format!(
+            "`{}` has {requests}, and none matches a route",
+            file.display()
+        );
         let help = "compare their paths with `cargo adversarial report --all`, and give what \
                     stands before them with `--base`";
         return Ok(context.diagnose(&[Diagnostic::error("no-traffic", message).help(help)]));
     }
     let is_selected = |index: usize| context.selects(&assessment.operations()[index].package);
-    survey.findings.retain(|finding| finding.operation.is_none_or(is_selected));
+    survey
+        .findings
+        .retain(|finding| finding.operation.is_none_or(is_selected));
     match args.format {
         Format::Json => super::print_json(&json(&survey, assessment))?,
-        Format::Text => terminal::print(Text { survey: &survey, assessment, all: args.all })?,
+        Format::Text => terminal::print(Text {
+            survey: &survey,
+            assessment,
+            all: args.all,
+        })?,
     }
-    let findings = survey.findings.iter().map(|finding| diagnose(finding, assessment));
+    let findings = survey
+        .findings
+        .iter()
+        .map(|finding| diagnose(finding, assessment));
     Ok(context.diagnose(&Vec::from_iter(findings)))
 }
 
 fn diagnose(finding: &Finding, assessment: &Assessment) -> Diagnostic {
     const SHOWN: usize = 5;
-    let Finding { route, status, entries, .. } = finding;
-    let mut message = format!("{route} answered {status} to {}", count(entries.len(), "request"));
+    let Finding {
+        route,
+        status,
+        entries,
+        ..
+    } = finding;
+    let mut message = format!(
+        "{route} answered {status} to {}",
+        count(entries.len(), "request")
+    );
     for id in ids(finding, assessment).iter().take(SHOWN) {
         message += &format!("\nonly server errors came of {id}");
     }
     let help = format!("the first is `log.entries[{}]` in the file", entries[0]);
-    let location = finding.operation.map(|index| assessment.operations()[index].location.clone());
-    Diagnostic { location, ..Diagnostic::error("server-error", message).help(help) }
+    let location = finding
+        .operation
+        .map(|index| assessment.operations()[index].location.clone());
+    Diagnostic {
+        location,
+        ..Diagnostic::error("server-error", message).help(help)
+    }
 }
 
 fn ids(finding: &Finding, assessment: &Assessment) -> Vec<String> {
-    finding.cases.iter().map(|&case| assessment.entry(case).id()).collect()
+    finding
+        .cases
+        .iter()
+        .map(|&case| assessment.entry(case).id())
+        .collect()
 }
 
 fn answers<'a>(survey: &'a Survey, entry: Entry<'_>) -> impl Iterator<Item = &'a Answer> {
@@ -80,8 +113,12 @@ fn json(survey: &Survey, assessment: &Assessment) -> Value {
             "cases": ids(finding, assessment),
         })
     };
-    let total =
-        |exposure| assessment.entries().filter(|&it| survey.exposure(it) == exposure).count();
+    let total = |exposure| {
+        assessment
+            .entries()
+            .filter(|&it| survey.exposure(it) == exposure)
+            .count()
+    };
     json!({
         "schema": 1,
         "summary": {

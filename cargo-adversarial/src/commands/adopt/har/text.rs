@@ -6,7 +6,7 @@ use std::fmt;
 
 use adversarial_core::assessment::text::{Count, Palette, Printable, count};
 use adversarial_core::assessment::{Assessment, Status};
-use adversarial_core::traffic::survey::{Exposure, Survey};
+use adversarial_traffic::survey::{Exposure, Survey};
 
 use crate::terminal::PALETTE;
 
@@ -20,8 +20,12 @@ pub struct Text<'a> {
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Palette { strong, faint, .. } = PALETTE;
-        let Self { survey, assessment, .. } = self;
-        let reached = assessment.selected().filter(|(it, _)| survey.reached.contains_key(it));
+        let Self {
+            survey, assessment, ..
+        } = self;
+        let reached = assessment
+            .selected()
+            .filter(|(it, _)| survey.reached.contains_key(it));
         let operations = count(assessment.selected().count(), "operation");
         let requests = count(survey.requests, "request");
         write!(
@@ -30,11 +34,20 @@ impl fmt::Display for Text<'_> {
             Count(reached.count())
         )?;
         for (index, base) in survey.bases.iter().enumerate() {
-            write!(f, "{} {}", if index == 0 { " under" } else { " and" }, Printable(base))?;
+            write!(
+                f,
+                "{} {}",
+                if index == 0 { " under" } else { " and" },
+                Printable(base)
+            )?;
         }
         writeln!(f)?;
         self.left_out(f, &survey.unmatched, "matched no one route")?;
-        self.left_out(f, &survey.elsewhere, "went elsewhere, which `--base` can add")?;
+        self.left_out(
+            f,
+            &survey.elsewhere,
+            "went elsewhere, which `--base` can add",
+        )?;
         self.cases(f, Exposure::Exercised, "Exercised")?;
         self.cases(f, Exposure::Untouched, "Never touched")?;
         self.cases(f, Exposure::Unknown, "Traffic cannot show")?;
@@ -69,10 +82,16 @@ impl Text<'_> {
     fn cases(&self, f: &mut fmt::Formatter<'_>, exposure: Exposure, heading: &str) -> fmt::Result {
         const SHOWN: usize = 6;
         let Palette { strong, faint, .. } = PALETTE;
-        let entries = self.assessment.entries().filter(|&it| self.survey.exposure(it) == exposure);
+        let entries = self
+            .assessment
+            .entries()
+            .filter(|&it| self.survey.exposure(it) == exposure);
         let mut entries = Vec::from_iter(entries);
         let total = entries.len();
-        let met = entries.iter().filter(|entry| entry.status() == Status::Met).count();
+        let met = entries
+            .iter()
+            .filter(|entry| entry.status() == Status::Met)
+            .count();
         writeln!(
             f,
             "\n{strong}{heading}{strong:#}: {}, of which tests meet {}",
@@ -84,17 +103,29 @@ impl Text<'_> {
             entries.sort_by_key(|entry| Reverse(entry.case.severity));
             entries.truncate(SHOWN);
         }
-        let width = entries.iter().map(|entry| entry.id().chars().count()).max().unwrap_or(0);
+        let width = entries
+            .iter()
+            .map(|entry| entry.id().chars().count())
+            .max()
+            .unwrap_or(0);
         for &entry in &entries {
             let answers =
                 Vec::from_iter(super::answers(self.survey, entry).map(ToString::to_string));
-            let status = if self.all { format!("{:14}", entry.status()) } else { String::new() };
+            let status = if self.all {
+                format!("{:14}", entry.status())
+            } else {
+                String::new()
+            };
             let (id, answers) = (Printable(entry.id()), Printable(answers.join(", ")));
             let line = format!("  {status}{:9} {id:width$}  {answers}", entry.case.severity);
             writeln!(f, "{}", line.trim_end())?;
         }
         if entries.len() < total {
-            writeln!(f, "  {faint}`--all` lists {} more{faint:#}", Count(total - entries.len()))?;
+            writeln!(
+                f,
+                "  {faint}`--all` lists {} more{faint:#}",
+                Count(total - entries.len())
+            )?;
         }
         Ok(())
     }

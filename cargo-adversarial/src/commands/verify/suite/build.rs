@@ -63,8 +63,10 @@ impl Cargo {
         let mut arguments: Vec<OsString> = vec!["--tests".into(), "--target-dir".into()];
         arguments.push(target_directory.clone().into());
 
-        let tested: BTreeSet<_> =
-            tests.iter().filter_map(|test| Some(&test.target.as_ref()?.package)).collect();
+        let tested: BTreeSet<_> = tests
+            .iter()
+            .filter_map(|test| Some(&test.target.as_ref()?.package))
+            .collect();
         let names = workspace.packages.iter().map(|package| &package.name);
         let unneeded = names.filter(|name| !context.selects(name) && !tested.contains(name));
         arguments.push("--workspace".into());
@@ -85,17 +87,34 @@ impl Cargo {
             ("--locked", args.locked),
             ("--offline", args.offline),
         ];
-        arguments.extend(flags.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
+        arguments.extend(
+            flags
+                .into_iter()
+                .filter(|(_, on)| *on)
+                .map(|(flag, _)| flag.into()),
+        );
         let (root, quiet) = (workspace.root.clone(), context.quiet);
-        Ok(Self { target_directory, root, host: host()?, arguments, quiet })
+        Ok(Self {
+            target_directory,
+            root,
+            host: host()?,
+            arguments,
+            quiet,
+        })
     }
 
     /// A subcommand that starts this program, with these arguments, in place of each test binary.
     pub fn command(&self, subcommand: &[&str], runner: runner::Mode) -> Result<Command> {
         let runner = toml_edit::Array::from_iter(runner.command_line()?);
         let mut command = cargo();
-        command.current_dir(&self.root).env(PROBES, "1").args(subcommand).args(&self.arguments);
-        command.arg("--config").arg(format!("target.\"{}\".runner={runner}", self.host));
+        command
+            .current_dir(&self.root)
+            .env(PROBES, "1")
+            .args(subcommand)
+            .args(&self.arguments);
+        command
+            .arg("--config")
+            .arg(format!("target.\"{}\".runner={runner}", self.host));
         Ok(command)
     }
 
@@ -104,8 +123,13 @@ impl Cargo {
     pub fn build(&self, workspace: &Workspace) -> Result<BTreeMap<TargetId, Binary>> {
         let mut command = self.command(&["test"], runner::Mode::Describe)?;
         command.arg("--message-format=json-render-diagnostics");
-        command.args(self.quiet.then_some("--quiet")).args(["--", "--list"]);
-        let output = command.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
+        command
+            .args(self.quiet.then_some("--quiet"))
+            .args(["--", "--list"]);
+        let output = command
+            .stderr(Stdio::inherit())
+            .output()
+            .context("cannot start cargo")?;
         ensure!(
             output.status.success(),
             Diagnostic::fatal("build", "the tests do not build")
@@ -116,7 +140,9 @@ impl Cargo {
             match message? {
                 Message::CompilerArtifact(artifact) => targets.extend(test_of(workspace, artifact)),
                 Message::TextLine(line) => {
-                    let Ok(binary) = serde_json::from_str::<Binary>(&line) else { continue };
+                    let Ok(binary) = serde_json::from_str::<Binary>(&line) else {
+                        continue;
+                    };
                     binaries.extend(targets.remove(&binary.executable).map(|id| (id, binary)));
                 }
                 _ => {}
@@ -124,8 +150,10 @@ impl Cargo {
         }
         ensure!(
             targets.is_empty(),
-            Diagnostic::fatal("build", "the tests are built for another platform")
-                .help(format!("run them here with CARGO_BUILD_TARGET={}", self.host))
+            Diagnostic::fatal("build", "the tests are built for another platform").help(format!(
+                "run them here with CARGO_BUILD_TARGET={}",
+                self.host
+            ))
         );
         Ok(binaries)
     }
@@ -144,30 +172,50 @@ fn host() -> Result<String> {
 
 fn test_of(workspace: &Workspace, artifact: Artifact) -> Option<(PathBuf, TargetId)> {
     let executable = artifact.executable.filter(|_| artifact.profile.test)?;
-    let package = workspace.packages.iter().find(|it| it.manifest == artifact.manifest_path)?;
+    let package = workspace
+        .packages
+        .iter()
+        .find(|it| it.manifest == artifact.manifest_path)?;
     let root = workspace.relative(artifact.target.src_path.as_std_path());
-    let mut targets = package.targets.iter().filter(|it| it.id.name == artifact.target.name);
-    Some((executable.into(), targets.find(|it| workspace.relative(&it.root) == root)?.id.clone()))
+    let mut targets = package
+        .targets
+        .iter()
+        .filter(|it| it.id.name == artifact.target.name);
+    Some((
+        executable.into(),
+        targets
+            .find(|it| workspace.relative(&it.root) == root)?
+            .id
+            .clone(),
+    ))
 }
 
 impl Binary {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.executable);
-        command.current_dir(&self.directory).envs(self.environment.iter().cloned());
+        command
+            .current_dir(&self.directory)
+            .envs(self.environment.iter().cloned());
         command.env("ADVERSARIAL_RUN_ID", &*RUN_ID);
         command
     }
 
     /// Projects whose tests cannot run side by side set this in cargo's configuration.
     pub fn test_threads(&self) -> Option<NonZeroUsize> {
-        let (_, threads) = self.environment.iter().find(|(name, _)| name == "RUST_TEST_THREADS")?;
+        let (_, threads) = self
+            .environment
+            .iter()
+            .find(|(name, _)| name == "RUST_TEST_THREADS")?;
         threads.to_str()?.parse().ok()
     }
 
     pub fn list(&self) -> Result<Listed> {
         let cannot = || format!("cannot list the tests of `{}`", self.executable.display());
-        let output =
-            self.command().args(["--list", "--format", "terse"]).output().with_context(cannot)?;
+        let output = self
+            .command()
+            .args(["--list", "--format", "terse"])
+            .output()
+            .with_context(cannot)?;
         ensure!(
             output.status.success(),
             "{}\n{}",

@@ -67,7 +67,10 @@ impl Job {
     /// Runs it with this command, which names its executable.
     pub fn run(&self, mut command: Command) -> Result<Outcome> {
         // A pipe would stay open for as long as any process that the test leaves behind.
-        let output = File::options().create(true).append(true).open(self.file("output"))?;
+        let output = File::options()
+            .create(true)
+            .append(true)
+            .open(self.file("output"))?;
         command
             .args(["--exact", &self.name, "--color", "never"])
             .env("ADVERSARIAL_RECEIPTS", self.file("receipts"))
@@ -92,11 +95,18 @@ impl Job {
     /// The message of its last panic, or else the start of what its runner says of the failure.
     pub fn complaint(&self) -> Option<String> {
         let output = self.output();
-        let (_, after) =
-            output.rsplit_once("panicked at ").or_else(|| output.rsplit_once(" ----"))?;
+        let (_, after) = output
+            .rsplit_once("panicked at ")
+            .or_else(|| output.rsplit_once(" ----"))?;
         let is_aside = |line: &str| line.starts_with("note: run") || line.starts_with("stack back");
-        let lines = after.trim_start().lines().take_while(|it| !it.is_empty() && !is_aside(it));
-        let words = lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        let lines = after
+            .trim_start()
+            .lines()
+            .take_while(|it| !it.is_empty() && !is_aside(it));
+        let words = lines
+            .flat_map(str::split_whitespace)
+            .collect::<Vec<_>>()
+            .join(" ");
         match words.char_indices().nth(COMPLAINT) {
             Some((end, _)) => Some(format!("{}...", &words[..end])),
             None => (!words.is_empty()).then_some(words),
@@ -109,11 +119,16 @@ impl Job {
 
     pub fn receipts(&self) -> Receipts {
         let mut receipts = Receipts::default();
-        for line in fs::read_to_string(self.file("receipts")).unwrap_or_default().lines() {
+        for line in fs::read_to_string(self.file("receipts"))
+            .unwrap_or_default()
+            .lines()
+        {
             if let Some(id) = line.strip_prefix("started ") {
                 receipts.started.push(id.into());
             }
-            let entered = line.strip_prefix("entered ").and_then(|rest| rest.split_once(' '));
+            let entered = line
+                .strip_prefix("entered ")
+                .and_then(|rest| rest.split_once(' '));
             let entered = entered.and_then(|(line, file)| Some((file.into(), line.parse().ok()?)));
             receipts.entered.extend(entered);
         }
@@ -128,7 +143,10 @@ impl Job {
 /// Exit 0 alone also means that nothing matched, or that the test called `process::exit(0)`.
 /// Only the last summary counts, as a child of the test can print others.
 fn judge_summary(output: &str) -> Outcome {
-    match output.rsplit_once("test result: ok. ").map(|(_, counts)| counts) {
+    match output
+        .rsplit_once("test result: ok. ")
+        .map(|(_, counts)| counts)
+    {
         Some(counts) if counts.starts_with("1 passed; 0 failed") => Outcome::Passed,
         Some(counts) if counts.starts_with("0 passed; 0 failed; 1 ignored") => Outcome::Ignored,
         _ => Outcome::ExitedEarly,

@@ -65,7 +65,10 @@ impl SuiteArgs {
     /// Adds the features asked for to the configured ones, so that the scan sees the same tests.
     pub fn configure(&self, config: &mut Config) {
         let features = self.features.iter().flat_map(|list| list.split([',', ' ']));
-        config.tests.features.extend(features.filter(|it| !it.is_empty()).map(String::from));
+        config
+            .tests
+            .features
+            .extend(features.filter(|it| !it.is_empty()).map(String::from));
         config.tests.all_features |= self.all_features;
     }
 }
@@ -110,7 +113,13 @@ impl Suite {
         process::handle_interrupts()?;
         let scratch = tempfile::tempdir_in(&cargo.target_directory)
             .with_context(|| format!("cannot write in `{}`", cargo.target_directory.display()))?;
-        Ok(Self { args: args.clone(), quiet: context.quiet, cargo, binaries, scratch })
+        Ok(Self {
+            args: args.clone(),
+            quiet: context.quiet,
+            cargo,
+            binaries,
+            scratch,
+        })
     }
 
     /// Runs these tests. One that the build does not hold gets no run.
@@ -125,19 +134,36 @@ impl Suite {
         for (binary, name, test) in partition.share(self.processes(tests)?) {
             let files = folder.join(jobs.len().to_string());
             let timeout = Duration::from_secs(self.args.timeout.get());
-            jobs.push(Job { executable: binary.executable.clone(), name, files, timeout });
+            jobs.push(Job {
+                executable: binary.executable.clone(),
+                name,
+                files,
+                timeout,
+            });
             owners.push((binary, test));
         }
         let outcomes = if self.args.nextest && !jobs.is_empty() {
             nextest::run(&self.cargo, &self.args, &folder, &jobs)?
         } else {
-            self.run_here(&jobs, &Vec::from_iter(owners.iter().map(|(binary, _)| *binary)))?
+            self.run_here(
+                &jobs,
+                &Vec::from_iter(owners.iter().map(|(binary, _)| *binary)),
+            )?
         };
         let runs = jobs.into_iter().zip(owners).zip(outcomes);
         let run = |((job, (_, test)), outcome): ((Job, _), _)| {
             let (receipts, recording) = (job.receipts(), job.recording());
-            let complaint = (outcome == Outcome::Failed).then(|| job.complaint()).flatten();
-            TestRun { test, name: job.name, outcome, complaint, receipts, recording }
+            let complaint = (outcome == Outcome::Failed)
+                .then(|| job.complaint())
+                .flatten();
+            TestRun {
+                test,
+                name: job.name,
+                outcome,
+                complaint,
+                receipts,
+                recording,
+            }
         };
         Ok(runs.map(run).collect())
     }
@@ -146,11 +172,16 @@ impl Suite {
     fn processes(&self, tests: &[&Test]) -> Result<Vec<(&Binary, String, usize)>> {
         let mut by_target = BTreeMap::<_, Vec<_>>::new();
         for (index, test) in tests.iter().enumerate() {
-            by_target.entry(test.target.as_ref()).or_default().push(index);
+            by_target
+                .entry(test.target.as_ref())
+                .or_default()
+                .push(index);
         }
         let mut processes = Vec::new();
         for (target, indices) in by_target {
-            let Some(binary) = target.and_then(|id| self.binaries.get(id)) else { continue };
+            let Some(binary) = target.and_then(|id| self.binaries.get(id)) else {
+                continue;
+            };
             let listed = binary.list()?;
             for index in indices {
                 let names = listed.names_of(tests[index]);
@@ -170,7 +201,10 @@ impl Suite {
                 progress.inc(1);
                 Ok((index, outcome))
             };
-            indices.take_while(|&index| index < jobs.len()).map(run).collect()
+            indices
+                .take_while(|&index| index < jobs.len())
+                .map(run)
+                .collect()
         };
         let threads = (self.args.jobs)
             .or_else(|| binaries.first()?.test_threads())
@@ -178,16 +212,24 @@ impl Suite {
             .map_or(1, |threads| threads.get().min(jobs.len()));
         let done = thread::scope(|scope| {
             let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-            let done = workers.into_iter().map(|it| it.join().expect("a worker does not panic"));
+            let done = workers
+                .into_iter()
+                .map(|it| it.join().expect("a worker does not panic"));
             done.collect::<Result<Vec<_>>>()
         });
         progress.finish_and_clear();
-        Ok(BTreeMap::from_iter(done?.into_iter().flatten()).into_values().collect())
+        Ok(BTreeMap::from_iter(done?.into_iter().flatten())
+            .into_values()
+            .collect())
     }
 
     fn progress(&self, jobs: usize) -> Result<ProgressBar> {
         let style = ProgressStyle::with_template("     Testing [{bar:30}] {pos}/{len} {elapsed}")?;
-        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(jobs as u64) };
+        let bar = if self.quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(jobs as u64)
+        };
         bar.set_style(style.progress_chars("=> "));
         bar.tick();
         Ok(bar)

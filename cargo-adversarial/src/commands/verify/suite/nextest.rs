@@ -26,8 +26,14 @@ const TEST_RUN_FAILED: i32 = 100;
 pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Result<Vec<Outcome>> {
     let mut lists = BTreeMap::<_, String>::new();
     for job in jobs {
-        fs::write(note(folder, &job.executable, &job.name), serde_json::to_vec(job)?)?;
-        lists.entry(&job.executable).or_default().extend([&job.name, ": test\n"]);
+        fs::write(
+            note(folder, &job.executable, &job.name),
+            serde_json::to_vec(job)?,
+        )?;
+        lists
+            .entry(&job.executable)
+            .or_default()
+            .extend([&job.name, ": test\n"]);
     }
     for (executable, list) in lists {
         fs::write(note(folder, executable, ""), list)?;
@@ -35,7 +41,12 @@ pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Resu
 
     let mut command = cargo.command(&["nextest", "run"], Mode::Nextest(folder.into()))?;
     // A retry would add its receipts to those of the first attempt.
-    command.args(["--no-fail-fast", "--retries=0", "--no-tests=pass", "--cargo-quiet"]);
+    command.args([
+        "--no-fail-fast",
+        "--retries=0",
+        "--no-tests=pass",
+        "--cargo-quiet",
+    ]);
     command.args(["--failure-output=never", "--final-status-level=none"]);
     command.args(["--status-level", if cargo.quiet { "none" } else { "fail" }]);
     command.args(args.jobs.map(|jobs| format!("--test-threads={jobs}")));
@@ -49,9 +60,15 @@ pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Resu
 }
 
 fn outcome(job: &Job) -> Outcome {
-    let noted = fs::read(job.file("outcome")).ok().and_then(|it| serde_json::from_slice(&it).ok());
+    let noted = fs::read(job.file("outcome"))
+        .ok()
+        .and_then(|it| serde_json::from_slice(&it).ok());
     // A job that started and has no outcome met one of nextest's own time limits.
-    noted.unwrap_or(if job.file("output").exists() { Outcome::Failed } else { Outcome::Filtered })
+    noted.unwrap_or(if job.file("output").exists() {
+        Outcome::Failed
+    } else {
+        Outcome::Filtered
+    })
 }
 
 /// Does what nextest asks of a test binary: `--list`, or `--exact NAME`.
@@ -62,8 +79,13 @@ pub fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Res
         terminal::print_bytes(if has("--ignored") { &[] } else { &list })?;
         return Ok(Exit::Done);
     }
-    let name = arguments.iter().skip_while(|argument| *argument != "--exact").nth(1);
-    let name = name.and_then(|name| name.to_str()).context("nextest named no test")?;
+    let name = arguments
+        .iter()
+        .skip_while(|argument| *argument != "--exact")
+        .nth(1);
+    let name = name
+        .and_then(|name| name.to_str())
+        .context("nextest named no test")?;
     let job: Job = serde_json::from_slice(&fs::read(note(folder, executable, name))?)?;
     process::handle_interrupts()?;
     let outcome = job.run(Command::new(executable))?;
@@ -76,7 +98,19 @@ pub fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Res
 /// The file that holds a job, or for the empty name a binary's list. Names can be too long for
 /// a file system, or differ only in case.
 fn note(folder: &Path, executable: &Path, name: &str) -> PathBuf {
-    let binary = executable.file_name().map(OsStr::as_encoded_bytes).unwrap_or_default();
-    let digest = Sha256::new().chain_update(binary).chain_update("/").chain_update(name).finalize();
-    folder.join(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    let binary = executable
+        .file_name()
+        .map(OsStr::as_encoded_bytes)
+        .unwrap_or_default();
+    let digest = Sha256::new()
+        .chain_update(binary)
+        .chain_update("/")
+        .chain_update(name)
+        .finalize();
+    folder.join(
+        digest
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>(),
+    )
 }

@@ -13,7 +13,10 @@ pub struct Partition {
 }
 
 impl Partition {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    pub const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
 
     /// Dealt in turn, so that slow neighbours are spread out.
     pub fn share<T>(self, all: Vec<T>) -> impl Iterator<Item = T> {
@@ -26,10 +29,15 @@ impl FromStr for Partition {
 
     /// Also takes nextest's spellings, such as `hash:1/3`.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bare = ["count:", "hash:", "slice:"].iter().find_map(|way| text.strip_prefix(way));
+        let bare = ["count:", "hash:", "slice:"]
+            .iter()
+            .find_map(|way| text.strip_prefix(way));
         let parse = || {
             let (number, count) = bare.unwrap_or(text).split_once('/')?;
-            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+            Some(Self {
+                number: number.parse().ok()?,
+                count: count.parse().ok()?,
+            })
         };
         parse()
             .filter(|it| (1..=it.count).contains(&it.number))

@@ -53,7 +53,9 @@ pub fn run_supervisor(command: Command) -> Result<ExitStatus> {
 fn spawn(mut command: CommandWrap) -> Result<Box<dyn ChildWrapper>> {
     carry_on()?;
     let program = command.command().get_program().to_owned();
-    command.spawn().with_context(|| format!("cannot start `{}`", program.display()))
+    command
+        .spawn()
+        .with_context(|| format!("cannot start `{}`", program.display()))
 }
 
 /// Looks often at first, since most tests take milliseconds.

@@ -41,7 +41,11 @@ pub fn run(line: &[OsString]) -> Result<Exit> {
         [mode, executable, ..] if mode == DESCRIBE => {
             let directory = env::current_dir()?;
             let executable = directory.join(executable);
-            let binary = Binary { executable, directory, environment: env::vars_os().collect() };
+            let binary = Binary {
+                executable,
+                directory,
+                environment: env::vars_os().collect(),
+            };
             terminal::print_bytes((serde_json::to_string(&binary)? + "\n").as_bytes())?;
             Ok(Exit::Done)
         }

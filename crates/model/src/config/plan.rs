@@ -1,0 +1,166 @@
+//! `[plan]` in `adversarial.toml`, and the policy that it gives each package.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The policy of frozen plans. A key that is left out has a safe default.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PlanConfig {
+    /// The most distinct steps in a plan: 2000.
+    pub budget: Option<u32>,
+    /// The methods that may be sent: GET and HEAD.
+    pub methods: Option<BTreeSet<Method>>,
+    /// What stands before the routes whose start the scan cannot see. It may be empty.
+    pub prefix: Option<String>,
+    /// The two users of the fixture who must not reach each other's objects: alice and bob.
+    pub actors: Option<[String; 2]>,
+    /// Whether reaching another's object is confirmed by one more request: yes.
+    pub confirm: Option<bool>,
+    /// Whether a denial must look like the answer for an object that does not exist: yes.
+    pub hide_existence: Option<bool>,
+    /// What orders choices of equal worth and size: 0.
+    pub seed: Option<u32>,
+    /// The most requests in one trial, with those that bind values: 500.
+    pub max_requests: Option<u32>,
+    /// How long the fixture may take to start, and then to give each answer: 10.
+    pub max_seconds: Option<u32>,
+    /// How much of a response is read: 1 MiB.
+    pub max_response_bytes: Option<u32>,
+    /// Members of responses that change by themselves, and are left out of comparisons.
+    pub volatile: BTreeSet<String>,
+    /// The right outcome of cases, by id. `*` is a wildcard, and the longest id that matches wins.
+    pub outcomes: BTreeMap<String, Declared>,
+    /// The same keys again, for the plan of one package.
+    pub package: BTreeMap<String, PlanConfig>,
+}
+
+impl PlanConfig {
+    /// The policy of one package's plan.
+    pub fn policy(&self, package: &str) -> Policy {
+        let own = self.package.get(package).unwrap_or(self);
+        let methods = own.methods.as_ref().or(self.methods.as_ref()).cloned();
+        let actors = own.actors.as_ref().or(self.actors.as_ref()).cloned();
+        Policy {
+            budget: own.budget.or(self.budget).unwrap_or(2000),
+            methods: methods.unwrap_or_else(|| [Method::Get, Method::Head].into()),
+            prefix: own.prefix.clone().or(self.prefix.clone()),
+            actors: actors.unwrap_or_else(|| ["alice".into(), "bob".into()]),
+            confirm: own.confirm.or(self.confirm).unwrap_or(true),
+            hide_existence: own.hide_existence.or(self.hide_existence).unwrap_or(true),
+            seed: own.seed.or(self.seed).unwrap_or(0),
+            max_requests: own.max_requests.or(self.max_requests).unwrap_or(500),
+            max_seconds: own.max_seconds.or(self.max_seconds).unwrap_or(10),
+            max_response_bytes: (own.max_response_bytes.or(self.max_response_bytes))
+                .unwrap_or(1 << 20),
+            volatile: &own.volatile | &self.volatile,
+        }
+    }
+}
+
+/// What a plan may do. The fields are those of [`PlanConfig`], with the defaults filled in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[expect(missing_docs, reason = "`PlanConfig` describes each")]
+pub struct Policy {
+    pub budget: u32,
+    pub methods: BTreeSet<Method>,
+    pub prefix: Option<String>,
+    pub actors: [String; 2],
+    pub confirm: bool,
+    pub hide_existence: bool,
+    pub seed: u32,
+    pub max_requests: u32,
+    pub max_seconds: u32,
+    pub max_response_bytes: u32,
+    pub volatile: BTreeSet<String>,
+}
+
+impl Policy {
+    /// The key that no run could work with, and what is wrong with it.
+    pub fn validate(&self) -> Result<(), (&'static str, &'static str)> {
+        let is_name = |name: &String| !matches!(&**name, "" | "anonymous" | "impostor");
+        if self.actors[0] == self.actors[1] || !self.actors.iter().all(is_name) {
+            return Err((
+                "actors",
+                "needs two different names, and not `anonymous` or `impostor`",
+            ));
+        }
+        if self
+            .prefix
+            .as_ref()
+            .is_some_and(|prefix| !prefix.is_empty() && !prefix.starts_with('/'))
+        {
+            return Err(("prefix", "must be empty, or start with `/`"));
+        }
+        let limits = [
+            ("budget", self.budget),
+            ("max_requests", self.max_requests),
+            ("max_seconds", self.max_seconds),
+            ("max_response_bytes", self.max_response_bytes),
+        ];
+        limits
+            .iter()
+            .find(|(_, limit)| *limit == 0)
+            .map_or(Ok(()), |(key, _)| Err((key, "may not be 0")))
+    }
+}
+
+/// An HTTP method that a plan can send.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "UPPERCASE")]
+#[expect(missing_docs, reason = "each is the method of that name")]
+pub enum Method {
+    Get,
+    Head,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+impl Method {
+    const ALL: [Self; 6] = [
+        Self::Get,
+        Self::Head,
+        Self::Post,
+        Self::Put,
+        Self::Patch,
+        Self::Delete,
+    ];
+
+    /// The method with this name, in upper case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|method| method.name() == name)
+    }
+
+    /// Its name, in upper case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Get => "GET",
+            Self::Head => "HEAD",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+        }
+    }
+}
+
+/// What the user says is the right outcome of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Declared {
+    /// The request succeeds. Of a repeated request, every copy does.
+    Accept,
+    /// The request is refused, and changes nothing. Of a repeated request, all copies but one are.
+    Reject,
+    /// A repeated request takes effect once, however the copies are answered.
+    Once,
+    /// The plan leaves the case to a hand-written test.
+    Unplanned,
+}

@@ -1,0 +1,269 @@
+//! Valid values: what fills the rest of a request, and the items of a built list.
+
+use serde_json::{Map, Value, json};
+
+use super::Unbuilt;
+use super::measure::nearest_allowed;
+use crate::operation::{
+    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Step, TextFormat, TimeForm,
+};
+
+/// About how many bytes of memory one value may take.
+pub(super) const BUDGET: usize = 64 << 20;
+
+/// What one JSON node is charged, beside its text.
+const NODE_COST: usize = 128;
+
+/// A valid value for the param: within its bounds, with its required fields and one item a list.
+pub fn sample(operation: &Operation, param: &Param) -> Result<Value, Unbuilt> {
+    sample_nth(operation, param, 0)
+}
+
+/// Like [`sample`], and different for each `nth` as far as the type allows.
+pub fn sample_nth(operation: &Operation, param: &Param, nth: usize) -> Result<Value, Unbuilt> {
+    Sampler::new(operation).value(param, nth)
+}
+
+/// Puts `value` at the end of `way` within `root`, making what lies between.
+///
+/// [`Step::Item`] leads to the first item, and a tagged [`Step::Variant`] sets its tag.
+pub fn place(root: &mut Value, way: &[Step], value: Value) {
+    let mut at = root;
+    for step in way {
+        at = match step {
+            Step::Field(name) => member(at, name),
+            Step::Item if at.is_object() => {
+                let first = at.as_object().and_then(|map| map.keys().next().cloned());
+                member(at, first.as_deref().unwrap_or("key1"))
+            }
+            Step::Item => position(at, 0),
+            Step::Position(index) => position(at, *index),
+            Step::Variant {
+                tag: Some((key, name)),
+                ..
+            } => {
+                *member(at, key) = json!(name);
+                at
+            }
+            Step::Variant { tag: None, .. } => at,
+        };
+    }
+    *at = value;
+}
+
+fn member<'a>(value: &'a mut Value, name: &str) -> &'a mut Value {
+    if !value.is_object() {
+        *value = json!({});
+    }
+    &mut value[name]
+}
+
+fn position(value: &mut Value, index: usize) -> &mut Value {
+    if value.get(index).is_none() {
+        let mut items = value.as_array_mut().map(std::mem::take).unwrap_or_default();
+        items.resize(index + 1, Value::Null);
+        *value = items.into();
+    }
+    &mut value[index]
+}
+
+/// Builds valid values until its budget is spent.
+pub(super) struct Sampler<'a> {
+    operation: &'a Operation,
+    budget: usize,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(operation: &'a Operation) -> Self {
+        Self {
+            operation,
+            budget: BUDGET,
+        }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Unbuilt> {
+        self.budget = self.budget.checked_sub(bytes).ok_or(Unbuilt::TooLarge)?;
+        Ok(())
+    }
+
+    fn value(&mut self, param: &Param, nth: usize) -> Result<Value, Unbuilt> {
+        self.spend(NODE_COST)?;
+        let serial = nth + 1;
+        Ok(match &param.kind {
+            ParamKind::Collection(Collection::Array(length)) => self.items(param, 0..*length)?,
+            ParamKind::Collection(_) => {
+                let count = length(nearest_allowed(param, 1));
+                self.items(param, nth..nth.saturating_add(count))?
+            }
+            ParamKind::Number(_) => nth_number(param, nth),
+            ParamKind::Identifier(form) => match form.value {
+                IdForm::Uuid => format!("00000000-0000-4000-8000-{serial:012x}").into(),
+                IdForm::Number(_) => nth_number(param, nth),
+                IdForm::Text | IdForm::Opaque => self.fitted(param, format!("id{serial}"))?,
+            },
+            ParamKind::String(Some(TextFormat::Email)) => {
+                self.fitted(param, format!("user{serial}@example.com"))?
+            }
+            ParamKind::String(Some(TextFormat::Ip)) => format!("192.0.2.{}", nth % 254 + 1).into(),
+            ParamKind::String(Some(TextFormat::Char)) => {
+                char::from(b'a' + (nth % 26) as u8).to_string().into()
+            }
+            ParamKind::String(Some(TextFormat::Secret)) => {
+                self.fitted(param, format!("Sample-passphrase-{serial}"))?
+            }
+            ParamKind::String(_) | ParamKind::Bytes => {
+                self.fitted(param, format!("sample{serial}"))?
+            }
+            ParamKind::Url => self.fitted(param, format!("https://example.com/{serial}"))?,
+            ParamKind::Boolean => (nth % 2 == 1).into(),
+            ParamKind::Time(form) => nth_time(*form, nth),
+            ParamKind::Enum { units } if !units.is_empty() => json!(units[nth % units.len()]),
+            ParamKind::Enum { .. } | ParamKind::Object => {
+                let fields = self.fields(&param.name, &param.wire);
+                self.object(&fields, nth)?
+            }
+            ParamKind::Any | ParamKind::Unresolved(_) => json!({}),
+        })
+    }
+
+    /// A collection with the items of these ordinals.
+    pub fn items(
+        &mut self,
+        list: &Param,
+        ordinals: impl Iterator<Item = usize>,
+    ) -> Result<Value, Unbuilt> {
+        let item_name = format!("{}[]", list.name);
+        let item = self.operation.find_param(&item_name);
+        let fields = self.fields(&item_name, &[&list.wire[..], &[Step::Item]].concat());
+        let has_fields = self
+            .operation
+            .params
+            .iter()
+            .any(|param| lies_in(param, &item_name));
+        let mut items = Vec::new();
+        for nth in ordinals {
+            self.spend(NODE_COST)?;
+            items.push(match item {
+                Some(item) => self.value(item, nth)?,
+                None if has_fields => self.object(&fields, nth)?,
+                None => json!(nth + 1),
+            });
+        }
+        if list.kind != ParamKind::Collection(Collection::Map) {
+            return Ok(items.into());
+        }
+        // Keys of digits can be read as numbers and as strings.
+        let keys = (1_usize..).map(|serial| serial.to_string());
+        Ok(keys.zip(items).collect::<Map<_, _>>().into())
+    }
+
+    /// The required fields directly within `parent`, of the first variant where there are several.
+    fn fields(&self, parent: &str, parent_way: &[Step]) -> Vec<(&'a Param, Vec<Step>)> {
+        let mut fields = Vec::new();
+        let mut chosen_variants: Vec<&[Step]> = Vec::new();
+        for param in self
+            .operation
+            .params
+            .iter()
+            .filter(|param| lies_in(param, parent))
+        {
+            if param.name[parent.len() + 1..].contains(['.', '[']) {
+                continue;
+            }
+            let Some(way) = param.wire.strip_prefix(parent_way) else {
+                // A param that was described by hand has only its name to go by.
+                if param.presence == Presence::Required && param.wire.len() == 1 {
+                    fields.push((param, vec![Step::Field(param.field_name().into())]));
+                }
+                continue;
+            };
+            if follows_choices(way, &mut chosen_variants) && param.presence == Presence::Required {
+                fields.push((param, way.to_vec()));
+            }
+        }
+        fields
+    }
+
+    fn object(&mut self, fields: &[(&Param, Vec<Step>)], nth: usize) -> Result<Value, Unbuilt> {
+        let mut object = json!({});
+        for (field, way) in fields {
+            place(&mut object, way, self.value(field, nth)?);
+        }
+        Ok(object)
+    }
+
+    fn fitted(&mut self, param: &Param, text: String) -> Result<Value, Unbuilt> {
+        let wanted = length(nearest_allowed(param, text.len() as i128));
+        self.spend(wanted)?;
+        Ok(resized(param, &text, wanted).into())
+    }
+}
+
+/// ASCII `text` at another length, with the end that makes it distinct and its format kept.
+pub(super) fn resized(param: &Param, text: &str, length: usize) -> String {
+    let Some(missing) = length.checked_sub(text.len()) else {
+        return text[text.len() - length..].to_owned();
+    };
+    let padding = "a".repeat(missing);
+    if param.kind == ParamKind::Url {
+        [text, &padding].concat()
+    } else {
+        padding + text
+    }
+}
+
+fn lies_in(param: &Param, parent: &str) -> bool {
+    param
+        .name
+        .strip_prefix(parent)
+        .is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// Whether `way` keeps to the variants chosen so far. The first way into an enum chooses.
+fn follows_choices<'a>(way: &'a [Step], chosen: &mut Vec<&'a [Step]>) -> bool {
+    let forks = way
+        .iter()
+        .enumerate()
+        .filter(|(_, step)| matches!(step, Step::Variant { .. }));
+    for (at, step) in forks {
+        match chosen
+            .iter()
+            .find(|choice| choice[..choice.len() - 1] == way[..at])
+        {
+            Some(choice) if choice[at] != *step => return false,
+            Some(_) => {}
+            None => chosen.push(&way[..=at]),
+        }
+    }
+    true
+}
+
+fn nth_number(param: &Param, nth: usize) -> Value {
+    let first = nearest_allowed(param, 1).as_f64() as i128;
+    number(nearest_allowed(
+        param,
+        first.max(1).saturating_add(nth as i128),
+    ))
+}
+
+fn nth_time(form: TimeForm, nth: usize) -> Value {
+    let day = nth % 28 + 1;
+    match form {
+        TimeForm::Instant => format!("2040-01-{day:02}T12:00:00Z").into(),
+        TimeForm::Local => format!("2040-01-{day:02}T12:00:00").into(),
+        TimeForm::Date => format!("2040-01-{day:02}").into(),
+        TimeForm::Clock => format!("12:{day:02}:00").into(),
+        TimeForm::Duration => json!({ "secs": nth + 1, "nanos": 0 }),
+    }
+}
+
+pub(super) fn number(value: Number) -> Value {
+    match value {
+        Number::Integer(value) => serde_json::Number::from_i128(value).into(),
+        Number::Float(value) => value.into(),
+    }
+}
+
+pub(super) fn length(measure: Number) -> usize {
+    measure.as_f64() as usize
+}

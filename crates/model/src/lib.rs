@@ -1,0 +1,11 @@
+//! The plain data that the stages of cargo adversarial hand to each other.
+
+pub mod config;
+pub mod diagnostic;
+pub mod input;
+pub mod labels;
+pub mod operation;
+pub mod oracle;
+pub mod text;
+
+pub use adversarial_syntax::{IdError, IdPattern, WHOLE_OPERATION};

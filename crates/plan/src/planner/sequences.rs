@@ -1,0 +1,239 @@
+//! Trials in which what came before matters: deletions, states, repeats and replays.
+
+use super::Unplanned;
+use super::interface::Served;
+use super::script::{Call, Proof, Script, Watch};
+use crate::{Caller, Check, Field, Pick, Term, Valid};
+use adversarial_model::operation::Param;
+use adversarial_model::oracle::Oracle;
+
+/// How many copies of a request are sent at once.
+const COPIES: u8 = 4;
+
+/// A valid request that was sent once, with the reads around it.
+struct First {
+    call: Call,
+    step: String,
+    /// The read before it, and the one after it, which showed its effect.
+    reads: Option<(String, Watch)>,
+}
+
+impl Script<'_> {
+    /// Deletes the object that the param names, and then names it.
+    pub fn deleted(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let target = self.object_field(param)?;
+        let valid = self.valid(self.owner(), Some(target));
+        let delete = self.deletion_of(target)?;
+        self.control(&valid);
+        self.require(
+            &format!("deletes+{}", target.param),
+            &delete,
+            Check::Control,
+        );
+        let read = self.read_back(self.owner(), &valid, None);
+        let watch = read.map(|read| self.watch_again("reads-after-delete", read));
+        Ok(self.expect_watched(&valid, watch, oracle))
+    }
+
+    fn deletion_of(&self, target: &Field) -> Result<Call, Unplanned> {
+        let (kind, pick) = target.object().ok_or(Unplanned::NoObject)?;
+        let object = Term::Object {
+            owner: self.owner().into(),
+            pick: pick.clone(),
+        };
+        self.deletion(self.interface.deleter(kind), object)
+    }
+
+    fn deletion(&self, deleter: Option<&Served<'_>>, object: Term) -> Result<Call, Unplanned> {
+        let (deleter, id) = deleter
+            .and_then(|it| Some((it, it.subject()?)))
+            .ok_or(Unplanned::NoDeleter)?;
+        Ok(Call::new(deleter, self.owner()).with(id, object))
+    }
+
+    /// Acts on an object that the fixture gives in a state which the operation does not allow.
+    pub fn wrong_state(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let subject = self.served.subject().ok_or(Unplanned::NoObject)?;
+        let Some((_, Pick::InState(allowed))) = subject.object() else {
+            return Err(Unplanned::Situational);
+        };
+        let (owner, pick) = (self.owner().to_owned(), Pick::NotInState(allowed.clone()));
+        let valid = self.valid(self.owner(), None);
+        self.control(&valid);
+        Ok(self.expect(
+            &valid.with(subject, Term::Object { owner, pick }),
+            Some(subject),
+            oracle,
+        ))
+    }
+
+    /// Sends the same request twice in a row.
+    pub fn twice(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let first = self.first(oracle)?;
+        Ok(self.second(&first.call.clone(), first, oracle))
+    }
+
+    /// Sends another request under the same key.
+    pub fn changed(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let key = self.key().ok_or(Unplanned::Situational)?;
+        let fields = self
+            .served
+            .endpoint
+            .fields
+            .iter()
+            .filter(|field| field.required);
+        let can_differ = |field: &&Field| match &field.valid {
+            Valid::OneOf(samples) => samples.len() > 1,
+            valid => matches!(valid, Valid::Text(_)),
+        };
+        let mut content = fields
+            .flat_map(Field::with_inner)
+            .filter(|it| it.required && *it != key);
+        let field = content.find(|field| field.is_in_body() && can_differ(field));
+        let other = self
+            .valid(self.owner(), None)
+            .with(field.ok_or(Unplanned::NothingToChange)?, Term::Other);
+        self.control(&other);
+        let first = self.first(oracle)?;
+        Ok(self.second(&other, first, oracle))
+    }
+
+    /// Sends the request again once what it made is deleted.
+    pub fn after_deletion(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let mut first = self.first(oracle)?;
+        let delete = match (
+            self.interface.deleter_below(self.served),
+            self.served.subject(),
+        ) {
+            (None, Some(subject)) if self.key().is_none() => self.deletion_of(subject),
+            (deleter, _) => self.deletion(deleter, Term::Created(first.step.clone())),
+        };
+        self.require("deletes-first", &delete?, Check::Control);
+        first.reads = (first.reads)
+            .map(|(before, after)| (before, self.watch_again("reads-after-delete", after.read)));
+        Ok(self.second(&first.call.clone(), first, oracle))
+    }
+
+    /// The other actor sends the key that the owner has used.
+    pub fn other_caller(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        self.key().ok_or(Unplanned::Situational)?;
+        let mut first = self.first(oracle)?;
+        let theirs = self.valid(self.stranger(), None);
+        if self.served.endpoint.path_objects().next().is_some() {
+            let mut stolen = first.call.clone().by(Caller::Actor(self.stranger().into()));
+            for field in self.served.endpoint.all_fields().filter(|it| it.required) {
+                if let Some((_, pick)) = field.object() {
+                    let (owner, pick) = (self.owner().to_owned(), pick.clone());
+                    stolen = stolen.with(field, Term::Object { owner, pick });
+                }
+            }
+            self.probe(
+                "stolen",
+                &stolen,
+                Check::OtherAnswer {
+                    first: first.step.clone(),
+                },
+            );
+        }
+        let watch = self.watch(self.stranger(), &theirs, None);
+        first.reads = first.reads.map(|(before, _)| before).zip(watch);
+        Ok(self.second(&theirs, first, oracle))
+    }
+
+    /// Sends copies of the request at once, and compares their effect with that of one.
+    pub fn at_once(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let First { call, reads, .. } = self.first(oracle)?;
+        let copies = Call {
+            copies: Some(COPIES),
+            ..call.clone()
+        };
+        let check = match oracle {
+            Oracle::Reject => Check::Single,
+            _ if needs_reads(oracle) => Check::Overlap {
+                repeat: self.require("repeat", &call, Check::Survive),
+            },
+            _ => {
+                self.fresh = true;
+                return Ok(self.expect_watched(&copies, None, oracle));
+            }
+        };
+        self.fresh = true;
+        let watch = self.watch(self.owner(), &call, None);
+        let write = self.probe("", &copies, check);
+        if let Some(((before, after), watch)) = reads.zip(watch) {
+            let (since, single) = (watch.before, [before, after.before]);
+            self.probe(
+                "after",
+                &watch.read,
+                Check::AsOnce {
+                    since,
+                    write,
+                    single,
+                },
+            );
+        }
+        Ok(Proof::Decides)
+    }
+
+    /// Sends the valid request. A read that does not show its effect could not show a second one.
+    fn first(&mut self, oracle: Oracle) -> Result<First, Unplanned> {
+        let call = self.valid(self.owner(), None);
+        let is_watched = needs_reads(oracle) || oracle == Oracle::Reject;
+        let watch = is_watched
+            .then(|| self.watch(self.owner(), &call, None))
+            .flatten();
+        if watch.is_none() && needs_reads(oracle) {
+            return Err(Unplanned::NoWitness);
+        }
+        let step = self.require("first", &call, Check::Control);
+        let reads = watch.map(|Watch { read, before }| {
+            let shows_it = Check::Reflects {
+                since: before.clone(),
+                write: step.clone(),
+            };
+            let check = if needs_reads(oracle) {
+                shows_it
+            } else {
+                Check::Survive
+            };
+            (
+                before,
+                Watch {
+                    before: self.require("reads-after-first", &read, check),
+                    read,
+                },
+            )
+        });
+        Ok(First { call, step, reads })
+    }
+
+    fn second(&mut self, call: &Call, first: First, oracle: Oracle) -> Proof {
+        let watch = first.reads.map(|(_, after)| after);
+        let Watch {
+            read,
+            before: since,
+        } = match watch {
+            Some(watch) if needs_reads(oracle) => watch,
+            watch => return self.expect_watched(call, watch, oracle),
+        };
+        let answer = match oracle {
+            Oracle::SameAnswer => Check::SameAnswer { first: first.step },
+            _ => Check::Survive,
+        };
+        let write = self.probe("", call, answer);
+        let effect = match oracle {
+            Oracle::FreshAnswer => Check::TakesEffect { since, write },
+            _ => Check::Settled { since },
+        };
+        self.probe("after", &read, effect);
+        Proof::Decides
+    }
+}
+
+/// Whether the oracle is about the effect of a request, which its answer does not show.
+fn needs_reads(oracle: Oracle) -> bool {
+    matches!(
+        oracle,
+        Oracle::Once | Oracle::SameAnswer | Oracle::FreshAnswer | Oracle::Preserve
+    )
+}

@@ -1,0 +1,201 @@
+//! Facts that the user states, in the attribute or in the configuration. They beat inferred ones.
+
+mod attribute;
+mod params;
+mod types;
+
+use self::params::Stated;
+pub use self::types::Declarations;
+
+use adversarial_syntax::OperationAttribute;
+
+use crate::shape::{Shapes, Slot};
+use crate::web::path;
+use adversarial_model::config::OperationFacts;
+use adversarial_model::diagnostic::{Diagnostic, Location};
+use adversarial_model::operation::{
+    Blind, Fact, Operation, ParamKind, Probe, Route, Source, Transport,
+};
+use adversarial_model::text;
+use adversarial_source::file;
+use adversarial_source::program::{Code, Def};
+
+pub const ATTRIBUTE: &str = "adversarial_operation";
+
+/// Facts about one operation, and where they are stated.
+pub struct Declared {
+    pub facts: OperationFacts,
+    pub place: Place,
+}
+
+/// Where facts are stated. Finding a key's line takes a search, so it waits for a fault.
+pub enum Place {
+    Attribute(Location),
+    ConfigKey(String),
+}
+
+impl Place {
+    pub fn location(&self, code: &Code) -> Location {
+        match self {
+            Self::Attribute(location) => location.clone(),
+            Self::ConfigKey(key) => code.config.location_of(key),
+        }
+    }
+}
+
+impl Declared {
+    /// What a function's attribute says, and where the attribute plants a probe.
+    pub fn from_attribute<'a>(code: &Code<'a>, def: Def<'a>) -> Option<(Self, Probe)> {
+        let attribute = def
+            .attributes()
+            .find(|attribute| attribute.meta.name == ATTRIBUTE)?;
+        let start = def.file().offset_of(attribute.meta.text);
+        let parsed =
+            file::parse::<OperationAttribute>(attribute.meta.list).unwrap_or_else(|fault| {
+                let at = def
+                    .file()
+                    .location(def.file().offset_of(attribute.meta.list) + fault.offset);
+                code.report.add(
+                    Diagnostic::fatal("bad-fact", fault.message)
+                        .at(at)
+                        .help("docs/operations.md lists every fact"),
+                );
+                OperationAttribute::default()
+            });
+        // An operation whose body does not parse would otherwise look as sound as any.
+        let has_body = def.block().is_some();
+        let probe = match attribute.conditions[..] {
+            _ if !has_body || def.syn_signature().is_none_or(|it| it.constness.is_some()) => {
+                Probe::None
+            }
+            [] => Probe::Always,
+            ["test"] => Probe::UnitTests,
+            _ => Probe::None,
+        };
+        Some((
+            Self {
+                facts: attribute::operation_facts(parsed),
+                place: Place::Attribute(def.file().location(start)),
+            },
+            probe,
+        ))
+    }
+
+    /// Applies the facts that decide how the signature is read.
+    pub fn apply_identity(&self, code: &Code, operation: &mut Operation) {
+        if let Some(name) = &self.facts.name {
+            operation
+                .path
+                .truncate(operation.path.rfind("::").map_or(0, |at| at + 2));
+            operation.path += name;
+        }
+        match self
+            .facts
+            .route
+            .as_deref()
+            .map(adversarial_syntax::parse_route)
+        {
+            Some(Ok((method, path))) => {
+                operation.routes = vec![Route::new(method, path::normal(path))]
+            }
+            Some(Err(expected)) => code
+                .report
+                .add(Diagnostic::fatal("bad-fact", expected).at(self.place.location(code))),
+            None => {}
+        }
+    }
+
+    /// Applies the facts about the operation as a whole.
+    pub fn apply_facts(&self, operation: &mut Operation) {
+        let facts = self.facts.clone();
+        declare(&mut operation.mutates, facts.mutates);
+        declare(&mut operation.action, facts.action);
+        declare(&mut operation.idempotent, facts.idempotent);
+        declare(&mut operation.auth, facts.auth);
+        declare(&mut operation.role, facts.role);
+        operation.states.extend(facts.states);
+        operation.tags.extend(facts.tags);
+        operation.skip = facts.skip.or(operation.skip.take());
+    }
+
+    /// Applies the facts about params, adding those that the signature hides.
+    pub fn apply_params<'a>(
+        &self,
+        code: &Code<'a>,
+        within: Def<'a>,
+        operation: &Operation,
+        shapes: &mut Shapes<'_, 'a>,
+    ) {
+        let stated = Stated {
+            code,
+            within,
+            place: &self.place,
+        };
+        for (name, written) in self
+            .facts
+            .params
+            .iter()
+            .filter_map(|(name, facts)| Some((name, facts.ty.as_ref()?)))
+        {
+            let Ok(written) = file::parse::<syn::Type>(written) else {
+                stated.refuse(
+                    format!("`{written}` is not a type"),
+                    "write it as the operation's module would",
+                );
+                continue;
+            };
+            let unseen = shapes.params.iter().find(|it| {
+                matches!(
+                    it.kind,
+                    ParamKind::Unresolved(Blind::HandParsed | Blind::Handler)
+                )
+            });
+            let replaced = if shapes.has(name) {
+                name.clone()
+            } else {
+                unseen.map(|it| it.name.clone()).unwrap_or_default()
+            };
+            let old = shapes.remove(&replaced).filter(|old| old.name == *name);
+            let mut slot = Slot::named(name, hidden_source(operation, name));
+            if let Some(old) = old {
+                (slot.param.source, slot.param.wire) = (old.source, old.wire);
+            }
+            shapes.add(&code.type_of(&(&written).into(), within, &[]), slot);
+        }
+        for (name, facts) in &self.facts.params {
+            let parent = facts
+                .parent
+                .as_ref()
+                .filter(|parent| !parent.is_empty() && !shapes.has(parent));
+            let found = stated.apply(facts, name, &mut shapes.params) || facts.ty.is_some();
+            if let Some(missing) = if found { parent } else { Some(name) } {
+                let help =
+                    match text::nearest(missing, shapes.params.iter().map(|param| &param.name)) {
+                        Some(nearest) => format!(
+                            "did you mean `{nearest}`? An input that the signature hides needs `ty`"
+                        ),
+                        None => "an input that the signature hides needs `ty`".to_owned(),
+                    };
+                stated.refuse(
+                    format!("`{}` has no param `{missing}`", operation.name),
+                    &help,
+                );
+            }
+        }
+    }
+}
+
+fn hidden_source(operation: &Operation, name: &str) -> Source {
+    match operation.routes.first() {
+        Some(route) if route.placeholders().any(|placeholder| placeholder == name) => Source::Path,
+        Some(route) if matches!(&*route.method, "GET" | "HEAD") => Source::Query,
+        None if operation.transport == Transport::Call => Source::Argument,
+        _ => Source::Unknown,
+    }
+}
+
+fn declare<T>(fact: &mut Option<Fact<T>>, value: Option<T>) {
+    if let Some(value) = value {
+        *fact = Some(Fact::declared(value));
+    }
+}

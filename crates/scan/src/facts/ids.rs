@@ -1,0 +1,199 @@
+//! What an operation's ids say: whose objects they name, and which lies within which.
+
+use crate::words::Words;
+use adversarial_model::operation::{
+    Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds,
+};
+
+/// Ids with these words label a request or a setting. Only in a path do they name an object.
+const LABELS: [&str; 13] = [
+    "request",
+    "trace",
+    "span",
+    "correlation",
+    "idempotency",
+    "external",
+    "language",
+    "locale",
+    "country",
+    "currency",
+    "timezone",
+    "captcha",
+    "nonce",
+];
+
+/// Ids with these words name nothing that someone owns, even in a path.
+const NOT_OWNED: [&str; 5] = ["attr", "attribute", "token", "version", "code"];
+
+/// Beside one of these, `client_id` is OAuth's, and names a program.
+const OAUTH: [&str; 4] = [
+    "client_secret",
+    "grant_type",
+    "redirect_uri",
+    "response_type",
+];
+
+/// What other objects commonly lie within, outermost first.
+const CONTAINERS: [&str; 13] = [
+    "tenant",
+    "org",
+    "organization",
+    "organisation",
+    "workspace",
+    "account",
+    "team",
+    "project",
+    "repo",
+    "repository",
+    "board",
+    "thread",
+    "post",
+];
+
+/// Ids with these words name people, who lie within no project or post.
+const PEOPLE: [&str; 5] = ["user", "person", "author", "creator", "recipient"];
+
+pub fn infer(operation: &mut Operation) {
+    for param in &mut operation.params {
+        let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
+        if param.idempotency_key.is_none() && words.has(&["idempotency"]) {
+            param.idempotency_key = Some(Fact::inferred(true, "its name says `idempotency`"));
+        }
+    }
+    if let Some(key) = operation
+        .params
+        .iter()
+        .find(|param| holds(&param.idempotency_key))
+    {
+        let reason = format!("it takes the idempotency key `{}`", key.name);
+        operation
+            .idempotent
+            .get_or_insert(Fact::inferred(true, reason));
+    }
+    if operation
+        .auth
+        .as_ref()
+        .is_some_and(|auth| auth.value != Auth::None)
+    {
+        infer_tenants(&mut operation.params);
+    }
+    infer_parents(operation);
+}
+
+fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
+    if !matches!(param.kind, ParamKind::Identifier(_))
+        || param.shadowed
+        || holds(&param.idempotency_key)
+    {
+        return false;
+    }
+    let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
+    let is_label = || {
+        words.has(&LABELS)
+            || words.has(&["client"]) && siblings.iter().any(|it| OAUTH.contains(&it.field_name()))
+    };
+    match param.source {
+        Source::Header | Source::Cookie => false,
+        source => !words.has(&NOT_OWNED) && (source == Source::Path || !is_label()),
+    }
+}
+
+fn infer_tenants(params: &mut [Param]) {
+    for index in 0..params.len() {
+        let param = &params[index];
+        let item = params
+            .get(index + 1)
+            .filter(|next| next.name.strip_suffix("[]") == Some(&param.name));
+        let reason = match item {
+            _ if names_an_object(param, params) => "it is an id beside an authenticated caller",
+            Some(item)
+                if names_an_object(item, params)
+                    && item.tenant_scoped.as_ref().is_none_or(|it| it.value) =>
+            {
+                "it lists ids beside an authenticated caller"
+            }
+            _ => continue,
+        };
+        params[index]
+            .tenant_scoped
+            .get_or_insert(Fact::inferred(true, reason));
+    }
+}
+
+fn infer_parents(operation: &mut Operation) {
+    let is_top_id = |param: &Param| {
+        param.depth() == 0 && !param.is_item() && names_an_object(param, &operation.params)
+    };
+    let ids: Vec<usize> = (0..operation.params.len())
+        .filter(|&at| is_top_id(&operation.params[at]))
+        .collect();
+    let params = &operation.params;
+    let place_in_path = |&at: &usize| {
+        operation
+            .routes
+            .first()?
+            .placeholders()
+            .position(|it| Some(it) == params[at].wire_name())
+    };
+    let (mut in_path, elsewhere): (Vec<_>, Vec<_>) = ids
+        .iter()
+        .partition(|&&at| params[at].source == Source::Path);
+    in_path.sort_by_key(place_in_path);
+    let mut pairs: Vec<_> = in_path
+        .windows(2)
+        .map(|pair| (pair[0], pair[1], "comes before it in the path"))
+        .collect();
+    let rank = |at: usize| {
+        let words = Words::of(params[at].field_name());
+        let noun = words
+            .iter()
+            .rfind(|word| !matches!(*word, "id" | "uuid" | "slug" | "name"));
+        CONTAINERS
+            .iter()
+            .position(|container| Some(*container) == noun)
+    };
+    let is_thing = |at: usize| !Words::of(params[at].field_name()).has(&PEOPLE);
+    if holds(&operation.mutates) {
+        let container = ids
+            .iter()
+            .filter_map(|&at| Some((rank(at)?, at)))
+            .min()
+            .map(|(_, at)| at);
+        match (
+            container.filter(|it| elsewhere.contains(it)),
+            in_path.last(),
+        ) {
+            (Some(parent), Some(_)) if params[parent].source == Source::Query => {
+                let child = Some(in_path[0])
+                    .filter(|&it| rank(it).is_none_or(|own| Some(own) > rank(parent)));
+                pairs.extend(
+                    child.map(|child| (parent, child, "names what such objects lie within")),
+                );
+            }
+            (Some(parent), None) => {
+                let children = elsewhere.iter().filter(|&&at| at != parent && is_thing(at));
+                pairs.extend(
+                    children.map(|&child| (parent, child, "names what such objects lie within")),
+                );
+            }
+            (_, Some(&parent)) => {
+                let children = elsewhere.iter().filter(|&&at| {
+                    params[at].presence == Presence::Required && is_thing(at) && rank(at).is_none()
+                });
+                pairs.extend(
+                    children.map(|&child| {
+                        (parent, child, "is in the path, and this id is sent with it")
+                    }),
+                );
+            }
+            (None, None) => {}
+        }
+    }
+    for (parent, child, reason) in pairs {
+        let parent = operation.params[parent].name.clone();
+        let reason = format!("`{parent}` {reason}");
+        operation.params[child]
+            .parent
+            .get_or_insert(Fact::inferred(parent, reason));
+    }
+}

@@ -1,0 +1,306 @@
+//! From a function's arguments to its params and its caller.
+
+mod path;
+mod plain;
+
+use heck::ToSnakeCase;
+
+use super::facts::caller::Caller;
+use super::facts::request::{Extent, Usage};
+use super::shape::proto::Protos;
+use super::shape::{Shapes, Slot, rules};
+use super::web::extractor::{self, Extractors, Role};
+use super::web::frameworks::tonic;
+use super::web::{Convention, Handler};
+use adversarial_model::WHOLE_OPERATION;
+use adversarial_model::operation::{Blind, Operation, ParamKind, Presence, Route, Source, Step};
+use adversarial_source::file::syntax::{Argument, Signature};
+use adversarial_source::program::{Def, Type};
+
+/// Reads the arguments of one handler.
+pub struct Inputs<'r, 'c, 'a> {
+    extractors: &'r Extractors<'c, 'a>,
+    handler: &'r Handler<'a>,
+    operation: &'r mut Operation,
+    shapes: Shapes<'c, 'a>,
+    /// That of the argument being read.
+    position: usize,
+    /// For each variable of the signature, the param that it holds. A whole struct has no name.
+    variables: Vec<(String, String)>,
+}
+
+impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
+    pub fn read<'p>(
+        extractors: &'r Extractors<'c, 'a>,
+        protos: impl Fn() -> &'p Protos,
+        handler: &'r Handler<'a>,
+        operation: &'r mut Operation,
+    ) -> (Shapes<'c, 'a>, Vec<(String, String)>) {
+        let shapes = Shapes::new(extractors.code, extractors.declarations);
+        let mut inputs = Self {
+            extractors,
+            handler,
+            operation,
+            shapes,
+            position: 0,
+            variables: Vec::new(),
+        };
+        match handler
+            .inline
+            .as_ref()
+            .map_or(handler.def.signature(), |inline| inline.signature.as_ref())
+        {
+            Some(signature) if handler.convention == Convention::Grpc => {
+                inputs.message(signature, protos)
+            }
+            Some(signature) => signature
+                .arguments
+                .iter()
+                .enumerate()
+                .for_each(|it| inputs.argument(signature, it)),
+            None => inputs.shapes.emit_blind(WHOLE_OPERATION, Blind::Handler),
+        }
+        inputs.unread_placeholders();
+        (inputs.shapes, inputs.variables)
+    }
+
+    fn def(&self) -> Def<'a> {
+        self.handler.def
+    }
+
+    fn message<'p>(&mut self, signature: &Signature, protos: impl Fn() -> &'p Protos) {
+        let def = self.def();
+        let Some(message) = tonic::message(self.extractors.code, def) else {
+            return;
+        };
+        let slot = Slot::whole("request", Source::Message);
+        let is_in_sight = matches!(message, Type::Local(..) | Type::Tuple(_));
+        let service = self
+            .extractors
+            .code
+            .original_name(def.module, def.owner().map_or("", Def::trait_name));
+        let method = (!is_in_sight || self.operation.routes.is_empty())
+            .then(|| protos().method(service, def.name(), &def.file().path));
+        if let Some(method) = method
+            .flatten()
+            .filter(|_| self.operation.routes.is_empty())
+        {
+            self.operation.routes.push(Route::new("POST", &method.path));
+        }
+        match method.flatten().filter(|_| !is_in_sight) {
+            Some(method) => self.shapes.add_request(protos(), method, slot),
+            None => self.shapes.add(&message, slot),
+        }
+        self.whole("request", &signature.arguments[0], Extent::Headers);
+        self.variables.extend(
+            signature.arguments[0]
+                .bindings
+                .first()
+                .map(|name| (name.clone(), String::new())),
+        );
+    }
+
+    fn argument(&mut self, signature: &'r Signature, (position, argument): (usize, &Argument)) {
+        self.position = position;
+        let name = match &argument.bindings[..] {
+            [only] if only != "_" => only.trim_start_matches('_').to_owned(),
+            _ => format!("arg{position}"),
+        };
+        let Some(written) = &argument.ty else {
+            if argument.bindings != ["_"] {
+                self.shapes.emit_blind(&name, Blind::Closure);
+            }
+            return;
+        };
+
+        let code = self.extractors.code;
+        let generics: Vec<_> = signature
+            .generics
+            .iter()
+            .map(|(name, _)| (name.as_str(), Type::unknown(name)))
+            .collect();
+        let ty = code.type_of(written, self.def(), &generics);
+        let first = self.shapes.params.len();
+        let (handler, taken) = (self.handler, self.shapes.begin_argument());
+        match &handler.convention {
+            Convention::Call => self.plain(&name, argument, &ty),
+            Convention::Rocket { query, data } => {
+                self.rocket(&name, argument, &ty, query, data.as_deref())
+            }
+            _ => self.extracted(&name, argument, &ty),
+        }
+        self.shapes.end_argument(&name, first, taken);
+        if self
+            .shapes
+            .params
+            .get(first)
+            .is_some_and(|param| param.name == name)
+        {
+            rules::apply(
+                code,
+                handler.def,
+                &argument.attributes,
+                &mut self.shapes.params[first..],
+            );
+        }
+        for variable in &argument.bindings {
+            let is_param = self.shapes.params[first..]
+                .iter()
+                .any(|param| param.name == *variable);
+            if first < self.shapes.params.len() && (is_param || argument.bindings.len() == 1) {
+                self.variables.push((
+                    variable.clone(),
+                    if is_param {
+                        variable.clone()
+                    } else {
+                        String::new()
+                    },
+                ));
+            }
+        }
+    }
+
+    fn rocket(
+        &mut self,
+        name: &str,
+        argument: &Argument,
+        ty: &Type<'a>,
+        query: &[String],
+        data: Option<&str>,
+    ) {
+        let binding = argument.bindings.first().map_or(name, String::as_str);
+        if self
+            .placeholders()
+            .iter()
+            .any(|placeholder| placeholder == binding)
+        {
+            let mut slot = Slot::named(name, Source::Path);
+            slot.param.wire = vec![Step::Field(binding.into())];
+            self.shapes.add(ty, slot);
+        } else if query.iter().any(|key| key == binding) {
+            self.shapes.add(ty, Slot::named(name, Source::Query));
+        } else if query
+            .iter()
+            .any(|key| key.strip_suffix("..") == Some(binding))
+        {
+            self.shapes.add(ty, Slot::whole(name, Source::Query));
+        } else if data == Some(binding) {
+            self.extracted(name, argument, ty);
+        } else if let Some(role) = self.extractors.role(ty).or_else(|| extractor::by_name(ty)) {
+            self.role(name, argument, role, Presence::Required);
+        }
+    }
+
+    fn extracted(&mut self, name: &str, argument: &Argument, ty: &Type<'a>) {
+        let plain = self.extractors.code.unalias(ty);
+        let optional = plain
+            .arguments()
+            .first()
+            .filter(|_| plain.is_standard("Option"));
+        let role = self
+            .extractors
+            .role(ty)
+            .or_else(|| match (optional, &plain) {
+                (_, Type::Slice(..)) => Some(Role::Raw(Source::Body)),
+                _ if plain.is_standard("Vec") => Some(Role::Raw(Source::Body)),
+                _ if plain.is_standard("String") || plain.is_standard("str") => {
+                    Some(Role::Input(Source::Body, plain.clone()))
+                }
+                (Some(inner), _) => Some(Role::Optional(extractor::by_name(inner)?.into())),
+                (None, _) => extractor::by_name(ty).or_else(|| extractor::by_name(&plain)),
+            });
+        match role {
+            Some(role) => self.role(name, argument, role, Presence::Required),
+            None => self
+                .shapes
+                .emit_blind(name, Blind::Type(optional.unwrap_or(&plain).name().into())),
+        }
+    }
+
+    fn role(&mut self, name: &str, argument: &Argument, role: Role<'a>, presence: Presence) {
+        match role {
+            Role::Plumbing => {}
+            Role::Optional(role) => self.role(name, argument, *role, Presence::Optional),
+            Role::Several(roles) => roles
+                .into_iter()
+                .for_each(|(name, role)| self.role(&name, argument, role, presence)),
+            Role::Caller(caller) => Caller {
+                optional: caller.optional || presence == Presence::Optional,
+                ..caller
+            }
+            .note(self.operation),
+            Role::Header(key) => self.header(&key, presence),
+            Role::Whole(extent) => self.whole(name, argument, extent),
+            Role::Raw(Source::Query | Source::Form) => {
+                self.shapes.emit_blind(name, Blind::HandParsed)
+            }
+            Role::Raw(source) => self
+                .shapes
+                .emit(Slot::whole(name, source), ParamKind::Bytes),
+            Role::Input(source, ty)
+                if self.handler.convention == Convention::NamedExtractors
+                    && matches!(
+                        source,
+                        Source::Path | Source::Query | Source::Header | Source::Cookie
+                    ) =>
+            {
+                let mut slot = Slot::named(name, source);
+                for option in argument.attributes.arguments(&["oai"]) {
+                    match (option.name, option.string()) {
+                        ("name", Some(key)) => slot.param.wire = vec![Step::Field(key.into())],
+                        ("default", _) => slot.param.presence = Presence::Defaulted,
+                        _ => {}
+                    }
+                }
+                self.shapes.add(&ty, slot);
+            }
+            Role::Input(Source::Path, ty) => self.path(name, argument, &ty),
+            Role::Input(source, ty) => {
+                let is_form =
+                    source == Source::Json && self.handler.convention == Convention::FormBody;
+                let mut slot = Slot::whole(name, if is_form { Source::Form } else { source });
+                // An optional body is there whole or not at all. A query's keys go one by one.
+                slot.param.presence = if source == Source::Query {
+                    presence
+                } else {
+                    Presence::Required
+                };
+                self.shapes.add(&ty, slot);
+            }
+        }
+    }
+
+    fn whole(&mut self, name: &str, argument: &Argument, extent: Extent) {
+        let usage = match self.handler.inline {
+            None => self
+                .extractors
+                .requests
+                .usage(self.def(), self.position, extent),
+            Some(_) => Usage {
+                hand_parsed: extent == Extent::Request
+                    && argument.bindings.iter().any(|it| !it.starts_with('_')),
+                ..Usage::default()
+            },
+        };
+        usage
+            .callers
+            .into_iter()
+            .for_each(|caller| caller.note(self.operation));
+        for key in usage.headers {
+            self.role(name, argument, extractor::header(&key), Presence::Optional);
+        }
+        if usage.hand_parsed {
+            self.shapes.emit_blind(name, Blind::HandParsed);
+        }
+    }
+
+    fn header(&mut self, key: &str, presence: Presence) {
+        let mut slot = Slot::named(
+            &key.trim_start_matches("x-").to_snake_case(),
+            Source::Header,
+        );
+        slot.param.wire = vec![Step::Field(key.into())];
+        slot.param.presence = presence;
+        self.shapes.add(&Type::standard("String"), slot);
+    }
+}

@@ -1,0 +1,118 @@
+//! The scan: from a workspace's source to its operations and markers. It compiles nothing.
+
+mod facts;
+mod files;
+mod inputs;
+pub mod marker;
+mod markers;
+mod operations;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod web;
+mod words;
+
+use std::path::PathBuf;
+
+use self::files::Files;
+use crate::marker::{Marker, Test};
+use adversarial_model::config::Config;
+use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::operation::Operation;
+use adversarial_source::program::{Code, Program};
+use adversarial_source::workspace::{TargetId, Workspace};
+
+/// What the scan found, in an order that does not depend on timing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scan {
+    /// By path, with their names already shortened.
+    pub operations: Vec<Operation>,
+    /// Every marker, also those that claim nothing.
+    pub markers: Vec<Marker>,
+    /// The targets that run our harness under `cargo test --workspace`.
+    pub harnesses: Vec<HarnessTarget>,
+    /// Every test that will run, marked or not. Filled only with [`Options::list_tests`].
+    pub tests: Vec<Test>,
+    /// Folders outside `[claims] paths` that hold tests in other languages.
+    pub foreign_test_folders: Vec<String>,
+    /// What could not be read, and facts that name nothing.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A `harness = false` target whose `main` calls `.run()` on `adversarial_runtime::Harness`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HarnessTarget {
+    /// What selects it.
+    pub id: TargetId,
+    /// The file that holds its `main`.
+    pub root: PathBuf,
+    /// Whether `main` also calls `.fixture(..)` on it, so that the plan's trials run.
+    pub registers_fixture: bool,
+}
+
+/// What to find beyond operations and markers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Fill [`Scan::tests`].
+    pub list_tests: bool,
+}
+
+/// Enough for syn, in a debug build, at the deepest nesting that we let it see.
+pub const STACK_SIZE: usize = 48 << 20;
+
+/// More threads gain nothing on a job this short, and each reserves a stack.
+const THREAD_LIMIT: usize = 8;
+
+/// Scans the workspace. What cannot be read becomes a diagnostic, and the rest goes on.
+pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
+    on_large_stacks(|| {
+        let (files, program) = rayon::join(
+            || Files::walk(workspace, config),
+            || Program::load(workspace, config),
+        );
+        let scan = scan_program(&program, &files, options);
+        // Nobody needs to wait while the sources are freed.
+        let modules = program.modules;
+        rayon::spawn(|| drop(modules));
+        scan
+    })
+}
+
+/// Refuses Rust text that syn could not parse within [`STACK_SIZE`].
+pub fn check_nesting(text: &str, file: &str) -> Result<(), Diagnostic> {
+    adversarial_source::file::nesting::check(text).map_err(|fault| fault.in_text(text, file.into()))
+}
+
+fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(THREAD_LIMIT);
+    // Threads of our own also take with them the text that proc-macro2 keeps for its spans.
+    match rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_SIZE)
+        .build()
+    {
+        Ok(pool) => pool.install(scan),
+        Err(error) => {
+            let fault = Diagnostic::fatal("threads", format!("cannot start the scan: {error}"));
+            Scan {
+                diagnostics: vec![fault],
+                ..Scan::default()
+            }
+        }
+    }
+}
+
+fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
+    let code = Code::new(program, web::frameworks::exports);
+    let (operations, tests) = rayon::join(
+        || operations::scan(&code, files),
+        || markers::scan(&code, files, options),
+    );
+    Scan {
+        operations,
+        diagnostics: program.report.take(),
+        ..tests
+    }
+}

@@ -1,0 +1,289 @@
+//! From a type to the params that it holds.
+
+mod data;
+pub mod known;
+pub mod proto;
+pub mod rules;
+mod slot;
+mod wire;
+
+use rustc_hash::FxHashSet;
+
+use self::known::Known;
+use self::rules::End;
+pub use self::slot::Slot;
+use super::facts::declared::Declarations;
+use adversarial_model::operation::{
+    Blind, Bound, Collection, Number, Numeric, Param, ParamKind, Presence, Source, Step, TextFormat,
+};
+use adversarial_source::program::{Code, Def, Type};
+
+/// How many types may wrap one another, named or not, before the rest is cut.
+const NESTING_LIMIT: usize = 48;
+
+/// How many types the inputs of one operation may spell out.
+pub const EXPANSION_LIMIT: usize = 50_000;
+
+/// Gathers the params of one operation.
+pub struct Shapes<'c, 'a> {
+    code: &'c Code<'a>,
+    declarations: &'c Declarations<'a>,
+    pub params: Vec<Param>,
+    names: FxHashSet<String>,
+    /// The structs and enums on the way to the current value.
+    trail: Vec<Def<'a>>,
+    nesting: usize,
+    steps: usize,
+}
+
+impl<'c, 'a> Shapes<'c, 'a> {
+    pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
+        let (params, names, trail) = Default::default();
+        Self {
+            code,
+            declarations,
+            params,
+            names,
+            trail,
+            nesting: 0,
+            steps: 0,
+        }
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.steps > EXPANSION_LIMIT
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    /// Takes out a param and all that lies within it.
+    pub fn remove(&mut self, name: &str) -> Option<Param> {
+        let own = self.params.iter().find(|param| param.name == name).cloned();
+        let is_within = |other: &str| {
+            other
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        self.params.retain(|param| !is_within(&param.name));
+        self.names.retain(|other| !is_within(other));
+        own
+    }
+
+    /// Sets aside the names that are taken, for [`Self::end_argument`].
+    pub fn begin_argument(&mut self) -> FxHashSet<String> {
+        std::mem::take(&mut self.names)
+    }
+
+    /// Puts `label.` before those of an argument's params whose names were taken.
+    pub fn end_argument(&mut self, label: &str, first: usize, taken: FxHashSet<String>) {
+        let top = |name: &str| name.split(['.', '[']).next().unwrap_or_default().to_owned();
+        self.names = taken;
+        for param in &mut self.params[first..] {
+            if self.names.contains(&top(&param.name)) {
+                param.name = format!("{label}.{}", param.name);
+                param.shadowed |= self.names.contains(&param.name);
+            }
+        }
+        self.names
+            .extend(self.params[first..].iter().map(|param| param.name.clone()));
+    }
+
+    /// Adds the params that a value of this type holds.
+    pub fn add(&mut self, ty: &Type<'a>, slot: Slot) {
+        self.steps += 1;
+        if self.is_past_limit() {
+            return;
+        }
+        if self.nesting == NESTING_LIMIT {
+            return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
+        }
+        let first = self.params.len();
+        let prefix = slot.prefix();
+        let name = slot.param.name.clone();
+        let declared = self.declarations.of_type(ty);
+        self.nesting += 1;
+        match declared.and_then(|(_, facts)| facts.kind) {
+            Some(_) => self.emit(slot.typed(ty), ParamKind::Any),
+            None => self.add_undeclared(ty, slot.typed(ty)),
+        }
+        self.nesting -= 1;
+        if let Some(declared) = declared {
+            self.declarations.apply_to_type(
+                self.code,
+                ty,
+                declared,
+                &name,
+                &prefix,
+                &mut self.params[first..],
+            );
+        }
+    }
+
+    fn add_undeclared(&mut self, ty: &Type<'a>, slot: Slot) {
+        match ty {
+            Type::Local(def, arguments) => match self.code.open_alias(ty) {
+                Some(target) => self.add(&target, slot),
+                None => self.add_data(*def, arguments, slot),
+            },
+            Type::Slice(item, length) => {
+                self.add_collection(
+                    length.map_or(Collection::List, Collection::Array),
+                    item,
+                    slot,
+                );
+            }
+            Type::Tuple(types) => self.add_tuple(types, slot),
+            Type::Outside(..) | Type::Unknown(..) => {
+                match ty
+                    .outside()
+                    .and_then(|(package, name)| known::lookup(package, name))
+                {
+                    Some(known) => self.add_known(known, ty, slot),
+                    None if ty.outside() == Some(("dropshot", "PaginationParams")) => {
+                        self.add_pagination(ty, slot)
+                    }
+                    None => self.emit(slot, ParamKind::Unresolved(Blind::Type(ty.name().into()))),
+                }
+            }
+        }
+    }
+
+    fn add_known(&mut self, known: Known, ty: &Type<'a>, mut slot: Slot) {
+        let argument = |index: usize| {
+            ty.arguments()
+                .get(index)
+                .cloned()
+                .unwrap_or_else(|| Type::unknown(ty.name()))
+        };
+        match known {
+            Known::Plain(kind) => self.emit(slot, kind),
+            Known::Nothing => {}
+            Known::Wrapper => self.add(&argument(0), slot),
+            Known::Secret => self.add(
+                &argument(0),
+                Slot {
+                    format: Some(TextFormat::Secret),
+                    ..slot
+                },
+            ),
+            Known::Optional => {
+                slot.param.presence = Presence::Optional;
+                self.add(&argument(0), slot);
+            }
+            Known::Collection(Collection::Map) => {
+                self.add_collection(Collection::Map, &argument(1), slot)
+            }
+            Known::Collection(collection) => self.add_collection(collection, &argument(0), slot),
+            Known::NonZero(numeric) => {
+                let numeric = numeric
+                    .or_else(|| known::integer(argument(0).name()))
+                    .unwrap_or(Numeric::I64);
+                if matches!(numeric, Numeric::Integer { signed: false, .. }) {
+                    let one = Bound {
+                        by_type: true,
+                        ..Number::Integer(1).into()
+                    };
+                    rules::tighten(
+                        &mut slot.param,
+                        End::Min,
+                        one,
+                        format!("its type is `{}`", ty.name()),
+                    );
+                }
+                self.emit(slot, ParamKind::Number(numeric));
+            }
+        }
+    }
+
+    fn add_collection(&mut self, collection: Collection, item: &Type<'a>, slot: Slot) {
+        if item.is_standard("u8") && collection == Collection::List {
+            return self.emit(slot, ParamKind::Bytes);
+        }
+        let item_slot = slot.item();
+        self.emit(slot, ParamKind::Collection(collection));
+        self.add(item, item_slot);
+    }
+
+    fn add_tuple(&mut self, types: &[Type<'a>], slot: Slot) {
+        if types.is_empty() {
+            return;
+        }
+        if !slot.has_room() {
+            return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
+        }
+        self.emit_container(&slot);
+        for (position, ty) in types.iter().enumerate() {
+            self.add(
+                ty,
+                slot.inner(
+                    &format!("{}{position}", slot.prefix()),
+                    Step::Position(position),
+                ),
+            );
+        }
+    }
+
+    /// dropshot's `PaginationParams<Scan, Page>` is the scan's fields, a token and a limit.
+    fn add_pagination(&mut self, ty: &Type<'a>, slot: Slot) {
+        for (name, field_type) in [("limit", "NonZeroU32"), ("page_token", "String")] {
+            let mut field = slot.field(name, name);
+            field.param.presence = Presence::Optional;
+            field.param.declared_as = Some(format!("dropshot::PaginationParams::{name}").into());
+            self.add(&Type::standard(field_type), field);
+        }
+        if let Some(scan) = ty.arguments().first() {
+            self.add(scan, slot);
+        }
+    }
+
+    fn emit_container(&mut self, slot: &Slot) {
+        if slot.transparent.is_none() {
+            self.emit(slot.clone(), ParamKind::Object);
+        }
+    }
+
+    /// Adds an input that cannot be seen into, wherever it comes from.
+    pub fn emit_blind(&mut self, name: &str, why: Blind) {
+        let shadowed = !self.names.insert(name.to_owned());
+        let param = Slot::whole(name, Source::Unknown).param;
+        self.params.push(Param {
+            kind: ParamKind::Unresolved(why),
+            type_name: "unknown".into(),
+            shadowed,
+            ..param
+        });
+    }
+
+    /// Adds one param, as an id where its type or its name says so.
+    pub fn emit(&mut self, slot: Slot, kind: ParamKind) {
+        let kind = match (kind, slot.format) {
+            (ParamKind::String(None), format) => ParamKind::String(format),
+            (kind, _) => kind,
+        };
+        let kind = slot
+            .as_identifier(&kind)
+            .map_or(kind, ParamKind::Identifier);
+        let shadowed = !self.names.insert(slot.param.name.clone());
+        let mut param = Param {
+            kind,
+            shadowed,
+            ..slot.param
+        };
+        if param.type_name.is_empty() {
+            param.type_name = param.kind.name().into();
+        }
+        // A shadowed param is only kept so that a valid request can be built for its variant.
+        if !shadowed || param.presence == Presence::Required || !is_leaf(&param.kind) {
+            self.params.push(param);
+        }
+    }
+}
+
+fn is_leaf(kind: &ParamKind) -> bool {
+    !matches!(
+        kind,
+        ParamKind::Object | ParamKind::Collection(_) | ParamKind::Enum { .. }
+    )
+}

@@ -1,0 +1,131 @@
+//! A value's name and place, on the way down through a type.
+
+use crate::words::Words;
+use adversarial_model::operation::{
+    Blind, Fact, IdForm, Numeric, Param, ParamKind, Source, Step, TextFormat,
+};
+use adversarial_source::program::Type;
+
+/// How many named fields deep structs and enums are followed.
+const FIELD_DEPTH: usize = 3;
+
+/// Words of a path's placeholder that is a plain value, and picks no object.
+const PATH_VALUES: [&str; 31] = [
+    "path", "file", "filename", "rest", "tail", "p", "url", "page", "limit", "offset", "count",
+    "size", "year", "month", "day", "query", "q", "term", "search", "text", "message", "format",
+    "ext", "lang", "locale", "type", "kind", "action", "amount", "width", "height",
+];
+
+/// A value whose type is still to be looked at.
+#[derive(Clone)]
+pub struct Slot {
+    /// All that is known so far.
+    pub param: Param,
+    /// Set where a struct gives no param of its own: what its fields' names start with.
+    pub transparent: Option<String>,
+    /// Why it is an id, if a type on the way said so.
+    pub(super) id_reason: Option<String>,
+    pub(super) format: Option<TextFormat>,
+}
+
+impl Slot {
+    /// A value that has a name of its own in its part of the request.
+    pub fn named(name: &str, source: Source) -> Self {
+        let param = Param {
+            source,
+            type_name: "".into(),
+            ..Param::new(name, ParamKind::Any)
+        };
+        Self {
+            param,
+            transparent: None,
+            id_reason: None,
+            format: None,
+        }
+    }
+
+    /// A whole part of the request. It goes by `label` only if it has no fields.
+    pub fn whole(label: &str, source: Source) -> Self {
+        let mut slot = Self::named(label, source);
+        slot.param.wire.clear();
+        Self {
+            transparent: Some(String::new()),
+            ..slot
+        }
+    }
+
+    pub(super) fn prefix(&self) -> String {
+        self.transparent
+            .clone()
+            .unwrap_or_else(|| format!("{}.", self.param.name))
+    }
+
+    /// Whether its fields lie within the depth limit.
+    pub(super) fn has_room(&self) -> bool {
+        self.prefix().matches('.').count() < FIELD_DEPTH
+    }
+
+    pub(super) fn inner(&self, name: &str, step: Step) -> Self {
+        let mut inner = Self::named(name, self.param.source);
+        inner.param.wire = [&self.param.wire[..], &[step]].concat();
+        inner.param.skip = self.param.skip.clone();
+        inner
+    }
+
+    pub(super) fn field(&self, rust_name: &str, wire_name: &str) -> Self {
+        self.inner(&(self.prefix() + rust_name), Step::Field(wire_name.into()))
+    }
+
+    pub(super) fn item(&self) -> Self {
+        let mut item = self.inner(&format!("{}[]", self.param.name), Step::Item);
+        item.param.declared_as = self
+            .param
+            .declared_as
+            .as_ref()
+            .map(|field| format!("{field}[]").into());
+        item.transparent = Some(format!("{}.", item.param.name));
+        item
+    }
+
+    /// Notes what the name of a type on the way says.
+    pub(super) fn typed(mut self, ty: &Type) -> Self {
+        let name = ty.name();
+        if self.param.type_name.is_empty() && !matches!(name, "Option" | "Box" | "Arc") {
+            self.param.type_name = name.into();
+        }
+        if self.id_reason.is_none()
+            && ["Id", "ID", "Uuid", "Ulid", "Slug"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        {
+            self.id_reason = Some(format!("its type is `{name}`"));
+        }
+        self
+    }
+
+    pub(super) fn as_identifier(&self, kind: &ParamKind) -> Option<Fact<IdForm>> {
+        let form = match kind {
+            ParamKind::String(None) => IdForm::Text,
+            ParamKind::String(Some(TextFormat::Parsed)) => IdForm::Opaque,
+            ParamKind::Number(numeric @ Numeric::Integer { .. }) => IdForm::Number(*numeric),
+            ParamKind::Unresolved(Blind::Type(name)) if name.ends_with("Uuid") => IdForm::Uuid,
+            ParamKind::Unresolved(Blind::Type(_)) => IdForm::Opaque,
+            _ => return None,
+        };
+        let words = Words::of(self.param.field_name());
+        let reason = match &self.id_reason {
+            Some(reason) => reason.clone(),
+            None if words.names_an_id() || (self.param.is_item() && words.names_ids()) => {
+                format!("its name ends in `{}`", words.last())
+            }
+            None if self.param.source == Source::Path
+                && !words.has(&PATH_VALUES)
+                && !matches!(kind, ParamKind::Unresolved(_)) =>
+            {
+                "it picks an object in the path".to_owned()
+            }
+            None => return None,
+        };
+        Some(Fact::inferred(form, reason))
+    }
+}

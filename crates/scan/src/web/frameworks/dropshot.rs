@@ -1,0 +1,46 @@
+//! dropshot, whose attributes state the whole path, on functions and on a trait's methods.
+
+use super::{Framework, Gives};
+use crate::web::{Convention, Handler, path};
+use adversarial_model::operation::{Route, Source};
+use adversarial_source::program::{Code, Def};
+
+pub static DROPSHOT: Framework = Framework {
+    name: "dropshot",
+    packages: &["dropshot"],
+    has_routers: false,
+    extractors: &[
+        (&["Path"], Gives::Input(Source::Path)),
+        (&["Query"], Gives::Input(Source::Query)),
+        (&["TypedBody"], Gives::Input(Source::Json)),
+        (&["Header"], Gives::Input(Source::Header)),
+        (&["UntypedBody", "StreamingBody"], Gives::Raw(Source::Body)),
+        (&["MultipartBody"], Gives::Raw(Source::Multipart)),
+        (&["RawRequest"], Gives::Request),
+        (&["RequestContext"], Gives::Headers),
+    ],
+    declared,
+};
+
+/// `#[endpoint { method = GET, path = "/a" }]` or `#[channel { path = "/a" }]`
+fn declared<'a>(_: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
+    let meta = def
+        .attribute("endpoint")
+        .or_else(|| def.attribute("channel"))?;
+    let method = meta.get("method").map_or("GET", |method| method.value);
+    let route = Route::new(method, path::normal(&meta.get("path")?.string()?));
+    let is_form = meta
+        .get("content_type")
+        .is_some_and(|it| it.value.contains("form-urlencoded"));
+    let convention = if is_form {
+        Convention::FormBody
+    } else {
+        Convention::Extractors
+    };
+    Some(Handler::new(
+        def,
+        vec![route],
+        "its route attribute",
+        convention,
+    ))
+}

@@ -1,0 +1,220 @@
+//! What is particular to each web framework: its extractors, and its route attributes.
+
+mod actix;
+mod axum;
+mod dropshot;
+mod poem;
+mod rocket;
+pub mod tonic;
+
+pub use self::axum::typed_path;
+use super::{Handler, path};
+use crate::shape::known;
+use crate::words::Words;
+use adversarial_model::operation::{Route, Source};
+use adversarial_source::file::attribute::Meta;
+use adversarial_source::program::{Code, Constant, Def};
+use adversarial_source::workspace::Workspace;
+
+pub const METHODS: [&str; 8] = [
+    "get", "post", "put", "patch", "delete", "head", "options", "trace",
+];
+
+/// Rocket comes before actix-web, since both have a `#[get]` and only Rocket's is particular.
+pub static ALL: [&Framework; 6] = [
+    &rocket::ROCKET,
+    &actix::ACTIX,
+    &axum::AXUM,
+    &poem::POEM,
+    &dropshot::DROPSHOT,
+    &tonic::TONIC,
+];
+
+pub struct Framework {
+    pub name: &'static str,
+    /// How the names of its packages start, with `_` for `-`.
+    packages: &'static [&'static str],
+    /// Whether its routes are put together by code.
+    pub has_routers: bool,
+    /// Its other types are plumbing.
+    extractors: &'static [(&'static [&'static str], Gives)],
+    /// The handler that a function is by its own attributes, or by its impl.
+    pub declared: for<'a> fn(&Code<'a>, Def<'a>) -> Option<Handler<'a>>,
+}
+
+/// What an extractor gives a handler.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gives {
+    /// Its first type argument, from this part of the request.
+    Input(Source),
+    /// This part of the request, unparsed.
+    Raw(Source),
+    Request,
+    Headers,
+    /// The header that its type argument names.
+    TypedHeader,
+    /// What its first type argument gives, since that is an extractor too.
+    Inner,
+    /// What any one of its type arguments gives.
+    Either,
+    /// What middleware put there, which may be the caller.
+    Shared,
+    Caller,
+    /// Cookies, which may hold the caller's credentials.
+    Session,
+    Plumbing,
+}
+
+/// Types that every framework takes from `http`, `bytes` and `std`.
+const COMMON: &[(&[&str], Gives)] = &[
+    (&["Request", "Parts"], Gives::Request),
+    (&["HeaderMap"], Gives::Headers),
+    (
+        &["Bytes", "BytesMut", "Body", "Incoming"],
+        Gives::Raw(Source::Body),
+    ),
+    (
+        &[
+            "Method",
+            "Uri",
+            "Version",
+            "Extensions",
+            "SocketAddr",
+            "IpAddr",
+        ],
+        Gives::Plumbing,
+    ),
+];
+
+impl Framework {
+    fn owns(&self, package: &str) -> bool {
+        let is_part = |start: &&str| {
+            package
+                .strip_prefix(start)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '-']))
+        };
+        self.packages.iter().any(is_part)
+    }
+}
+
+/// What a type of an outside package gives as an extractor, if it is listed as one.
+pub fn gives(package: &str, name: &str) -> Option<Gives> {
+    let framework = ALL.iter().find(|framework| framework.owns(package));
+    let is_common = framework.is_some() || matches!(package, "http" | "hyper" | "bytes" | "std");
+    let own = framework.map_or(&[][..], |framework| framework.extractors);
+    let mut rows = own.iter().chain(COMMON.iter().filter(|_| is_common));
+    rows.find(|(names, _)| names.contains(&name))
+        .map(|&(_, gives)| gives)
+}
+
+pub fn is_framework(package: &str) -> bool {
+    ALL.iter().any(|framework| framework.owns(package))
+}
+
+/// Whether a glob import from an outside package can be taken to bring in this name.
+pub fn exports(package: &str, name: &str) -> bool {
+    let builds_routes = || {
+        METHODS.contains(&name)
+            || ["any", "on", "to", "scope", "resource", "web", "routing"].contains(&name)
+    };
+    let has_own_types = || {
+        let shape = known::lookup(package, name);
+        let by_name_alone = known::lookup("", name).is_some();
+        let is_home = [
+            "std",
+            "chrono",
+            "time",
+            "jiff",
+            "uuid",
+            "url",
+            "rust_decimal",
+            "serde_json",
+            "bytes",
+            "secrecy",
+        ]
+        .contains(&package);
+        shape.is_some() && (is_home || !by_name_alone)
+    };
+    is_framework(package) && (gives(package, name).is_some() || builds_routes()) || has_own_types()
+}
+
+/// By package: the frameworks that it depends on, also through other members.
+pub fn in_use(workspace: &Workspace) -> Vec<Vec<&'static Framework>> {
+    let mut dependents = vec![Vec::new(); workspace.packages.len()];
+    let dependencies = || {
+        let packages = workspace.packages.iter().enumerate();
+        packages.flat_map(|(index, it)| {
+            it.dependencies
+                .iter()
+                .filter(|it| !it.development)
+                .map(move |it| (index, it))
+        })
+    };
+    for (index, dependency) in dependencies() {
+        workspace
+            .member(dependency)
+            .into_iter()
+            .for_each(|member| dependents[member].push(index));
+    }
+    let mut used = vec![Vec::<&Framework>::new(); workspace.packages.len()];
+    for framework in ALL {
+        let direct = dependencies().filter(|(_, it)| framework.owns(&it.package.replace('-', "_")));
+        let mut pending: Vec<_> = direct.map(|(index, _)| index).collect();
+        while let Some(index) = pending.pop() {
+            if used[index]
+                .last()
+                .is_none_or(|last| last.name != framework.name)
+            {
+                used[index].push(framework);
+                pending.extend(&dependents[index]);
+            }
+        }
+    }
+    used
+}
+
+/// The route of an attribute that `[attributes] route` names.
+pub fn own_attribute(meta: Meta) -> Route {
+    let path = meta
+        .arguments()
+        .filter_map(|it| it.string())
+        .find(|it| it.is_empty() || it.starts_with('/'));
+    let words = Words::of(&format!(
+        "{} {}",
+        meta.name,
+        meta.arguments()
+            .filter(|it| it.string().is_none_or(|it| !it.contains('/')))
+            .map(|it| it.text)
+            .collect::<Vec<_>>()
+            .join(" ")
+    ));
+    unmounted(
+        words.find(&METHODS).unwrap_or(Route::ANY_METHOD),
+        &path.unwrap_or_default(),
+    )
+}
+
+/// A route that an attribute states, before anything is known of where it is mounted.
+fn unmounted(method: &str, path: &str) -> Route {
+    Route {
+        unknown_prefix: true,
+        ..Route::new(method.to_uppercase(), path::normal(path))
+    }
+}
+
+/// The path in `#[get("/path")]`, or in `#[get(PATH)]`.
+fn text_of<'a>(code: &Code<'a>, def: Def<'a>, meta: Meta) -> Option<String> {
+    meta.string().or_else(|| {
+        match code.constant(
+            if meta.value.is_empty() {
+                meta.text
+            } else {
+                meta.value
+            },
+            def,
+        )? {
+            Constant::Text(text) => Some(text),
+            Constant::Number(_) => None,
+        }
+    })
+}

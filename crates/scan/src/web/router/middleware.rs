@@ -1,0 +1,99 @@
+//! What the middleware around routes says of their callers.
+
+use super::interpreter::Interpreter;
+use super::value::{Target, Value};
+use crate::facts::caller::Caller;
+use crate::words::Words;
+use adversarial_source::file::syntax;
+use syn::{Expr, ExprMethodCall};
+
+impl<'a> Interpreter<'_, 'a> {
+    pub(super) fn middleware(
+        &mut self,
+        mut receiver: Value<'a>,
+        layer: Value<'a>,
+        call: &ExprMethodCall,
+    ) -> Value<'a> {
+        self.set_aside(layer);
+        let Some(guard) = call.args.first().and_then(guard_in) else {
+            return receiver;
+        };
+        // Middleware around a whole application has to let the login through.
+        let guard = Caller {
+            optional: guard.optional || receiver.is_app,
+            ..guard
+        };
+        receiver
+            .entries
+            .iter()
+            .for_each(|&index| self.run.entries[index].guards.push(guard.clone()));
+        // axum's layers cover the routes so far. actix-web's cover the later ones too.
+        if call.method == "wrap" || !receiver.targets.is_empty() {
+            receiver.guards.push(guard);
+        }
+        receiver
+    }
+
+    /// Notes functions that serve requests, and are no operations.
+    pub(super) fn set_aside(&mut self, value: Value<'a>) {
+        let registered = value
+            .entries
+            .iter()
+            .map(|&index| &self.run.entries[index])
+            .filter(|it| it.path.is_none());
+        for target in value
+            .targets
+            .iter()
+            .chain(registered.map(|entry| &entry.target))
+        {
+            if let Target::Item(def) = target {
+                self.helpers.insert(*def);
+            }
+        }
+    }
+}
+
+/// The caller that a piece of middleware asks for, by the names in it.
+fn guard_in(layer: &Expr) -> Option<Caller> {
+    let names: Vec<_> = match layer {
+        Expr::Path(path) => syntax::segments(&path.path)
+            .into_iter()
+            .rev()
+            .take(2)
+            .collect(),
+        Expr::Macro(call) => syntax::segments(&call.mac.path),
+        Expr::Call(call) => {
+            return [&*call.func]
+                .into_iter()
+                .chain(call.args.last())
+                .find_map(guard_in);
+        }
+        // A `ServiceBuilder` holds several.
+        Expr::MethodCall(call) => {
+            return guard_in(&call.receiver).or_else(|| {
+                call.args
+                    .first()
+                    .filter(|_| call.method == "layer")
+                    .and_then(guard_in)
+            });
+        }
+        _ => return None,
+    };
+    // The module counts only where the name says nothing, as in `auth::middleware`.
+    let is_plain = |name: &String| {
+        matches!(
+            &**name,
+            "new" | "default" | "middleware" | "layer" | "bearer"
+        )
+    };
+    let name = names.iter().find(|name| !is_plain(name))?;
+    let words = Words::of(name);
+    let asks = words.is_about_authentication()
+        || words.has(&["anonymous", "login", "admin", "permission"]);
+    let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
+    let only_loads = words.has(&["manager", "session"]);
+    (asks && !words.has(&["limit", "limiter", "cors", "state"])).then_some(Caller {
+        optional: caller.optional || only_loads,
+        ..caller
+    })
+}

@@ -1,0 +1,169 @@
+//! Source files, read only as far as the scan needs.
+//!
+//! Each file is [outlined](outline) once, at the speed of reading it. syn then parses the few
+//! items that turn out to matter, each by itself.
+
+pub mod attribute;
+pub mod lexer;
+pub mod macro_rules;
+pub mod nesting;
+pub mod outline;
+pub mod syntax;
+pub mod uses;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use self::attribute::Attribute;
+use self::lexer::Span;
+use self::outline::{Item, Outline};
+use adversarial_model::diagnostic::{Diagnostic, Location};
+use adversarial_model::text;
+
+/// The largest source file that is read.
+pub const SIZE_LIMIT: u64 = 32 << 20;
+
+/// A Rust file and its outline.
+pub struct File {
+    pub path: PathBuf,
+    /// As reports give it.
+    pub name: Arc<str>,
+    pub text: String,
+    pub outline: Outline,
+    /// Whether it could hold a marker.
+    pub mentions_us: bool,
+    /// For the text that a macro gives, the line of its call.
+    pub expanded_at: Option<u32>,
+    line_ends: OnceLock<Vec<u32>>,
+}
+
+/// What stops a text from being read, and at which byte.
+#[derive(Debug, PartialEq)]
+pub struct Fault {
+    pub offset: u32,
+    pub message: String,
+}
+
+impl Fault {
+    fn new(offset: usize, message: impl Into<String>) -> Self {
+        Self {
+            offset: offset as u32,
+            message: message.into(),
+        }
+    }
+
+    pub fn in_text(self, text: &str, file: Arc<str>) -> Diagnostic {
+        unparsable(
+            &self.message,
+            Location::new(file, text::line_at(text.as_bytes(), self.offset as usize)),
+        )
+    }
+}
+
+impl File {
+    /// Reads and outlines a file.
+    pub fn read(path: PathBuf, name: Arc<str>) -> Result<Self, Diagnostic> {
+        let text = text::read(&path, SIZE_LIMIT).map_err(|error| {
+            let bytes = (error.kind() == std::io::ErrorKind::InvalidData)
+                .then(|| std::fs::read(&path).unwrap_or_default());
+            let line = bytes.and_then(|bytes| {
+                Some(text::line_at(
+                    &bytes,
+                    str::from_utf8(&bytes).err()?.valid_up_to(),
+                ))
+            });
+            Diagnostic::fatal(
+                "unreadable-source",
+                format!("cannot read `{name}`: {error}"),
+            )
+            .at(Location::new(name.clone(), line.unwrap_or(1)))
+            .help("a Rust file must exist, be UTF-8, and here have at most 32 MiB")
+        })?;
+        match Outline::of(&text) {
+            Ok(outline) => {
+                let mentions_us = memchr::memmem::find(text.as_bytes(), b"adversarial").is_some();
+                Ok(Self {
+                    path,
+                    name,
+                    text,
+                    outline,
+                    mentions_us,
+                    expanded_at: None,
+                    line_ends: OnceLock::new(),
+                })
+            }
+            Err(fault) => Err(fault.in_text(&text, name)),
+        }
+    }
+
+    /// The text that a macro call at this byte gives, as a file of its own.
+    pub fn expansion(&self, call: u32, text: String) -> Option<Self> {
+        Some(Self {
+            path: self.path.clone(),
+            name: self.name.clone(),
+            outline: Outline::of(&text).ok()?,
+            text,
+            mentions_us: false,
+            expanded_at: Some(self.location(call).line),
+            line_ends: OnceLock::new(),
+        })
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        span.of(&self.text)
+    }
+
+    pub fn location(&self, offset: u32) -> Location {
+        if let Some(line) = self.expanded_at {
+            return Location::new(self.name.clone(), line);
+        }
+        let line_ends = self.line_ends.get_or_init(|| {
+            memchr::memchr_iter(b'\n', self.text.as_bytes())
+                .map(|at| at as u32)
+                .collect()
+        });
+        Location::new(
+            self.name.clone(),
+            line_ends.partition_point(|&end| end < offset) as u32 + 1,
+        )
+    }
+
+    /// The item's attributes, inner ones too, with `cfg_attr` opened.
+    pub fn attributes(&self, item: &Item) -> impl Iterator<Item = Attribute<'_>> + use<'_> {
+        let spans = &self.outline.attributes[item.attributes.range()];
+        spans
+            .iter()
+            .flat_map(|&span| attribute::read(self.slice(span)))
+    }
+
+    /// Where a slice of this file's text starts.
+    pub fn offset_of(&self, slice: &str) -> u32 {
+        (slice.as_ptr().addr() - self.text.as_ptr().addr()) as u32
+    }
+
+    /// Parses a slice of this file's text.
+    pub fn parse<T: syn::parse::Parse>(&self, slice: &str) -> Result<T, Diagnostic> {
+        parse(slice).map_err(|fault| {
+            unparsable(
+                &fault.message,
+                self.location(self.offset_of(slice) + fault.offset),
+            )
+        })
+    }
+}
+
+/// The only way in to syn, which would overflow the stack on text that nests too deeply.
+pub fn parse<T: syn::parse::Parse>(text: &str) -> Result<T, Fault> {
+    nesting::check(text)?;
+    syn::parse_str(text)
+        .map_err(|error| Fault::new(error.span().byte_range().start, error.to_string()))
+}
+
+fn unparsable(message: &str, location: Location) -> Diagnostic {
+    Diagnostic::fatal(
+        "unparsable-source",
+        format!("cannot parse this source: {message}"),
+    )
+    .at(location)
+    .help("fix it until `cargo check` passes, or split it if it is past a limit")
+}

@@ -1,0 +1,263 @@
+//! What the scan keeps of the items that syn parses. Unlike syn's trees, it can cross threads.
+
+use quote::ToTokens;
+use syn::ext::IdentExt;
+
+use super::attribute::{self, Meta};
+
+pub enum Parsed {
+    Function(Signature),
+    Data(Data),
+    Alias(Generics, Written),
+    /// With its type, and the path of its trait.
+    Impl(Generics, Written, Vec<String>),
+}
+
+/// A type as it is written. References are seen through.
+#[derive(Clone, Debug)]
+pub enum Written {
+    /// A leading `::` is an empty first segment. The arguments are those of the last.
+    Path(Vec<String>, Vec<Written>),
+    Tuple(Vec<Written>),
+    /// A slice, or an array and the text of its length.
+    Slice(Box<Written>, Option<String>),
+    Opaque(String),
+}
+
+/// Type parameters, with their defaults.
+pub type Generics = Vec<(String, Option<Written>)>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub generics: Generics,
+    pub has_receiver: bool,
+
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    /// The names that its pattern binds, by position. `_` holds a place.
+    pub bindings: Vec<String>,
+    /// Whether the pattern takes the value apart, as `Path(id)` does.
+    pub destructured: bool,
+    pub by_reference: bool,
+    /// Only a closure's argument may have none.
+    pub ty: Option<Written>,
+    pub attributes: Attributes,
+}
+
+pub struct Data {
+    pub generics: Generics,
+    pub attributes: Attributes,
+    pub is_enum: bool,
+    /// A struct is held as its only variant.
+    pub variants: Vec<Variant>,
+}
+
+pub struct Variant {
+    pub name: String,
+    pub attributes: Attributes,
+    pub fields: Vec<Field>,
+}
+
+pub struct Field {
+    pub name: Option<String>,
+    pub ty: Written,
+    pub attributes: Attributes,
+}
+
+/// Attributes other than doc comments. Those within `cfg_attr` count whatever its condition.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes(Vec<String>);
+
+impl Attributes {
+    pub fn iter(&self) -> impl Iterator<Item = Meta<'_>> {
+        self.0.iter().map(|text| Meta::read(text))
+    }
+
+    /// The arguments of all attributes that have one of these names.
+    pub fn arguments<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = Meta<'a>> {
+        self.iter()
+            .filter(|meta| names.contains(&meta.name))
+            .flat_map(|meta| meta.arguments())
+    }
+
+    pub fn derives(&self, names: &[&str]) -> bool {
+        self.arguments(&["derive"])
+            .any(|derived| names.contains(&derived.name))
+    }
+
+    fn new(attributes: &[syn::Attribute]) -> Self {
+        let mut texts = Vec::new();
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| !attribute.path().is_ident("doc"))
+        {
+            let text = attribute.meta.to_token_stream().to_string();
+            texts.extend(attribute::read(&text).map(|opened| opened.meta.text.to_owned()));
+        }
+        Self(texts)
+    }
+}
+
+pub fn name(ident: &syn::Ident) -> String {
+    ident.unraw().to_string()
+}
+
+pub fn segments(path: &syn::Path) -> Vec<String> {
+    let root = path.leading_colon.map(|_| String::new());
+    root.into_iter()
+        .chain(path.segments.iter().map(|segment| name(&segment.ident)))
+        .collect()
+}
+
+pub fn type_arguments(segment: &syn::PathSegment) -> Vec<Written> {
+    let syn::PathArguments::AngleBracketed(angled) = &segment.arguments else {
+        return Vec::new();
+    };
+    let written = |argument: &syn::GenericArgument| match argument {
+        syn::GenericArgument::Type(ty) => Some(ty.into()),
+        _ => None,
+    };
+    angled.args.iter().filter_map(written).collect()
+}
+
+pub fn generics(generics: &syn::Generics) -> Generics {
+    let default = |param: &syn::TypeParam| param.default.as_ref().map(|(_, ty)| ty.into());
+    generics
+        .type_params()
+        .map(|param| (name(&param.ident), default(param)))
+        .collect()
+}
+
+impl From<&syn::Type> for Written {
+    fn from(ty: &syn::Type) -> Self {
+        let inner = |ty: &syn::Type| Box::new(ty.into());
+        let converted = match ty {
+            syn::Type::Reference(reference) => Some(Self::from(&*reference.elem)),
+            syn::Type::Paren(paren) => Some(Self::from(&*paren.elem)),
+            syn::Type::Slice(slice) => Some(Self::Slice(inner(&slice.elem), None)),
+            syn::Type::Array(array) => Some(Self::Slice(
+                inner(&array.elem),
+                Some(array.len.to_token_stream().to_string()),
+            )),
+            syn::Type::Tuple(tuple) => {
+                Some(Self::Tuple(tuple.elems.iter().map(Self::from).collect()))
+            }
+            syn::Type::Path(path) if path.qself.is_none() => (path.path.segments.last())
+                .map(|last| Self::Path(segments(&path.path), type_arguments(last))),
+            syn::Type::ImplTrait(opaque) => opaque.bounds.iter().find_map(converted_to),
+            _ => None,
+        };
+        converted.unwrap_or_else(|| Self::Opaque(ty.to_token_stream().to_string()))
+    }
+}
+
+/// The `T` of `Into<T>` or `AsRef<T>`.
+fn converted_to(bound: &syn::TypeParamBound) -> Option<Written> {
+    let syn::TypeParamBound::Trait(bound) = bound else {
+        return None;
+    };
+    let last = bound
+        .path
+        .segments
+        .last()
+        .filter(|it| it.ident == "Into" || it.ident == "AsRef")?;
+    type_arguments(last).pop()
+}
+
+impl From<&syn::Signature> for Signature {
+    fn from(signature: &syn::Signature) -> Self {
+        let typed = signature.inputs.iter().filter_map(|input| match input {
+            syn::FnArg::Typed(typed) => Some(typed.into()),
+            syn::FnArg::Receiver(_) => None,
+        });
+        Self {
+            generics: generics(&signature.generics),
+            has_receiver: signature.receiver().is_some(),
+
+            arguments: typed.collect(),
+        }
+    }
+}
+
+impl From<&syn::PatType> for Argument {
+    fn from(typed: &syn::PatType) -> Self {
+        Self {
+            by_reference: matches!(*typed.ty, syn::Type::Reference(_)),
+            ty: Some(Written::from(&*typed.ty)),
+            attributes: Attributes::new(&typed.attrs),
+            ..Self::from(&*typed.pat)
+        }
+    }
+}
+
+impl From<&syn::Pat> for Argument {
+    fn from(pattern: &syn::Pat) -> Self {
+        if let syn::Pat::Type(typed) = pattern {
+            return typed.into();
+        }
+        Self {
+            bindings: bindings(pattern),
+            destructured: !matches!(pattern, syn::Pat::Ident(_) | syn::Pat::Wild(_)),
+            by_reference: false,
+            ty: None,
+            attributes: Attributes::default(),
+        }
+    }
+}
+
+/// The names that a pattern binds, in order. `_` holds a place.
+pub fn bindings(pattern: &syn::Pat) -> Vec<String> {
+    match pattern {
+        syn::Pat::Ident(binding) => vec![name(&binding.ident)],
+        syn::Pat::Wild(_) => vec!["_".into()],
+        syn::Pat::Type(typed) => bindings(&typed.pat),
+        syn::Pat::Reference(reference) => bindings(&reference.pat),
+        syn::Pat::Paren(paren) => bindings(&paren.pat),
+        syn::Pat::Tuple(tuple) => tuple.elems.iter().flat_map(bindings).collect(),
+        syn::Pat::TupleStruct(tuple) => tuple.elems.iter().flat_map(bindings).collect(),
+        syn::Pat::Struct(fields) => fields
+            .fields
+            .iter()
+            .flat_map(|it| bindings(&it.pat))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+impl From<&syn::DeriveInput> for Data {
+    fn from(item: &syn::DeriveInput) -> Self {
+        let variant = |ident, attributes, fields: &syn::Fields| Variant {
+            name: name(ident),
+            attributes: Attributes::new(attributes),
+            fields: fields.iter().map(Field::from).collect(),
+        };
+        let variants = match &item.data {
+            syn::Data::Struct(data) => vec![variant(&item.ident, &[], &data.fields)],
+            syn::Data::Enum(data) => data
+                .variants
+                .iter()
+                .map(|it| variant(&it.ident, &it.attrs, &it.fields))
+                .collect(),
+            syn::Data::Union(_) => Vec::new(),
+        };
+        Self {
+            generics: generics(&item.generics),
+            attributes: Attributes::new(&item.attrs),
+            is_enum: matches!(item.data, syn::Data::Enum(_)),
+            variants,
+        }
+    }
+}
+
+impl From<&syn::Field> for Field {
+    fn from(field: &syn::Field) -> Self {
+        Self {
+            name: field.ident.as_ref().map(name),
+            ty: Written::from(&field.ty),
+            attributes: Attributes::new(&field.attrs),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Rust as text: a workspace's files, modules, names, types and constants. It compiles nothing,
+//! and knows nothing of the web.
+
+#![allow(
+    missing_docs,
+    reason = "only the scan uses these items, so a plain name needs no sentence"
+)]
+
+pub mod file;
+pub mod memo;
+pub mod program;
+pub mod workspace;

@@ -1,0 +1,259 @@
+//! An item in its module, parsed on first use.
+
+use std::hash::{Hash, Hasher};
+
+use syn::parse::Parse;
+
+use super::{Module, Program, load};
+use crate::file::attribute::{Attribute, Meta};
+use crate::file::outline::{Item, Sort};
+use crate::file::syntax::{self, Data, Parsed, Signature};
+use crate::file::{self, File};
+use adversarial_model::diagnostic::Location;
+
+/// An item in its module. One file can be part of several.
+#[derive(Clone, Copy)]
+pub struct Def<'a> {
+    program: &'a Program<'a>,
+    pub module: usize,
+    pub index: u32,
+}
+
+impl<'a> Def<'a> {
+    pub fn new(program: &'a Program<'a>, module: usize, index: u32) -> Self {
+        Self {
+            program,
+            module,
+            index,
+        }
+    }
+
+    pub fn module(self) -> &'a Module {
+        &self.program.modules[self.module]
+    }
+
+    pub fn file(self) -> &'a File {
+        &self.module().file
+    }
+
+    pub fn item(self) -> &'a Item {
+        &self.file().outline.items[self.index as usize]
+    }
+
+    pub fn sort(self) -> Sort {
+        self.item().sort
+    }
+
+    pub fn name(self) -> &'a str {
+        self.file().slice(self.item().name)
+    }
+
+    pub fn trait_name(self) -> &'a str {
+        self.file().slice(self.item().trait_name)
+    }
+
+    /// Its text with its attributes.
+    pub fn text(self) -> &'a str {
+        self.file().slice(self.item().whole)
+    }
+
+    /// Its text between its attributes and its body.
+    pub fn head(self) -> &'a str {
+        self.file().slice(self.item().head)
+    }
+
+    /// Its body with the braces, or nothing.
+    pub fn body(self) -> &'a str {
+        self.file().slice(self.item().body)
+    }
+
+    /// A function's body, or the value of a `const` or a `static`.
+    pub fn code(self) -> &'a str {
+        match self.sort() {
+            Sort::Const => self.head().split_once('=').map_or("", |(_, value)| value),
+            _ => self.body(),
+        }
+    }
+
+    pub fn location(self) -> Location {
+        self.file()
+            .location(self.item().name.start.max(self.item().head.start))
+    }
+
+    pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+        self.file().attributes(self.item())
+    }
+
+    /// The attribute with this name, whatever `cfg_attr` holds it.
+    pub fn attribute(self, name: &str) -> Option<Meta<'a>> {
+        self.attributes()
+            .map(|attribute| attribute.meta)
+            .find(|meta| meta.name == name)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.file()
+            .outline
+            .children(self.index)
+            .map(move |index| Self { index, ..self })
+    }
+
+    /// The impl or trait that it is a member of.
+    pub fn owner(self) -> Option<Self> {
+        let parent = Self {
+            index: self.item().parent,
+            ..self
+        };
+        matches!(parent.sort(), Sort::Impl | Sort::Trait).then_some(parent)
+    }
+
+    /// The `cfg` predicates on it and on its owner, without those of its module.
+    pub fn conditions(self) -> Vec<String> {
+        let of = |def: Self| load::conditions(def.file(), def.item());
+        self.owner()
+            .into_iter()
+            .chain([self])
+            .flat_map(of)
+            .collect()
+    }
+
+    /// Whether a library or a program can hold it outside tests.
+    pub fn in_production(self) -> bool {
+        self.module().in_production
+            && !load::only_in_tests(&self.conditions())
+            && self.attribute("test").is_none()
+    }
+
+    /// `crate::module::[Type::]name`
+    pub fn path(self) -> String {
+        let mut names = self.program.module_path(self.module);
+        names.extend(
+            self.owner()
+                .map(Self::name)
+                .filter(|owner| !owner.is_empty()),
+        );
+        names.push(self.name());
+        names.join("::")
+    }
+
+    /// Whether `suffix` is the end of its path.
+    pub fn is_named(self, suffix: &str) -> bool {
+        let before = |path: &str| {
+            path.strip_suffix(suffix)
+                .is_some_and(|it| it.is_empty() || it.ends_with("::"))
+        };
+        suffix.ends_with(self.name()) && before(&self.path())
+    }
+
+    /// Parses a part of its text. A fault is reported, unless a macro may give it a meaning.
+    pub fn parse<T: Parse>(self, part: &str) -> Option<T> {
+        let parsed = self.file().parse(part);
+        parsed
+            .map_err(|fault| (!self.module().in_macro).then(|| self.program.report.add(fault)))
+            .ok()
+    }
+
+    /// Its [code](Self::code), parsed anew.
+    pub fn block(self) -> Option<syn::Block> {
+        if self.sort() == Sort::Const {
+            let stmts = vec![syn::Stmt::Expr(self.parse(self.code())?, None)];
+            return Some(syn::Block {
+                brace_token: Default::default(),
+                stmts,
+            });
+        }
+        (!self.body().is_empty())
+            .then(|| self.parse::<Body>(self.body()))?
+            .map(|body| body.0)
+    }
+
+    pub fn signature(self) -> Option<&'a Signature> {
+        match self.parsed()? {
+            Parsed::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
+    pub fn data(self) -> Option<&'a Data> {
+        match self.parsed()? {
+            Parsed::Data(data) => Some(data),
+            _ => None,
+        }
+    }
+
+    pub fn parsed(self) -> Option<&'a Parsed> {
+        self.item()
+            .parsed
+            .get_or_init(|| self.parse_item().map(Box::new))
+            .as_deref()
+    }
+
+    fn parse_item(self) -> Option<Parsed> {
+        Some(match self.sort() {
+            Sort::Function => Parsed::Function((&self.parse::<Head>(self.head())?.0).into()),
+            Sort::Data => Parsed::Data((&self.parse::<syn::DeriveInput>(self.text())?).into()),
+            Sort::Alias if self.owner().is_none() => {
+                let alias: syn::ItemType = self.parse(self.text())?;
+                Parsed::Alias(syntax::generics(&alias.generics), (&*alias.ty).into())
+            }
+            Sort::Impl => {
+                let block: syn::ItemImpl = file::parse(&format!("{} {{}}", self.head())).ok()?;
+                let of_trait = block
+                    .trait_
+                    .map(|(path, _)| syntax::segments(&path))
+                    .unwrap_or_default();
+                Parsed::Impl(
+                    syntax::generics(&block.generics),
+                    (&*block.self_ty).into(),
+                    of_trait,
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    /// Its function's signature as syn has it, for checks that the macros share.
+    pub fn syn_signature(self) -> Option<syn::Signature> {
+        file::parse::<Head>(self.head()).ok().map(|head| head.0)
+    }
+}
+
+/// A function from its visibility to its body.
+struct Head(syn::Signature);
+
+impl Parse for Head {
+    fn parse(input: syn::parse::ParseStream) -> syn::Result<Self> {
+        input.parse::<syn::Visibility>()?;
+        input.parse::<Option<syn::Token![default]>>()?;
+        input.parse().map(Self)
+    }
+}
+
+/// A function's body, which unlike a block may open with attributes.
+struct Body(syn::Block);
+
+impl Parse for Body {
+    fn parse(input: syn::parse::ParseStream) -> syn::Result<Self> {
+        let inside;
+        let brace_token = syn::braced!(inside in input);
+        syn::Attribute::parse_inner(&inside)?;
+        Ok(Self(syn::Block {
+            brace_token,
+            stmts: syn::Block::parse_within(&inside)?,
+        }))
+    }
+}
+
+impl PartialEq for Def<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.module, self.index) == (other.module, other.index)
+    }
+}
+
+impl Eq for Def<'_> {}
+
+impl Hash for Def<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.module, self.index).hash(state);
+    }
+}

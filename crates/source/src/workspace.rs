@@ -1,0 +1,242 @@
+//! The workspace as cargo sees it: packages, their targets and their dependencies.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Component, Path, PathBuf};
+
+use cargo_metadata::{DependencyKind, MetadataCommand, TargetKind as CargoKind};
+
+use adversarial_model::diagnostic::Diagnostic;
+
+/// A cargo workspace.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    /// The folder of the root manifest.
+    pub root: PathBuf,
+    /// Where cargo builds.
+    pub target_directory: PathBuf,
+    /// The members, by name.
+    pub packages: Vec<Package>,
+}
+
+/// A member of the workspace.
+#[derive(Clone, Debug)]
+pub struct Package {
+    /// Its name in the manifest.
+    pub name: String,
+    /// Its `Cargo.toml`.
+    pub manifest: PathBuf,
+    /// What it builds, without build scripts.
+    pub targets: Vec<Target>,
+    /// Whether it has a build script.
+    pub has_build_script: bool,
+    /// Its normal and development dependencies.
+    pub dependencies: Vec<Dependency>,
+    /// Its features, and what each turns on.
+    pub features: BTreeMap<String, Vec<String>>,
+}
+
+/// One crate of a package.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// What selects it on cargo's command line.
+    pub id: TargetId,
+    /// Its root source file.
+    pub root: PathBuf,
+    /// Its Rust edition, such as `2024`.
+    pub edition: &'static str,
+    /// Whether `cargo test` runs it.
+    pub tested: bool,
+    /// The features without which cargo leaves it out.
+    pub required_features: Vec<String>,
+}
+
+/// What selects a target on cargo's command line.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TargetId {
+    /// The package's name.
+    pub package: String,
+    /// The sort of target.
+    pub kind: TargetKind,
+    /// The target's name.
+    pub name: String,
+}
+
+/// The sorts of target that can hold operations or tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TargetKind {
+    /// A library of any crate type.
+    Lib,
+    /// A program.
+    Bin,
+    /// An integration test.
+    Test,
+    /// An example.
+    Example,
+    /// A benchmark.
+    Bench,
+}
+
+/// A dependency of a package.
+#[derive(Clone, Debug)]
+pub struct Dependency {
+    /// The package depended on.
+    pub package: String,
+    /// Its key in the manifest, where that differs.
+    pub rename: Option<String>,
+    /// Its folder, for a path dependency.
+    pub path: Option<PathBuf>,
+    /// Whether only tests, examples and benchmarks get it.
+    pub development: bool,
+    /// Whether a feature or a platform decides if it is used.
+    pub conditional: bool,
+    /// Whether a feature decides if it is used.
+    pub optional: bool,
+    /// The features asked of it.
+    pub features: Vec<String>,
+}
+
+impl Workspace {
+    /// Asks cargo about the workspace that holds this manifest, or else the current folder.
+    #[cfg_attr(test, adversarial_macros::adversarial_operation)]
+    pub fn load(manifest: Option<&Path>) -> Result<Self, Diagnostic> {
+        let manifest = find_manifest(manifest)?;
+        let mut command = MetadataCommand::new();
+        // In the project's folder, rustup would obey its `rust-toolchain.toml`, which can name
+        // any program to run. Anyone can put such a file in the temporary folder, too.
+        let neutral = manifest.ancestors().last().unwrap_or(&manifest);
+        command
+            .manifest_path(&manifest)
+            .no_deps()
+            .current_dir(neutral);
+        let metadata = command.exec().map_err(|error| {
+            let said = match error {
+                cargo_metadata::Error::CargoMetadata { stderr } => stderr,
+                other => other.to_string(),
+            };
+            let said = said.trim().trim_start_matches("error: ");
+            Diagnostic::fatal(
+                "manifest",
+                format!("cargo cannot read the workspace: {said}"),
+            )
+            .help("fix the manifest until `cargo metadata --no-deps` succeeds")
+        })?;
+        let mut packages: Vec<_> = metadata.packages.into_iter().map(Package::from).collect();
+        packages.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self {
+            root: metadata.workspace_root.into(),
+            target_directory: metadata.target_directory.into(),
+            packages,
+        })
+    }
+
+    /// The member with this name.
+    pub fn package(&self, name: &str) -> Option<&Package> {
+        self.packages.iter().find(|package| package.name == name)
+    }
+
+    /// The index of the member that a dependency points at.
+    pub fn member(&self, dependency: &Dependency) -> Option<usize> {
+        let index = self
+            .packages
+            .binary_search_by(|package| package.name.cmp(&dependency.package));
+        index
+            .ok()
+            .filter(|&index| self.packages[index].manifest.parent() == dependency.path.as_deref())
+    }
+
+    /// A path as reports give it: relative to the root, with `/`.
+    pub fn relative(&self, path: &Path) -> String {
+        let path = normalize(path);
+        let common = self
+            .root
+            .components()
+            .zip(path.components())
+            .take_while(|(a, b)| a == b);
+        let common = common.count();
+        let up = self.root.components().skip(common).map(|_| "..".into());
+        let down = path
+            .components()
+            .skip(common)
+            .map(|part| part.as_os_str().to_string_lossy());
+        up.chain(down).collect::<Vec<_>>().join("/")
+    }
+}
+
+/// Removes `.` and `..` without asking the file system.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        if component != Component::ParentDir || !normal.pop() {
+            normal.push(component);
+        }
+    }
+    normal
+}
+
+fn find_manifest(given: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+    let missing = |message: String| {
+        Diagnostic::fatal("manifest", message)
+            .help("run this in a cargo project, or name its Cargo.toml with `--manifest-path`")
+    };
+    let here = env::current_dir().map_err(|error| missing(error.to_string()))?;
+    match given {
+        Some(given) if here.join(given).is_file() => Ok(here.join(given)),
+        Some(given) => Err(missing(format!(
+            "there is no manifest at `{}`",
+            given.display()
+        ))),
+        None => (here.ancestors().map(|folder| folder.join("Cargo.toml")))
+            .find(|manifest| manifest.is_file())
+            .ok_or_else(|| missing(format!("no Cargo.toml in `{}` or above", here.display()))),
+    }
+}
+
+impl From<cargo_metadata::Package> for Package {
+    fn from(package: cargo_metadata::Package) -> Self {
+        let name = package.name.to_string();
+        let target = |target: cargo_metadata::Target| {
+            let kind = match target.kind.first()? {
+                CargoKind::CustomBuild => return None,
+                CargoKind::Bin => TargetKind::Bin,
+                CargoKind::Test => TargetKind::Test,
+                CargoKind::Example => TargetKind::Example,
+                CargoKind::Bench => TargetKind::Bench,
+                _ => TargetKind::Lib,
+            };
+            Some(Target {
+                id: TargetId {
+                    package: name.clone(),
+                    kind,
+                    name: target.name,
+                },
+                root: normalize(target.src_path.as_std_path()),
+                edition: target.edition.as_str(),
+                tested: target.test,
+                required_features: target.required_features,
+            })
+        };
+        let dependencies = (package.dependencies.into_iter())
+            .filter(|dependency| dependency.kind != DependencyKind::Build)
+            .map(|dependency| Dependency {
+                package: dependency.name,
+                rename: dependency.rename,
+                path: dependency.path.map(PathBuf::from),
+                development: dependency.kind == DependencyKind::Development,
+                conditional: dependency.optional || dependency.target.is_some(),
+                optional: dependency.optional,
+                features: dependency.features,
+            });
+        Self {
+            has_build_script: package
+                .targets
+                .iter()
+                .any(cargo_metadata::Target::is_custom_build),
+            targets: package.targets.into_iter().filter_map(target).collect(),
+            manifest: package.manifest_path.into(),
+            dependencies: dependencies.collect(),
+            features: package.features,
+            name,
+        }
+    }
+}

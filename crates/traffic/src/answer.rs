@@ -1,0 +1,81 @@
+//! What a response says about its request.
+
+use std::fmt;
+
+use adversarial_exchange::{Request, Response};
+
+/// The part of a response that is safe to show.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Answer {
+    /// Its status, unless the request got no response.
+    pub status: Option<u16>,
+    /// The path that it redirects to, without what could be an id or a token.
+    pub redirect: Option<String>,
+}
+
+impl Answer {
+    pub(super) fn of(response: Option<&Response>) -> Self {
+        let redirect = response.filter(|it| (300..400).contains(&it.status));
+        let location = redirect.and_then(|it| it.headers.get("location"));
+        Self {
+            status: response.map(|it| it.status),
+            redirect: location.map(|url| outline(Request::new("GET", url).path())),
+        }
+    }
+
+    /// Whether it is a 2xx.
+    pub fn is_success(&self) -> bool {
+        matches!(self.status, Some(200..300))
+    }
+
+    /// Whether it is a 4xx.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.status, Some(400..500))
+    }
+
+    /// Whether it is a 5xx.
+    pub fn is_server_error(&self) -> bool {
+        matches!(self.status, Some(500..600))
+    }
+
+    /// Whether it refuses the caller, or sends them to log in.
+    pub fn denies(&self) -> bool {
+        const WORDS: [&str; 6] = ["login", "logon", "signin", "authorize", "oauth", "sso"];
+        let is_login = |word: &str| WORDS.contains(&&*word.to_lowercase().replace(['-', '_'], ""));
+        matches!(self.status, Some(401 | 403))
+            || self
+                .redirect
+                .iter()
+                .any(|path| path.split(['/', '.']).any(is_login))
+    }
+
+    /// Whether the request was stopped for its method, media type or rate, or never answered.
+    pub fn is_beside_the_point(&self) -> bool {
+        matches!(self.status, None | Some(405 | 406 | 415 | 429))
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status, &self.redirect) {
+            (None, _) => f.write_str("no answer"),
+            (Some(status), None) => write!(f, "{status}"),
+            (Some(status), Some(path)) => write!(f, "{status} to {path}"),
+        }
+    }
+}
+
+/// A path with `*` for each segment that is no plain word or version.
+pub fn outline(path: &str) -> String {
+    let is_word = |segment: &&str| {
+        let letters = segment.trim_end_matches(|c: char| c.is_ascii_digit() && segment.len() < 4);
+        let is_plain = letters
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || "-_.".contains(c));
+        segment.is_empty() || is_plain && (1..=24).contains(&letters.len())
+    };
+    let segments = path
+        .split('/')
+        .map(|segment| Some(segment).filter(is_word).unwrap_or("*"));
+    Vec::from_iter(segments).join("/")
+}
