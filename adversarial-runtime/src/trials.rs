@@ -5,11 +5,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use adversarial_core::IdPattern;
-use adversarial_core::assessment::text::{Message, Palette, shell_word};
 use adversarial_core::assessment::{Claim, Entry, Verdict};
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::marker::{TestKind, Void};
 use adversarial_core::pipeline::Analysis;
+use adversarial_core::text::{Printable, shell_word};
 use adversarial_core::workspace::TargetId;
 
 use crate::case::Details;
@@ -202,5 +202,12 @@ fn failing(name: String, diagnostic: &Diagnostic) -> Trial {
 }
 
 pub(crate) fn rendered(diagnostic: &Diagnostic) -> String {
-    Message(diagnostic, &Palette::PLAIN).to_string()
+    let level = match diagnostic.level {
+        Level::Warning => "warning",
+        Level::Error | Level::Fatal => "error",
+    };
+    let text = format!("{level}: {diagnostic}");
+    text.lines()
+        .map(|line| format!("{}\n", Printable(line)))
+        .collect()
 }

@@ -16,7 +16,7 @@ use adversarial_core::workspace::Workspace;
 use anyhow::{Result, bail};
 use clap::ColorChoice;
 
-use crate::terminal;
+use crate::{invocation, terminal};
 
 // Cargo's usual flags, and the workspace that they select. As a doc comment, this would
 // replace the help of the program.
@@ -44,8 +44,9 @@ pub struct Context {
 }
 
 impl Context {
-    /// Makes all later output obey `--color`.
-    pub fn choose_color(&self) {
+    /// Makes all later output obey `--color`, and name the workspace as the user did.
+    pub fn configure_output(&self) {
+        invocation::remember(self.manifest_path.as_deref(), &self.packages, &self.exclude);
         match self.color {
             ColorChoice::Auto => {}
             ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

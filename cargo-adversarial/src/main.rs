@@ -5,6 +5,8 @@ mod context;
 mod files;
 mod formats;
 mod history;
+mod invocation;
+mod problems;
 mod terminal;
 
 use std::env;

@@ -48,7 +48,8 @@ fn declared(name: &'static str, values: &[String]) -> Option<Known<'static>> {
     })
 }
 
-pub(super) fn of_operation(operation: &Operation) -> Vec<Known<'_>> {
+/// The facts about an operation as a whole.
+pub fn of_operation(operation: &Operation) -> Vec<Known<'_>> {
     let facts = [
         known("mutates", &operation.mutates),
         known("action", &operation.action),
@@ -63,11 +64,12 @@ pub(super) fn of_operation(operation: &Operation) -> Vec<Known<'_>> {
 }
 
 /// The params to show. A twin in another untagged variant is only there to build requests.
-pub(super) fn params(operation: &Operation) -> impl Iterator<Item = &Param> {
+pub fn params(operation: &Operation) -> impl Iterator<Item = &Param> {
     operation.params.iter().filter(|param| !param.shadowed)
 }
 
-pub(super) fn of_param(param: &Param) -> Vec<Known<'_>> {
+/// The facts about one param.
+pub fn of_param(param: &Param) -> Vec<Known<'_>> {
     let kind = match &param.kind {
         ParamKind::Identifier(fact) => Some(Known {
             name: "kind",

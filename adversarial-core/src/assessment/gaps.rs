@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use super::text::Count;
 use super::view::rank;
 use crate::operation::holds;
+use crate::text::Count;
 
 /// The cases of one kind that stand alike.
 #[derive(Clone, Debug)]

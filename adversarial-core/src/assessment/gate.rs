@@ -1,9 +1,9 @@
 //! The gate: whether an assessment is good enough to merge.
 
-use super::text::count;
 use super::{Assessment, Baseline, Breach, Entry, Evidence, Status};
 use crate::case::Severity;
 use crate::diagnostic::{Diagnostic, Level, Location};
+use crate::text::count;
 
 /// What a gate asks for. A failed case, a bad marker and a stale baseline fail every gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

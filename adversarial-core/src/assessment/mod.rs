@@ -26,21 +26,22 @@
 mod baseline;
 mod claims;
 mod entry;
-mod facts;
+pub mod facts;
 mod filter;
 mod gaps;
 mod gate;
 pub mod json;
 mod lookup;
 mod moves;
+mod remarks;
 mod since;
 mod standing;
 mod summary;
-pub mod text;
 mod view;
 mod waivers;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -62,6 +63,7 @@ use crate::case::Case;
 use crate::diagnostic::{Diagnostic, Level};
 use crate::generator::Generators;
 use crate::operation::{Operation, shorten_names};
+use crate::text::Printable;
 
 /// Operations, the cases that they imply, and how each case stands.
 #[derive(Clone, Debug, Default)]
@@ -231,5 +233,21 @@ impl Assessment {
                 .partition_point(|case| case.operation < operation)
         };
         start(operation)..start(operation + 1)
+    }
+}
+
+/// The diagnostics, the totals, and a line for each case.
+impl fmt::Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for diagnostic in &self.diagnostics {
+            writeln!(f, "{diagnostic}\n")?;
+        }
+        writeln!(f, "{}", self.summary())?;
+        for entry in self.entries() {
+            let (status, severity) = (entry.status(), entry.case.severity);
+            let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
+            writeln!(f, "{status:12}  {severity:8}  {id}  {place}")?;
+        }
+        Ok(())
     }
 }

@@ -1,9 +1,12 @@
 //! The totals of an assessment.
 
+use std::fmt::{self, Formatter};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Assessment, Entry, Status};
+use crate::text::{Count, count};
 
 /// How many cases have each status. `met`, `not_assessed`, `waived` and `failed` add up to `cases`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -61,6 +64,34 @@ impl Assessment {
         Summary {
             operations: self.selected().count(),
             ..Summary::of(self.entries())
+        }
+    }
+}
+
+/// `3 operations, 40 cases: 2 met, 38 not assessed`.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let (operations, cases) = (
+            count(self.operations, "operation"),
+            count(self.cases, "case"),
+        );
+        write!(
+            f,
+            "{operations}, {cases}: {} met",
+            Count(self.met - self.met_in_other_languages)
+        )?;
+        let others = [
+            (self.met_in_other_languages, "claimed in other languages"),
+            (self.failed, "failed"),
+            (self.waived, "waived"),
+        ];
+        for (number, status) in others.into_iter().filter(|(number, _)| *number > 0) {
+            write!(f, ", {} {status}", Count(number))?;
+        }
+        write!(f, ", {} not assessed", Count(self.not_assessed))?;
+        match self.baselined {
+            0 => Ok(()),
+            baselined => write!(f, " ({} in the baseline)", Count(baselined)),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::text::count;
 use super::{Assessment, Breach, Entry, Filter, Status, Summary};
 use crate::case::Severity;
 use crate::diagnostic::Level;
+use crate::text::count;
 
 /// An assessment, and how much of it a report is to show.
 #[derive(Clone, Copy, Debug)]

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use jiff::civil::Date;
 
 use super::lookup::Lookup;
-use super::text::count;
 use super::{Assessment, Waived};
 use crate::config::{Config, Waiver};
 use crate::diagnostic::Diagnostic;
+use crate::text::count;
 
 /// The code of the warning about a waiver that matches no case.
 pub(super) const UNUSED: &str = "unused-waiver";

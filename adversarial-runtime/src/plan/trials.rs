@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::{env, fs};
 
 use adversarial_core::assessment::Claim;
-use adversarial_core::assessment::text::shell_word;
+use adversarial_core::text::shell_word;
 use adversarial_plan::{self as plan, Frozen, Outcome, Scope, TrialRecord};
 use serde::{Deserialize, Serialize};
 

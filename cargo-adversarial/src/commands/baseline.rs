@@ -1,11 +1,11 @@
 //! `cargo adversarial baseline`.
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Baseline, Entry, Filter};
 use adversarial_core::case::Severity;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::text::count;
 use anyhow::{Result, bail};
 
 use crate::context::{Context, Exit};

@@ -1,12 +1,14 @@
 //! `cargo adversarial explain`.
 
-use adversarial_core::assessment::text::{CaseText, OperationText, Printable, Text, shell_word};
 use adversarial_core::assessment::{Assessment, Filter, Summary, View};
 use adversarial_core::generator::Generators;
 use adversarial_core::scan::Options;
+use adversarial_core::text::Printable;
 use anyhow::Result;
 
 use crate::context::{Context, Exit};
+use crate::formats::text::{CaseText, OperationText, Text};
+use crate::invocation;
 use crate::terminal::{self, PALETTE};
 
 /// Say why a case exists and how to test it, or all that is known about an operation
@@ -40,7 +42,7 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
         .map(|text| lines(&text) + &reach(&name, assessment));
     let operations = assessment.operations_named(&name).into_iter();
     let mut texts: Vec<_> = operations
-        .map(|it| OperationText(assessment, it, &PALETTE).to_string())
+        .map(|it| OperationText(assessment, it).to_string())
         .chain(kind)
         .collect();
     if texts.is_empty() {
@@ -54,8 +56,8 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
                 assessment.get(&name),
                 &view.entries().take(2).collect::<Vec<_>>()[..],
             ) {
-                (Some(only), _) | (None, &[only]) => CaseText(only, &PALETTE).to_string(),
-                _ => Text(view, &PALETTE).to_string(),
+                (Some(only), _) | (None, &[only]) => CaseText(only).to_string(),
+                _ => Text(view).to_string(),
             },
         );
     }
@@ -84,8 +86,8 @@ fn reach(kind: &str, assessment: &Assessment) -> String {
         Summary { cases: 0, .. } => "\nIt applies to no operation here.\n".into(),
         summary => format!(
             "\nHere: {summary}\n\n{strong}Next:{strong:#}\n  \
-             {pointer}cargo adversarial report {}{pointer:#}\n",
-            shell_word(kind)
+             {pointer}{}{pointer:#}\n",
+            invocation::command(["report", kind])
         ),
     }
 }

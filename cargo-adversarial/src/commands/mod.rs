@@ -69,7 +69,7 @@ impl Cli {
             context,
         } = self;
         let context = &context;
-        context.choose_color();
+        context.configure_output();
         let Some(command) = command else {
             return report::run(
                 report::Args {

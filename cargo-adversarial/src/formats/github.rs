@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 
 use adversarial_core::assessment::View;
-use adversarial_core::assessment::text::{Printable, count};
 use adversarial_core::diagnostic::Level;
+use adversarial_core::text::{Printable, count};
 use anyhow::{Context, Result};
 
 use super::finding::{Finding, Subject};

@@ -1,8 +1,8 @@
 //! JUnit XML: a suite for each operation. What nobody checked is skipped, never failed.
 
-use adversarial_core::assessment::text::Printable;
 use adversarial_core::assessment::{Entry, Status, View};
 use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::text::Printable;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 

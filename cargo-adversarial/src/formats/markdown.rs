@@ -2,13 +2,12 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use adversarial_core::assessment::text::{
-    Count, Palette, Printable, Problems, clip, count, shell_word,
-};
 use adversarial_core::assessment::{Entry, Gap, Summary, View};
 use adversarial_core::case::Severity;
+use adversarial_core::text::{Count, Printable, clip, count};
 
 use super::finding::predicament;
+use crate::problems::Problems;
 
 /// How many characters the table of gaps and the diagnostics may each take.
 const ROOM: usize = 24_000;
@@ -39,12 +38,10 @@ impl Display for Markdown<'_> {
 
 fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     let diagnostics = &view.assessment.diagnostics;
-    let text = Problems {
+    let text = crate::terminal::plain(Problems {
         diagnostics,
         all: view.all,
-        palette: &Palette::PLAIN,
-    }
-    .to_string();
+    });
     if text.is_empty() {
         return Ok(());
     }
@@ -93,7 +90,7 @@ fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
     if left > 0 {
         writeln!(f, "\nNot shown: {}.", count(left, "case"))?;
     }
-    let command = format!("cargo adversarial explain {}", shell_word(&first.id()));
+    let command = crate::invocation::command(["explain", &first.id()]);
     writeln!(
         f,
         "\nTo see why a case matters and how to test it: {}",

@@ -7,19 +7,21 @@ pub mod html;
 mod junit;
 mod markdown;
 mod sarif;
+pub mod text;
 
 use std::path::PathBuf;
 
-use adversarial_core::assessment::text::{Palette, Problems, Text};
 use adversarial_core::assessment::{Filter, View};
 use adversarial_core::diagnostic::Level;
 use adversarial_core::pipeline::Analysis;
 use anyhow::Result;
 use serde::Serialize;
 
+use self::text::Text;
 use crate::context::{Context, Exit};
 use crate::files;
-use crate::terminal::{self, PALETTE};
+use crate::problems::Problems;
+use crate::terminal::{self};
 
 // The flags of every command that prints an assessment.
 #[derive(clap::Args, Default, PartialEq)]
@@ -88,11 +90,10 @@ impl Output {
             terminal::eprint(Problems {
                 diagnostics: &diagnostics,
                 all: self.all,
-                palette: &PALETTE,
             });
         }
         match (&self.output, self.format) {
-            (None, Format::Text) => terminal::print(Text(view, &PALETTE))?,
+            (None, Format::Text) => terminal::print(Text(view))?,
             (None, format) => terminal::print_bytes(format.render(view, analysis)?.as_bytes())?,
             (Some(path), format) => {
                 files::write_output(path, format.render(view, analysis)?.as_bytes())?;
@@ -118,7 +119,7 @@ impl Format {
     fn render(self, view: View, analysis: &Analysis) -> Result<String> {
         let root = &analysis.workspace.root;
         match self {
-            Self::Text => Ok(Text(view, &Palette::PLAIN).to_string()),
+            Self::Text => Ok(terminal::plain(Text(view))),
             Self::Json => json(&view.assessment.json()),
             Self::Html => html::render(view, root),
             Self::Markdown => Ok(markdown::Markdown(view).to_string()),

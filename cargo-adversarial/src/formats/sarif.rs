@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use adversarial_core::assessment::text::{clip, count};
 use adversarial_core::assessment::{Status, View};
 use adversarial_core::case::Severity;
 use adversarial_core::diagnostic::Level;
+use adversarial_core::text::{clip, count};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use adversarial_core::assessment::text::{Palette, Printable};
+use adversarial_core::text::Printable;
 use serde_json::{Value, json};
 
 use super::proposals::Row;
-use crate::terminal::PALETTE;
+use crate::terminal::{PALETTE, Palette};
 
 pub struct Text<'a> {
     pub rows: &'a [Row<'a>],

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Assessment, Entry, Status};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::pipeline::Analysis;
+use adversarial_core::text::count;
 use adversarial_traffic::Matcher;
 use adversarial_traffic::adoption::{self, Passed, Sighting};
 use anyhow::{Result, ensure};

@@ -3,9 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::generator::{FOLDER, Library};
+use adversarial_core::text::count;
 use anyhow::{Result, bail};
 
 use crate::context::{Context, Exit};

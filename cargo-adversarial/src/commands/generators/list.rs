@@ -1,8 +1,8 @@
 //! `cargo adversarial generators list`.
 
-use adversarial_core::assessment::text::Printable;
 use adversarial_core::case::Strategy;
 use adversarial_core::generator::{Generator, Generators, Library, Status};
+use adversarial_core::text::Printable;
 use anyhow::Result;
 use serde::Serialize;
 

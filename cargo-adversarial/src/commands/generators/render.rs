@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use adversarial_core::assessment::text::{Printable, shell_word};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::generator::{Definition, Library, RenderError, Scenario, Section, Syntax};
 use adversarial_core::text::nearest;
+use adversarial_core::text::{Printable, shell_word};
 use anyhow::{Result, bail};
 
 use super::check::library_of;

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use adversarial_core::assessment::Entry;
-use adversarial_core::assessment::text::Printable;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::generator::{Generator, Library, Status};
 use adversarial_core::operation::{Names, Operation};
 use adversarial_core::scan::Options;
+use adversarial_core::text::Printable;
 use adversarial_core::text::nearest;
 use anyhow::{Result, bail};
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use adversarial_core::assessment::text::{Printable, count, shell_word};
 use adversarial_core::assessment::{Baseline, Gate};
 use adversarial_core::config::{self, Config};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::text::{Printable, count, shell_word};
 use anyhow::Result;
 
 use super::baseline::require_sound;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 use adversarial_core::assessment::Assessment;
-use adversarial_core::assessment::text::{Count, Printable, count};
 use adversarial_core::case::Severity;
 use adversarial_core::operation::Transport;
+use adversarial_core::text::{Count, Printable, count};
 use adversarial_plan::{Plan, Scope};
 
 use crate::terminal::PALETTE;

@@ -1,166 +1,125 @@
 //! A replay as one static page: the totals, the findings, the table and the plan.
 
-use std::fmt::Write;
-
-use adversarial_core::assessment::text::clip;
-use adversarial_plan::{Frozen, Outcome, Run, transcript};
+use adversarial_core::text::clip;
+use adversarial_plan::{Frozen, Outcome, transcript};
+use maud::{Markup, html};
 
 use super::Replayed;
 use super::table::{self, Row, Totals};
-use crate::formats::html::{self, escape};
+use crate::formats;
 
 pub fn page(runs: &[Replayed]) -> String {
     let frozen = &runs[0].evidence.frozen;
     let title = format!("Evidence for {}", frozen.plan.package);
-    let verdict = match runs.iter().all(|run| run.differences.is_empty()) {
-        true => r#"<span class="badge good">Offline replay verified</span>"#,
-        false => r#"<span class="badge caution">Judged again by newer oracles</span>"#,
-    };
     let titled = || runs.iter().zip(table::titles(runs));
-    let body = format!(
-        "<style>\n{}</style>\n<header><h1>{}</h1>{verdict}</header>\n<div class=\"runs\">\n{}</div>\n{}{}{}",
-        include_str!("page.css"),
-        escape(&title),
-        String::from_iter(titled().map(|(run, title)| totals(run, title))),
-        String::from_iter(titled().map(|(run, title)| faults(run, title))),
-        steps(runs),
-        plan(frozen),
-    );
-    html::page(&title, &body)
+    let body = html! {
+        header {
+            h1 { (title) }
+            @if runs.iter().all(|run| run.differences.is_empty()) {
+                span.badge.good { "Offline replay verified" }
+            } @else {
+                span.badge.caution { "Judged again by newer oracles" }
+            }
+        }
+        .runs { @for (run, title) in titled() { (totals(run, title)) } }
+        @for (run, title) in titled() { (faults(run, title)) }
+        (steps(runs))
+        (plan(frozen))
+    };
+    formats::html::page(&title, include_str!("page.css"), body)
 }
 
-fn totals(run: &Replayed, title: &str) -> String {
-    let totals = Totals::of(run);
-    let class = class(run.evidence.trials.iter().map(|trial| trial.outcome).max());
-    let Run {
-        source_sha256,
-        fixture_sha256,
-        tool,
-        toolchain,
-        ..
-    } = &run.evidence.run;
+fn totals(replayed: &Replayed, title: &str) -> Markup {
+    let (totals, run) = (Totals::of(replayed), &replayed.evidence.run);
+    let outcomes = replayed.evidence.trials.iter().map(|trial| trial.outcome);
     let versions = format!(
-        "source {source_sha256:.12}, fixture {fixture_sha256:.12}, cargo adversarial {tool}, {toolchain}"
+        "source {:.12}, fixture {:.12}, cargo adversarial {}, {}",
+        run.source_sha256, run.fixture_sha256, run.tool, run.toolchain
     );
-    let differences = run.differences.iter().map(|it| {
-        let (step, recorded, now) = (escape(&it.step), it.recorded, it.now);
-        format!("<p class=\"caution\">Older oracles said {recorded} of <code>{step}</code>, and today's say {now}.</p>")
-    });
-    format!(
-        "<section class=\"card\"><h2>{}</h2><p class=\"headline {class}\">{}</p><p>{}</p><p class=\"faint\">{}</p>{}</section>\n",
-        escape(title),
-        totals.headline(),
-        totals.details(),
-        escape(&versions),
-        String::from_iter(differences),
-    )
+    html! {
+        section.card {
+            h2 { (title) }
+            p.headline.(class(outcomes.max())) { (totals.headline()) }
+            p { (totals.details()) }
+            p.faint { (versions) }
+            @for difference in &replayed.differences {
+                p.caution {
+                    "Older oracles said " (difference.recorded) " of " code { (difference.step) }
+                    ", and today's say " (difference.now) "."
+                }
+            }
+        }
+    }
 }
 
-fn faults(Replayed { evidence, .. }: &Replayed, title: &str) -> String {
+fn faults(Replayed { evidence, .. }: &Replayed, title: &str) -> Markup {
     /// More than these start folded, so that the table stays in sight.
     const MOST_OPEN: usize = 3;
-    let records = Vec::from_iter(
-        evidence
-            .trials
-            .iter()
-            .filter(|trial| !trial.outcome.is_ok()),
-    );
-    if records.is_empty() {
-        return String::new();
+    let trials = evidence.trials.iter();
+    let records: Vec<_> = trials.filter(|trial| !trial.outcome.is_ok()).collect();
+    html! {
+        @if !records.is_empty() { h2 { "What went wrong: " (title) } }
+        @for record in &records {
+            details.card open[records.len() <= MOST_OPEN] {
+                summary { (badge(Some(record.outcome))) " " code { (record.case) } }
+                pre { (transcript(evidence.plan(), record).trim_end()) }
+            }
+        }
     }
-    let open = if records.len() <= MOST_OPEN {
-        " open"
-    } else {
-        ""
-    };
-    let mut html = format!("<h2>What went wrong: {}</h2>\n", escape(title));
-    for record in records {
-        let (badge, case) = (badge(Some(record.outcome)), escape(&record.case));
-        let requests = escape(transcript(evidence.plan(), record).trim_end());
-        let _ = writeln!(
-            html,
-            "<details class=\"card\"{open}><summary>{badge} <code>{case}</code></summary><pre>{requests}</pre></details>"
-        );
-    }
-    html
 }
 
-fn steps(runs: &[Replayed]) -> String {
+fn steps(runs: &[Replayed]) -> Markup {
     let plan = runs[0].evidence.plan();
-    let row = |Row { step, outcomes }: Row| {
-        let cells = [
-            code(&step.id),
-            escape(&step.actor.to_string()),
-            code(&clip(&plan.outline(step), 120)),
-        ];
-        cells
-            .into_iter()
-            .chain(outcomes.into_iter().map(badge))
-            .collect()
+    let headings = ["Step", "Actor", "Request"];
+    let rows = html! {
+        @for Row { step, outcomes } in table::rows(runs) {
+            tr {
+                td { code { (step.id) } }
+                td { (step.actor) }
+                td { code { (clip(&plan.outline(step), 120)) } }
+                @for outcome in outcomes { td { (badge(outcome)) } }
+            }
+        }
     };
-    let heading = ["Step", "Actor", "Request"]
-        .into_iter()
-        .chain(table::titles(runs));
-    format!(
-        "<h2>Steps</h2>\n{}",
-        grid("steps", heading, table::rows(runs).into_iter().map(row))
-    )
+    html! {
+        h2 { "Steps" }
+        (grid("steps", headings.into_iter().chain(table::titles(runs)), rows))
+    }
 }
 
-fn plan(frozen: &Frozen) -> String {
-    let decisions = frozen.plan.decisions.iter().map(|decision| {
-        let selected = if decision.selected { "yes" } else { "no" };
-        let numbers = [decision.score, decision.cost].map(|number| number.to_string());
-        let choice = [
-            decision.choice.template.to_string(),
-            code(&decision.choice.operation),
-        ];
-        choice
-            .into_iter()
-            .chain(numbers)
-            .chain([selected.into()])
-            .collect()
-    });
-    format!(
-        "<h2>Plan</h2>\n<p>SHA-256 {}, with a budget of {}</p>\n{}\
-         <details class=\"card\"><summary>The whole plan</summary><pre>{}</pre></details>\n",
-        code(&frozen.sha256),
-        frozen.plan.budget,
-        grid(
-            "decisions",
-            ["Template", "Operation", "Score", "Cost", "Selected"].into_iter(),
-            decisions
-        ),
-        escape(&frozen.to_text()),
-    )
+fn plan(frozen: &Frozen) -> Markup {
+    let rows = html! {
+        @for decision in &frozen.plan.decisions {
+            tr {
+                td { (decision.choice.template) }
+                td { code { (decision.choice.operation) } }
+                td { (decision.score) }
+                td { (decision.cost) }
+                td { @if decision.selected { "yes" } @else { "no" } }
+            }
+        }
+    };
+    html! {
+        h2 { "Plan" }
+        p { "SHA-256 " code { (frozen.sha256) } ", with a budget of " (frozen.plan.budget) }
+        (grid("decisions", ["Template", "Operation", "Score", "Cost", "Selected"], rows))
+        details.card { summary { "The whole plan" } pre { (frozen.to_text()) } }
+    }
 }
 
-/// A table. Its headings are text, and its cells markup.
-fn grid<'a>(
-    id: &str,
-    headings: impl Iterator<Item = &'a str>,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> String {
-    let headings =
-        String::from_iter(headings.map(|it| format!("<th scope=\"col\">{}</th>", escape(it))));
-    let rows = String::from_iter(
-        rows.map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))),
-    );
-    format!(
-        "<div class=\"card\"><table id=\"{id}\">\n<thead><tr>{headings}</tr></thead>\n<tbody>\n{rows}</tbody></table></div>\n"
-    )
+fn grid<'a>(id: &str, headings: impl IntoIterator<Item = &'a str>, rows: Markup) -> Markup {
+    html! {
+        .card {
+            table id=(id) {
+                thead { tr { @for heading in headings { th scope="col" { (heading) } } } }
+                tbody { (rows) }
+            }
+        }
+    }
 }
 
-fn code(text: &str) -> String {
-    format!("<code>{}</code>", escape(text))
-}
-
-fn badge(outcome: Option<Outcome>) -> String {
-    format!(
-        "<span class=\"badge {}\">{}</span>",
-        class(outcome),
-        table::word(outcome)
-    )
+fn badge(outcome: Option<Outcome>) -> Markup {
+    html! { span.badge.(class(outcome)) { (table::word(outcome)) } }
 }
 
 fn class(outcome: Option<Outcome>) -> &'static str {

@@ -7,14 +7,13 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use adversarial_core::assessment::text::Palette;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_plan::{self as plan, Difference, Evidence, Outcome};
 use adversarial_traffic::har;
 use anyhow::{Result, anyhow, bail};
 
 use crate::context::{Context, Exit};
-use crate::terminal::{self, PALETTE};
+use crate::terminal::{self};
 use crate::{files, formats};
 
 /// Judge the evidence of a plan's run again, offline
@@ -98,19 +97,19 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         );
     }
     let is_terminal = args.output.is_none() && args.test.is_none() && args.format == Format::Text;
-    let palette = if is_terminal {
-        &PALETTE
-    } else {
-        &Palette::PLAIN
-    };
     let rendered = match (&args.test, args.format) {
         (Some(case), _) => regression_test(first, case)?,
-        (None, Format::Text) => text::Text {
-            runs: &runs,
-            all: args.all,
-            palette,
+        (None, Format::Text) => {
+            let text = text::Text {
+                runs: &runs,
+                all: args.all,
+            };
+            if is_terminal {
+                text.to_string()
+            } else {
+                terminal::plain(text)
+            }
         }
-        .to_string(),
         (None, Format::Json) => formats::json(&json::of(&runs))?,
         (None, Format::Html) => html::page(&runs),
         (None, Format::Har) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use adversarial_core::assessment::text::count;
+use adversarial_core::text::count;
 use adversarial_plan::{Outcome, Step, TrialRecord};
 use serde::Serialize;
 

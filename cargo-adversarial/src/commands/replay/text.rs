@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use adversarial_core::assessment::text::{Palette, Printable, Style, clip};
+use adversarial_core::text::{Printable, clip};
 use adversarial_plan::{Outcome, transcript};
+use anstyle::Style;
 
 use super::Replayed;
 use super::table::{self, Row, Totals};
+use crate::terminal::{PALETTE, Palette};
 
 /// A larger plan shows only the steps that went wrong.
 const MOST_ROWS: usize = 30;
@@ -14,7 +16,6 @@ const MOST_ROWS: usize = 30;
 pub struct Text<'a> {
     pub runs: &'a [Replayed],
     pub all: bool,
-    pub palette: &'a Palette,
 }
 
 impl Display for Text<'_> {
@@ -25,7 +26,7 @@ impl Display for Text<'_> {
             good,
             caution,
             ..
-        } = *self.palette;
+        } = PALETTE;
         let last = &self.runs[self.runs.len() - 1].evidence;
         for record in last.trials.iter().filter(|trial| !trial.outcome.is_ok()) {
             let (outcome, style) = (record.outcome, self.style(Some(record.outcome)));
@@ -106,7 +107,7 @@ impl Text<'_> {
         let titles = String::from_iter(
             titles.map(|(at, title)| format!("  {:1$}", Printable(title), padding(at))),
         );
-        let faint = self.palette.faint;
+        let faint = PALETTE.faint;
         writeln!(f, "{faint}{}{titles}{faint:#}", start(&heading))?;
         for (row, cells) in rows.iter().zip(&cells) {
             f.write_str(&start(cells))?;
@@ -126,10 +127,10 @@ impl Text<'_> {
 
     fn style(&self, outcome: Option<Outcome>) -> Style {
         match outcome {
-            Some(Outcome::Pass) => self.palette.good,
-            Some(Outcome::Fail) => self.palette.bad,
-            Some(Outcome::Inconclusive) => self.palette.caution,
-            Some(Outcome::Skipped | Outcome::Survived) | None => self.palette.faint,
+            Some(Outcome::Pass) => PALETTE.good,
+            Some(Outcome::Fail) => PALETTE.bad,
+            Some(Outcome::Inconclusive) => PALETTE.caution,
+            Some(Outcome::Skipped | Outcome::Survived) | None => PALETTE.faint,
         }
     }
 }

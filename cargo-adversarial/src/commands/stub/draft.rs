@@ -1,9 +1,9 @@
 //! What a stub says about its case.
 
-use adversarial_core::assessment::text::Printable;
 use adversarial_core::case::Case;
 use adversarial_core::input::Unbuilt;
 use adversarial_core::operation::Operation;
+use adversarial_core::text::Printable;
 
 /// The width of a comment's text, which leaves room for its label and two levels of indentation.
 const WIDTH: usize = 76;

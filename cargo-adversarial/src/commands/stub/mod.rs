@@ -15,12 +15,12 @@ mod style;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Claim, Entry, Filter, Status, Verdict};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{TestKind, Void};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::text::count;
 use adversarial_core::workspace::normalize;
 use anyhow::Result;
 

@@ -9,12 +9,12 @@ mod verdict;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Evidence, Gate, Status, Verdict};
 use adversarial_core::case::Severity;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
+use adversarial_core::text::count;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 

@@ -3,14 +3,16 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use adversarial_core::assessment::text::{Palette, Problems, clip, shell_word};
 use adversarial_core::assessment::{Entry, Status, Summary, View};
 use adversarial_core::case::{Class, Severity, Strategy};
 use adversarial_core::operation::Operation;
 use adversarial_core::text;
+use adversarial_core::text::{clip, shell_word};
 use serde::Serialize;
 
 const SOURCE_SIZE_LIMIT: u64 = 64 << 20;
+use crate::problems::Problems;
+
 /// The most lines, and characters a line, that are shown of a signature.
 const SIGNATURE: (usize, usize) = (16, 200);
 
@@ -87,12 +89,10 @@ impl<'a> Data<'a> {
             summary: view.summary(),
             verdict: view.verdict(),
             holds: view.assessment.holds(),
-            problems: Problems {
+            problems: crate::terminal::plain(Problems {
                 diagnostics,
                 all: true,
-                palette: &Palette::PLAIN,
-            }
-            .to_string(),
+            }),
             strategies: Strategy::ALL,
             texts: texts.into_list(),
         }

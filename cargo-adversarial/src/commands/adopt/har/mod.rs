@@ -4,10 +4,10 @@ mod text;
 
 use std::path::Path;
 
-use adversarial_core::assessment::text::count;
 use adversarial_core::assessment::{Assessment, Entry};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
+use adversarial_core::text::count;
 use adversarial_traffic::har;
 use adversarial_traffic::survey::{Exposure, Finding, Survey};
 use adversarial_traffic::{Answer, Matcher};

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use adversarial_core::assessment::text::{Count, Palette, Printable, count};
 use adversarial_core::assessment::{Assessment, Status};
+use adversarial_core::text::{Count, Printable, count};
 use adversarial_traffic::survey::{Exposure, Survey};
 
-use crate::terminal::PALETTE;
+use crate::terminal::{PALETTE, Palette};
 
 pub struct Text<'a> {
     pub survey: &'a Survey,

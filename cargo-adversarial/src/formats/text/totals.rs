@@ -2,18 +2,20 @@
 
 use std::fmt::{self, Formatter};
 
-use super::{Count, Palette, Printable, count};
-use crate::assessment::{Entry, Evidence, Status, Summary, Verdict, View};
-use crate::case::Severity;
-use crate::marker::Void;
+use crate::terminal::{PALETTE, Palette};
+use adversarial_core::text::{Count, Printable, count};
 
-pub(super) fn write(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Result {
+use adversarial_core::assessment::{Entry, Evidence, Status, Summary, Verdict, View};
+use adversarial_core::case::Severity;
+use adversarial_core::marker::Void;
+
+pub(super) fn write(f: &mut Formatter, view: View) -> fmt::Result {
     let Palette {
         strong,
         caution,
         bad,
         ..
-    } = palette;
+    } = PALETTE;
     let total = view.summary();
     if !view.assessment.is_complete() {
         writeln!(
@@ -31,12 +33,12 @@ pub(super) fn write(f: &mut Formatter, view: View, palette: &Palette) -> fmt::Re
     }
     writeln!(f, "{strong}{total}{strong:#}")?;
     if total.cases > super::FEW {
-        table(f, view, total, palette)?;
+        table(f, view, total)?;
     }
     notes(f, view, total)
 }
 
-fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fmt::Result {
+fn table(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
     type Column = (&'static str, fn(&Summary) -> usize);
     const ALWAYS: usize = 3;
     let columns: [Column; 7] = [
@@ -55,7 +57,7 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
     let columns: Vec<_> = shown
         .map(|(_, &(name, of))| (name, of, name.len().max(6) + 2))
         .collect();
-    let faint = palette.faint;
+    let faint = PALETTE.faint;
     write!(f, "\n{faint}{:10}", "")?;
     columns
         .iter()
@@ -67,7 +69,7 @@ fn table(f: &mut Formatter, view: View, total: Summary, palette: &Palette) -> fm
                 .filter(|entry| entry.case.severity == severity),
         );
         if row.cases > 0 {
-            let style = palette.of_severity(severity);
+            let style = PALETTE.of_severity(severity);
             write!(f, "  {style}{severity:8}{style:#}")?;
             columns
                 .iter()
@@ -101,32 +103,4 @@ fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
         writeln!(f, "\nEvidence: {}", levels.join(", "))?;
     }
     Ok(())
-}
-
-/// `3 operations, 40 cases: 2 met, 38 not assessed`.
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (operations, cases) = (
-            count(self.operations, "operation"),
-            count(self.cases, "case"),
-        );
-        write!(
-            f,
-            "{operations}, {cases}: {} met",
-            Count(self.met - self.met_in_other_languages)
-        )?;
-        let others = [
-            (self.met_in_other_languages, "claimed in other languages"),
-            (self.failed, "failed"),
-            (self.waived, "waived"),
-        ];
-        for (number, status) in others.into_iter().filter(|(number, _)| *number > 0) {
-            write!(f, ", {} {status}", Count(number))?;
-        }
-        write!(f, ", {} not assessed", Count(self.not_assessed))?;
-        match self.baselined {
-            0 => Ok(()),
-            baselined => write!(f, " ({} in the baseline)", Count(baselined)),
-        }
-    }
 }

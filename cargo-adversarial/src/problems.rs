@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use super::{Message, Palette, count};
-use crate::assessment::claims::STUB;
-use crate::diagnostic::{Diagnostic, Level};
+use adversarial_core::assessment::STUB;
+use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::text::count;
+
+use crate::terminal::{Message, PALETTE};
 
 /// Diagnostics as text, each followed by an empty line.
 #[derive(Clone, Copy, Debug)]
@@ -14,21 +16,23 @@ pub struct Problems<'a> {
     pub diagnostics: &'a [Diagnostic],
     /// Whether to show them all, and not only the first few of each code.
     pub all: bool,
-    /// The styles.
-    pub palette: &'a Palette,
 }
 
 impl Display for Problems<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut sorts = BTreeMap::<_, Vec<_>>::new();
         // The totals tell of stubs in one line.
-        for diagnostic in self.diagnostics.iter().filter(|it| it.code != STUB) {
+        for diagnostic in self
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code != STUB)
+        {
             sorts
                 .entry((diagnostic.level, diagnostic.code))
                 .or_default()
                 .push(diagnostic);
         }
-        let faint = self.palette.faint;
+        let faint = PALETTE.faint;
         // Errors come last, where the eye lands.
         for ((level, code), diagnostics) in sorts.into_iter().rev() {
             let (noun, few) = if level == Level::Warning {
@@ -42,7 +46,7 @@ impl Display for Problems<'_> {
                 few.min(diagnostics.len())
             };
             for diagnostic in &diagnostics[..shown] {
-                writeln!(f, "{}", Message(diagnostic, self.palette))?;
+                writeln!(f, "{}", Message(diagnostic))?;
             }
             if diagnostics.len() > shown {
                 let more = count(diagnostics.len() - shown, &format!("more `{code}` {noun}"));

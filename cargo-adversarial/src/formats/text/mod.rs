@@ -3,59 +3,45 @@
 mod explain;
 mod listing;
 mod overview;
-mod problems;
-mod style;
 mod totals;
 
 use std::fmt::{self, Display};
 
 pub use self::explain::{CaseText, OperationText};
-pub use self::problems::Problems;
-pub use self::style::{Message, Palette, Style};
-use super::{Assessment, Breach, Entry, Gap, Status, View};
-use crate::diagnostic::Level;
-pub use crate::text::{Count, Printable, clip, count, shell_word};
+use crate::invocation;
+use crate::terminal::{PALETTE, Palette};
+use adversarial_core::assessment::{Breach, Entry, Gap, Status, View};
+use adversarial_core::diagnostic::Level;
+use adversarial_core::text::{Printable, shell_word};
 
+/// The columns that prose keeps within. Ids and paths are never cut.
+const WIDTH: usize = 100;
 /// So few cases fit on a screen one by one.
 const FEW: usize = 20;
 
 /// The report: totals, the worst gaps or every case, the gate's verdict, and the next command.
 #[derive(Clone, Copy, Debug)]
-pub struct Text<'a>(pub View<'a>, pub &'a Palette);
+pub struct Text<'a>(pub View<'a>);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(view, palette) = *self;
-        let Palette { good, bad, .. } = palette;
+        let Self(view) = *self;
+        let Palette { good, bad, .. } = PALETTE;
         let gaps = Gap::group(&worst(view));
-        totals::write(f, view, palette)?;
+        totals::write(f, view)?;
         match view.assessment.gate() {
-            Some(_) if view.all => {
-                listing::by_operation(f, view.entries().filter(was_judged), palette)?
-            }
-            None if view.filter.is_some() => listing::filtered(f, view, palette)?,
+            Some(_) if view.all => listing::by_operation(f, view.entries().filter(was_judged))?,
+            None if view.filter.is_some() => listing::filtered(f, view)?,
             None if view.all || view.entries().nth(FEW).is_none() => {
-                listing::by_operation(f, view.entries(), palette)?;
+                listing::by_operation(f, view.entries())?;
             }
-            _ => overview::write(f, view, &gaps, palette)?,
+            _ => overview::write(f, view, &gaps)?,
         }
         if let Some(verdict) = view.verdict() {
             let style = if view.assessment.holds() { good } else { bad };
             writeln!(f, "\n{style}{verdict}{style:#}")?;
         }
-        next(f, &steps(view, &gaps), palette)
-    }
-}
-
-/// The problems and the report, with no styles.
-impl Display for Assessment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let problems = Problems {
-            diagnostics: &self.diagnostics,
-            all: true,
-            palette: &Palette::PLAIN,
-        };
-        write!(f, "{problems}{}", Text(View::of(self), &Palette::PLAIN))
+        next(f, &steps(view, &gaps))
     }
 }
 
@@ -128,13 +114,13 @@ fn steps(view: View, gaps: &[Gap]) -> Steps {
     steps
 }
 
-fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Result {
+fn next(f: &mut fmt::Formatter<'_>, steps: &Steps) -> fmt::Result {
     let Palette {
         strong,
         pointer,
         faint,
         ..
-    } = palette;
+    } = PALETTE;
     let widths = steps.iter().map(|(command, _)| command.chars().count());
     let width = widths.filter(|&width| width <= 50).max().unwrap_or(0);
     if !steps.is_empty() {
@@ -144,7 +130,8 @@ fn next(f: &mut fmt::Formatter<'_>, steps: &Steps, palette: &Palette) -> fmt::Re
         let command = Printable(command);
         writeln!(
             f,
-            "  {pointer}cargo adversarial {command:width$}{pointer:#}  {faint}# {why}{faint:#}"
+            "  {pointer}{} {command:width$}{pointer:#}  {faint}# {why}{faint:#}",
+            invocation::program()
         )?;
     }
     Ok(())

@@ -4,15 +4,17 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::json;
 
-use super::style::WIDTH;
-use super::{Palette, Printable, Steps, listing, next, shell_word};
-use crate::assessment::facts::{self, Known};
-use crate::assessment::{Assessment, Entry, Status};
-use crate::operation::{Operation, Param, ParamKind, Presence, Transport};
+use super::{Steps, WIDTH, listing, next};
+use crate::terminal::PALETTE;
+use adversarial_core::text::{Printable, shell_word};
+
+use adversarial_core::assessment::facts::{self, Known};
+use adversarial_core::assessment::{Assessment, Entry, Status};
+use adversarial_core::operation::{Operation, Param, ParamKind, Presence, Transport};
 
 /// One case in full.
 #[derive(Clone, Copy, Debug)]
-pub struct CaseText<'a>(pub Entry<'a>, pub &'a Palette);
+pub struct CaseText<'a>(pub Entry<'a>);
 
 impl Display for CaseText<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -20,18 +22,17 @@ impl Display for CaseText<'_> {
             entry @ Entry {
                 case, operation, ..
             },
-            palette,
         ) = *self;
-        let (strong, kind, id) = (palette.strong, &case.kind, entry.id());
+        let (strong, kind, id) = (PALETTE.strong, &case.kind, entry.id());
         let (status, severity) = (entry.status(), case.severity);
-        let (by_status, by_severity) = (palette.of_status(status), palette.of_severity(severity));
+        let (by_status, by_severity) = (PALETTE.of_status(status), PALETTE.of_severity(severity));
         write!(
             f,
             "{strong}{}{strong:#}  {by_status}{status}{by_status:#}",
             Printable(&id)
         )?;
         writeln!(f, "  {by_severity}{severity}{by_severity:#} {}", kind.class)?;
-        listing::heading(f, operation, palette)?;
+        listing::heading(f, operation)?;
         writeln!(f)?;
 
         let steps = case
@@ -52,36 +53,24 @@ impl Display for CaseText<'_> {
         } else {
             ", which is not active and fails no gate"
         };
-        section(f, "Input", [case.input_text(operation)], palette)?;
-        section(f, "Expect", [case.expectation(operation)], palette)?;
-        section(f, "Why", [case.rationale(operation)], palette)?;
-        section(f, "Steps", steps, palette)?;
-        section(f, "Standing", remarks, palette)?;
+        section(f, "Input", [case.input_text(operation)])?;
+        section(f, "Expect", [case.expectation(operation)])?;
+        section(f, "Why", [case.rationale(operation)])?;
+        section(f, "Steps", steps)?;
+        section(f, "Standing", remarks)?;
         section(
             f,
             "Applies",
             case.reasons(operation).into_iter().map(String::from),
-            palette,
         )?;
-        section(
-            f,
-            "Param",
-            entry.param().into_iter().flat_map(param_lines),
-            palette,
-        )?;
+        section(f, "Param", entry.param().into_iter().flat_map(param_lines))?;
         section(
             f,
             "Operation",
             facts::of_operation(operation).iter().map(fact_line),
-            palette,
         )?;
         let generator = format!("{} ({}){draft}", kind.generator, kind.strategy);
-        section(
-            f,
-            "Generator",
-            std::iter::once(generator).chain(aliases),
-            palette,
-        )?;
+        section(f, "Generator", std::iter::once(generator).chain(aliases))?;
 
         if status != Status::NotAssessed {
             return Ok(());
@@ -99,52 +88,42 @@ impl Display for CaseText<'_> {
             "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]"
         )?;
         let stub = (format!("stub {}", shell_word(&id)), "scaffold the test");
-        next(
-            f,
-            &Steps::from_iter((!entry.has_stub()).then_some(stub)),
-            palette,
-        )
+        next(f, &Steps::from_iter((!entry.has_stub()).then_some(stub)))
     }
 }
 
 /// The operation with this index: every fact with its reason, and its cases.
 #[derive(Clone, Copy, Debug)]
-pub struct OperationText<'a>(pub &'a Assessment, pub usize, pub &'a Palette);
+pub struct OperationText<'a>(pub &'a Assessment, pub usize);
 
 impl Display for OperationText<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self(assessment, index, palette) = *self;
+        let Self(assessment, index) = *self;
         let operation = &assessment.operations()[index];
-        listing::heading(f, operation, palette)?;
+        listing::heading(f, operation)?;
         writeln!(f)?;
-        section(f, "Path", [operation.path.clone()], palette)?;
-        section(f, "Found", [operation.found_by.to_string()], palette)?;
-        section(f, "Routes", routes(operation), palette)?;
+        section(f, "Path", [operation.path.clone()])?;
+        section(f, "Found", [operation.found_by.to_string()])?;
+        section(f, "Routes", routes(operation))?;
         section(
             f,
             "Facts",
             facts::of_operation(operation).iter().map(fact_line),
-            palette,
         )?;
-        section(f, "Skipped", operation.skip.clone(), palette)?;
-        section(
-            f,
-            "Params",
-            facts::params(operation).flat_map(param_lines),
-            palette,
-        )?;
+        section(f, "Skipped", operation.skip.clone())?;
+        section(f, "Params", facts::params(operation).flat_map(param_lines))?;
         let correct = format!(
             "To correct a fact, state it in `#[adversarial_operation(..)]`, or under \
              `[operations.{}]` in adversarial.toml.",
             json!(operation.name)
         );
-        section(f, "Wrong?", [correct], palette)?;
+        section(f, "Wrong?", [correct])?;
         writeln!(f)?;
         let mut cases: Vec<_> = assessment.entries_of(index).collect();
         if cases.is_empty() {
             return writeln!(f, "It implies no case.");
         }
-        listing::rows(f, &mut cases, palette)?;
+        listing::rows(f, &mut cases)?;
         let worst = cases
             .iter()
             .find(|entry| entry.status() == Status::NotAssessed);
@@ -160,7 +139,7 @@ impl Display for OperationText<'_> {
                 ),
             ]
         });
-        next(f, &steps.collect(), palette)
+        next(f, &steps.collect())
     }
 }
 
@@ -223,10 +202,9 @@ fn section(
     f: &mut Formatter,
     mut label: &str,
     paragraphs: impl IntoIterator<Item = String>,
-    palette: &Palette,
 ) -> fmt::Result {
     const LABEL: usize = 11;
-    let strong = palette.strong;
+    let strong = PALETTE.strong;
     for paragraph in paragraphs
         .into_iter()
         .filter(|paragraph| !paragraph.is_empty())

@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Formatter};
 
-use super::style::WIDTH;
-use super::{Count, Palette, Printable, clip, count};
-use crate::assessment::{Breach, Entry, Gap, Site, Status, Verdict, View};
+use super::WIDTH;
+use crate::terminal::{PALETTE, Palette};
+use adversarial_core::text::{Count, Printable, clip, count};
+
+use adversarial_core::assessment::{Breach, Entry, Gap, Site, Status, Verdict, View};
 
 /// The lines for gaps. With the totals and the next commands, a report has about 40.
 const LINES: usize = 22;
@@ -15,7 +17,7 @@ const WIDELY: usize = 5;
 /// The column after the severity.
 const INDENT: usize = 10;
 
-pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palette) -> fmt::Result {
+pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap]) -> fmt::Result {
     let with = |breach| {
         view.entries()
             .filter(move |entry| entry.breach() == Some(breach))
@@ -30,16 +32,14 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
         f,
         "FAILED",
         view.entries().filter(|it| it.status() == Status::Failed),
-        palette,
     )?;
-    judged(f, "Claims that a run did not bear out", withdrawn, palette)?;
+    judged(f, "Claims that a run did not bear out", withdrawn)?;
     judged(
         f,
         "Evidence weaker than required",
         with(Breach::WeakEvidence),
-        palette,
     )?;
-    judged(f, "Lost their test", with(Breach::LostTest), palette)?;
+    judged(f, "Lost their test", with(Breach::LostTest))?;
 
     let is_plain = |entry: Entry| {
         entry.status() == Status::NotAssessed && entry.breach() != Some(Breach::LostTest)
@@ -48,7 +48,7 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
     if gaps.is_empty() {
         return Ok(());
     }
-    let Palette { strong, faint, .. } = palette;
+    let Palette { strong, faint, .. } = PALETTE;
     let gated = view.assessment.gate().is_some();
     let which = if gated {
         "gaps that the gate denies"
@@ -78,19 +78,17 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
         .max()
         .unwrap_or(0);
     for (gap, sites) in shown.iter().zip(sites()) {
-        heading(f, gap, kinds, palette)?;
-        sites
-            .iter()
-            .try_for_each(|it| site(f, it, labels, palette))?;
+        heading(f, gap, kinds)?;
+        sites.iter().try_for_each(|it| site(f, it, labels))?;
     }
     let kinds = hidden
         .iter()
         .map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
-    one_line(f, "also", kinds, palette)?;
+    one_line(f, "also", kinds)?;
     let shared = Gap::widest_sites(&gaps)
         .into_iter()
         .filter(|site| site.cases.len() >= WIDELY);
-    one_line(f, "shared", shared.filter_map(Site::shared_label), palette)?;
+    one_line(f, "shared", shared.filter_map(Site::shared_label))?;
     if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum::<usize>() {
         let how = if gated {
             "`--all`"
@@ -103,12 +101,7 @@ pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap], palette: &Palet
 }
 
 /// As many of these items as one line holds.
-fn one_line(
-    f: &mut Formatter,
-    label: &str,
-    items: impl Iterator<Item = String>,
-    palette: &Palette,
-) -> fmt::Result {
+fn one_line(f: &mut Formatter, label: &str, items: impl Iterator<Item = String>) -> fmt::Result {
     let mut line = String::new();
     for item in items {
         if line.is_empty() {
@@ -120,7 +113,7 @@ fn one_line(
             break;
         }
     }
-    let faint = palette.faint;
+    let faint = PALETTE.faint;
     if line.is_empty() {
         Ok(())
     } else {
@@ -141,11 +134,11 @@ fn share_lines(gaps: &[&Gap]) -> Vec<usize> {
     shares
 }
 
-fn heading(f: &mut Formatter, gap: &Gap, width: usize, palette: &Palette) -> fmt::Result {
+fn heading(f: &mut Formatter, gap: &Gap, width: usize) -> fmt::Result {
     let entry @ Entry {
         case, operation, ..
     } = gap.first();
-    let (style, strong) = (palette.of_severity(case.severity), palette.strong);
+    let (style, strong) = (PALETTE.of_severity(case.severity), PALETTE.strong);
     let about = match gap.cases() {
         1 => case.input_text(operation),
         _ => case.kind.title().to_owned(),
@@ -173,12 +166,12 @@ fn label(site: &Site) -> String {
     site.shared_label().unwrap_or_else(|| site.cases[0].id())
 }
 
-fn site(f: &mut Formatter, site: &Site, width: usize, palette: &Palette) -> fmt::Result {
+fn site(f: &mut Formatter, site: &Site, width: usize) -> fmt::Result {
     let (label, place) = (
         Printable(label(site)),
         site.cases[0].operation.location.to_string(),
     );
-    let Palette { faint, pointer, .. } = palette;
+    let Palette { faint, pointer, .. } = PALETTE;
     // A long path gives up its column before it runs off the screen.
     let width = width.min(WIDTH.saturating_sub(INDENT + 4 + place.chars().count()));
     writeln!(
@@ -194,21 +187,20 @@ fn judged<'a>(
     f: &mut Formatter,
     title: &str,
     mut entries: impl Iterator<Item = Entry<'a>>,
-    palette: &Palette,
 ) -> fmt::Result {
     let Palette {
         bad,
         faint,
         pointer,
         ..
-    } = palette;
+    } = PALETTE;
     for (at, entry) in entries.by_ref().take(JUDGED).enumerate() {
         if at == 0 {
             writeln!(f, "\n{bad}{title}{bad:#}")?;
         }
         let (severity, style) = (
             entry.case.severity,
-            palette.of_severity(entry.case.severity),
+            PALETTE.of_severity(entry.case.severity),
         );
         let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
         writeln!(
