@@ -18,7 +18,8 @@ pub mod case {
 }
 
 pub use adversarial_model::{
-    IdError, IdPattern, WHOLE_OPERATION, config, diagnostic, input, operation, oracle, text,
+    IdError, IdPattern, WHOLE_OPERATION, config, diagnostic, input, operation, oracle, overlay,
+    text,
 };
 pub use adversarial_scan::{self as scan, marker};
 pub use adversarial_source::workspace;

@@ -39,8 +39,12 @@ impl Analysis {
     /// Assesses the workspace that holds this manifest, or else the current folder.
     pub fn load(manifest: Option<&Path>, options: Options) -> Result<Self, Diagnostic> {
         Generators::prepare();
-        let workspace = Workspace::load(manifest)?;
-        let config = Config::load(&workspace.root)?;
+        Self::configured(Workspace::load(manifest)?, options)
+    }
+
+    /// Assesses a workspace under its own configuration.
+    pub fn configured(workspace: Workspace, options: Options) -> Result<Self, Diagnostic> {
+        let config = Config::load_through(&workspace.overlay, &workspace.root)?;
         Ok(Self::of(workspace, config, options))
     }
 
@@ -51,7 +55,7 @@ impl Analysis {
             || {
                 (
                     Generators::load(&workspace.root, &config),
-                    Baseline::load(&workspace.root),
+                    Baseline::load_through(&workspace.overlay, &workspace.root),
                 )
             },
         );

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use adversarial_model::vocabulary::values;
 use heck::ToSnakeCase;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,7 +98,7 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
             }
         }
         if is_optional_field(clues) && !clues.has(Clue::Boolean) {
-            worths.push((naming::worth(&words), targets.len()));
+            worths.push((values::worth(&words), targets.len()));
         }
         let inherited_skip = holder.and_then(|holder| targets[holder].skipped_by);
         let skipped_by = param.skip.as_ref().map(|_| index).or(inherited_skip);

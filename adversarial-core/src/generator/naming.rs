@@ -1,5 +1,12 @@
 //! What a name suggests about a param or an operation. It only ever changes a rank or adds a case.
 
+use adversarial_model::vocabulary::actions::is_social;
+use adversarial_model::vocabulary::callers::{BACK_OFFICE, is_entrance};
+use adversarial_model::vocabulary::objects::{is_communal, is_user, is_user_type};
+use adversarial_model::vocabulary::values::{
+    is_amount, is_file_name, is_limit, is_link, is_offset, is_page_number, is_password, is_token,
+};
+
 use super::clue::{Clue, Clues};
 use crate::operation::{IdForm, Operation, Param, ParamKind, TextFormat};
 
@@ -10,15 +17,8 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
         ParamKind::Number(_) => {
             let is_limit = is_limit(words);
             clues.add(Clue::Limit, is_limit);
-            let is_page = matches!(
-                words,
-                ["page"] | ["page", "number" | "num" | "no" | "index"]
-            );
-            clues.add(Clue::PageNumber, is_page);
-            clues.add(
-                Clue::Offset,
-                is_page || matches!(words, ["offset" | "skip"]),
-            );
+            clues.add(Clue::PageNumber, is_page_number(words));
+            clues.add(Clue::Offset, is_offset(words));
             clues.add(Clue::Amount, is_amount(words) && !is_limit);
         }
         ParamKind::String(None | Some(TextFormat::Secret)) => {
@@ -49,143 +49,6 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
     clues
 }
 
-fn is_limit(words: &[&str]) -> bool {
-    matches!(
-        words,
-        ["limit" | "take" | "top" | "first" | "last"]
-            | ["page" | "result" | "results" | "query", "size" | "limit"]
-            | [.., "per", "page"]
-            | ["max", "results" | "items" | "count"]
-            | ["top", "k" | "n"]
-    )
-}
-
-fn is_amount(words: &[&str]) -> bool {
-    let is_measure = |word: &&str| {
-        matches!(
-            *word,
-            "amount"
-                | "size"
-                | "length"
-                | "quantity"
-                | "qty"
-                | "count"
-                | "price"
-                | "cost"
-                | "fee"
-                | "total"
-                | "balance"
-                | "cents"
-                | "credits"
-                | "quota"
-                | "seats"
-                | "days"
-                | "hours"
-                | "minutes"
-                | "seconds"
-                | "secs"
-                | "ttl"
-                | "duration"
-        )
-    };
-    words.iter().any(is_measure)
-}
-
-fn is_password(words: &[&str]) -> bool {
-    let is_secret = |word: &&str| matches!(*word, "password" | "passphrase" | "passwd" | "pwd");
-    let is_about_one = matches!(
-        words,
-        [
-            ..,
-            "hint" | "verify" | "check" | "confirm" | "confirmation" | "token" | "key"
-        ] | ["confirm", ..]
-    );
-    words.iter().any(is_secret) && !is_about_one
-}
-
-fn is_token(words: &[&str]) -> bool {
-    match words {
-        [
-            ..,
-            "page" | "next" | "continuation" | "sync" | "push" | "csrf",
-            "token",
-        ] => false,
-        _ => matches!(words, [.., "token"]),
-    }
-}
-
-fn is_file_name(words: &[&str]) -> bool {
-    matches!(
-        words,
-        [
-            ..,
-            "file" | "filename" | "filepath" | "path" | "dir" | "directory"
-        ] | [.., "file" | "snapshot" | "backup" | "archive", "name"]
-    )
-}
-
-fn is_link(words: &[&str]) -> bool {
-    matches!(
-        words,
-        [
-            ..,
-            "url" | "uri" | "link" | "href" | "website" | "homepage" | "webhook" | "redirect"
-        ] | ["redirect" | "return", "to"]
-    )
-}
-
-/// What an id is the id of: `user` for `org_user_id`.
-fn subject<'a>(words: &[&'a str]) -> &'a str {
-    match words {
-        [.., subject, "id" | "ids" | "uuid" | "name"] | [.., subject] => subject,
-        [] => "",
-    }
-}
-
-fn is_communal(words: &[&str]) -> bool {
-    matches!(
-        subject(words).trim_end_matches('s'),
-        "shard" | "peer" | "rack" | "language" | "locale" | "currency" | "country" | "timezone"
-    )
-}
-
-fn is_user(words: &[&str]) -> bool {
-    matches!(
-        subject(words),
-        "user" | "username" | "person" | "member" | "recipient" | "grantee" | "friend"
-    )
-}
-
-fn is_user_type(type_name: &str) -> bool {
-    ["UserId", "PersonId", "MemberId"]
-        .iter()
-        .any(|ending| type_name.ends_with(ending))
-}
-
-/// How much it would hurt if an update wiped this field: 0 for no more than any other.
-pub(super) fn worth(words: &[&str]) -> u8 {
-    match words {
-        [
-            ..,
-            "shard" | "sort" | "partition" | "cache" | "idempotency",
-            "key",
-        ] => 0,
-        [
-            ..,
-            "key" | "keys" | "secret" | "password" | "token" | "encrypted" | "certificate",
-        ] => 3,
-        [
-            ..,
-            "email" | "owner" | "role" | "roles" | "permissions" | "members" | "groups",
-        ] => 2,
-        [
-            ..,
-            "body" | "content" | "notes" | "description" | "data" | "text" | "bio",
-        ] => 1,
-        _ => 0,
-    }
-}
-
 /// The clues that the name and the routes of an operation give.
 pub(super) fn of_operation(operation: &Operation) -> Clues {
     let name = operation.path.rsplit("::").next().unwrap_or_default();
@@ -206,38 +69,8 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
             .take_while(|segment| !segment.starts_with('{'));
         clues.add(
             Clue::BackOffice,
-            before_any_id.any(|segment| matches!(segment, "admin" | "system")),
+            before_any_id.any(|segment| BACK_OFFICE.contains(&segment)),
         );
     }
     clues
-}
-
-/// Whether callers use it before they have credentials.
-fn is_entrance(words: &[&str]) -> bool {
-    let is_way_in = |word: &&str| {
-        matches!(
-            *word,
-            "login" | "prelogin" | "signin" | "signup" | "authenticate" | "forgot"
-        )
-    };
-    let is_phrase = |pair: &[&str]| {
-        matches!(
-            pair,
-            ["sign" | "log", "in" | "up"]
-                | ["password", "reset"]
-                | ["verify", "email"]
-                | ["begin" | "authorize", "session"]
-                | ["register", "user" | "account" | "finish"]
-        )
-    };
-    matches!(words, ["register" | "token"])
-        || words.iter().any(is_way_in)
-        || words.windows(2).any(is_phrase)
-}
-
-fn is_social(word: &str) -> bool {
-    matches!(
-        word.strip_prefix("un").unwrap_or(word),
-        "follow" | "following" | "favorite" | "favourite" | "star" | "mute"
-    )
 }

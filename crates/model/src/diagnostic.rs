@@ -1,10 +1,13 @@
 //! Places in the user's files, and messages about them.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::text;
 
 /// A line of a file.
 #[derive(
@@ -15,6 +18,18 @@ pub struct Location {
     pub file: Arc<str>,
     /// Counted from 1.
     pub line: u32,
+    /// The part of the line, where that is known. Reports leave it out.
+    #[serde(skip)]
+    pub columns: Option<Columns>,
+}
+
+/// A part of a line, in bytes from its start. It is empty where only a point is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Columns {
+    /// Its first byte, counted from 0.
+    pub start: u32,
+    /// The byte after its last.
+    pub end: u32,
 }
 
 impl Location {
@@ -23,6 +38,24 @@ impl Location {
         Self {
             file: file.into(),
             line,
+            columns: None,
+        }
+    }
+
+    /// The place of these bytes of a file's text, as far as they lie on one line.
+    pub fn in_text(file: impl Into<Arc<str>>, text: &str, bytes: Range<usize>) -> Self {
+        let (before, rest) = text.split_at(text.floor_char_boundary(bytes.start));
+        let start = before.len() - before.rfind('\n').map_or(0, |end| end + 1);
+        let length = bytes.len().min(rest.lines().next().map_or(0, str::len));
+        Self::new(file, text::line_at(before.as_bytes(), before.len()))
+            .between(start as u32, (start + length) as u32)
+    }
+
+    /// Narrows it to these columns.
+    pub fn between(self, start: u32, end: u32) -> Self {
+        Self {
+            columns: Some(Columns { start, end }),
+            ..self
         }
     }
 }

@@ -6,6 +6,8 @@ pub mod input;
 pub mod labels;
 pub mod operation;
 pub mod oracle;
+pub mod overlay;
 pub mod text;
+pub mod vocabulary;
 
 pub use adversarial_syntax::{IdError, IdPattern, WHOLE_OPERATION};

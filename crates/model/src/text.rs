@@ -10,16 +10,21 @@ use std::path::Path;
 pub fn read(path: &Path, limit: u64) -> io::Result<String> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    if size > limit {
-        let message = format!("it has {size} bytes, and the limit is {limit}");
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-    }
+    check_size(size, limit)?;
     let mut text = String::with_capacity(size as usize + 1);
     file.take(limit).read_to_string(&mut text)?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
     Ok(text)
+}
+
+pub(crate) fn check_size(size: u64, limit: u64) -> io::Result<()> {
+    if size > limit {
+        let message = format!("it has {size} bytes, and the limit is {limit}");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(())
 }
 
 /// The line, counted from 1, that holds the byte at `offset`.

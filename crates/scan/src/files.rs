@@ -40,12 +40,12 @@ impl Files {
             entry.file_name() != "node_modules" && entry.path() != build_output
         });
         let mut files = Self::default();
-        for entry in walk
-            .build()
-            .flatten()
-            .filter(|entry| entry.file_type().is_some_and(|it| it.is_file()))
-        {
-            let mut path = entry.into_path();
+        let saved = (walk.build().flatten())
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+            .map(ignore::DirEntry::into_path);
+        // A buffer whose file exists is found, or ignored, as that file is.
+        let unsaved = workspace.overlay.paths().filter(|path| !path.exists());
+        for mut path in saved.chain(unsaved.map(Path::to_owned)) {
             let extension = path
                 .extension()
                 .unwrap_or_default()

@@ -10,7 +10,6 @@ mod shape;
 #[cfg(test)]
 mod tests;
 mod web;
-mod words;
 
 use std::path::PathBuf;
 

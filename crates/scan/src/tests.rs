@@ -12,6 +12,13 @@ use super::*;
 use adversarial_source::file::outline::{Outline, Sort};
 use adversarial_source::file::{File, attribute, macro_rules, syntax, uses};
 
+/// Scans the workspace that [`Workspace::from_text`] makes of this text.
+pub fn scan_text(text: &str) -> Scan {
+    let workspace = Workspace::from_text(text);
+    let config = Config::load_through(&workspace.overlay, &workspace.root).unwrap();
+    scan(&workspace, &config, Options::default())
+}
+
 fn workspaces() -> Vec<Workspace> {
     let more = std::env::var_os("MORE_WORKSPACES");
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
@@ -171,4 +178,35 @@ proptest! {
             prop_assert!(given.len() <= 2 * text.len() + 2);
         }
     }
+}
+
+#[test]
+fn a_workspace_in_memory_gives_places_with_columns() {
+    let scan = scan_text(
+        r#"
+use axum::{Router, routing::get};
+mod api;
+pub fn app() -> Router { Router::new().route("/", get(api::list)) }
+//- src/api.rs
+pub async fn list() {}
+//- tests/api.rs
+#[test]
+#[adversarial_case("list/-/a")]
+// adversarial-case: list/-/b, list/-/cc
+fn lists() { assert!(app::run()); }
+"#,
+    );
+    let place = |location: &adversarial_model::diagnostic::Location| {
+        let columns = location.columns.unwrap();
+        format!("{location}:{}-{}", columns.start, columns.end)
+    };
+    assert_eq!(place(&scan.operations[0].location), "src/api.rs:1:13-17");
+    assert_eq!(
+        Vec::from_iter(scan.markers.iter().map(|marker| place(&marker.location))),
+        [
+            "tests/api.rs:2:20-28",
+            "tests/api.rs:3:21-29",
+            "tests/api.rs:3:31-40"
+        ]
+    );
 }

@@ -7,6 +7,7 @@
 )]
 
 pub mod file;
+mod in_memory;
 pub mod memo;
 pub mod program;
 pub mod workspace;

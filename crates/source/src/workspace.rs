@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use cargo_metadata::{DependencyKind, MetadataCommand, TargetKind as CargoKind};
 
 use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::overlay::Overlay;
 
 /// A cargo workspace.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct Workspace {
     pub target_directory: PathBuf,
     /// The members, by name.
     pub packages: Vec<Package>,
+    /// Unsaved buffers. Every read of the scan goes through it.
+    pub overlay: Overlay,
 }
 
 /// A member of the workspace.
@@ -127,6 +130,7 @@ impl Workspace {
             root: metadata.workspace_root.into(),
             target_directory: metadata.target_directory.into(),
             packages,
+            overlay: Overlay::default(),
         })
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use adversarial_model::vocabulary::callers::{DELEGATED, LOGINS};
+
 use adversarial_exchange::{Request, Response};
 
 /// The part of a response that is safe to show.
@@ -40,8 +42,10 @@ impl Answer {
 
     /// Whether it refuses the caller, or sends them to log in.
     pub fn denies(&self) -> bool {
-        const WORDS: [&str; 6] = ["login", "logon", "signin", "authorize", "oauth", "sso"];
-        let is_login = |word: &str| WORDS.contains(&&*word.to_lowercase().replace(['-', '_'], ""));
+        let is_login = |segment: &str| {
+            let word = segment.to_lowercase().replace(['-', '_'], "");
+            LOGINS.contains(&&*word) || DELEGATED.contains(&&*word)
+        };
         matches!(self.status, Some(401 | 403))
             || self
                 .redirect

@@ -5,8 +5,9 @@ use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use crate::IdPattern;
 use crate::diagnostic::{Diagnostic, Location};
-use crate::{IdPattern, text};
+use crate::overlay::Overlay;
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 64 << 20;
@@ -29,7 +30,12 @@ impl Baseline {
 
     /// Reads the baseline of the workspace at `root`, if it has one.
     pub fn load(root: &Path) -> Result<Option<Self>, Diagnostic> {
-        match text::read(&root.join(Self::FILE), SIZE_LIMIT) {
+        Self::load_through(&Overlay::default(), root)
+    }
+
+    /// The same, where the file may be an unsaved buffer.
+    pub fn load_through(overlay: &Overlay, root: &Path) -> Result<Option<Self>, Diagnostic> {
+        match overlay.read(&root.join(Self::FILE), SIZE_LIMIT) {
             Ok(text) => Self::parse(&text).map(Some),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Diagnostic::fatal(

@@ -16,7 +16,7 @@ pub use self::generators::*;
 pub use self::plan::*;
 pub use self::scan::*;
 use crate::diagnostic::{Diagnostic, Location};
-use crate::text;
+use crate::overlay::Overlay;
 
 /// The file's name.
 pub const FILE: &str = "adversarial.toml";
@@ -62,7 +62,12 @@ pub struct Config {
 impl Config {
     /// Reads the configuration of the workspace at `root`. Without a file, all is default.
     pub fn load(root: &Path) -> Result<Self, Diagnostic> {
-        match text::read(&root.join(FILE), SIZE_LIMIT) {
+        Self::load_through(&Overlay::default(), root)
+    }
+
+    /// The same, where the file may be an unsaved buffer.
+    pub fn load_through(overlay: &Overlay, root: &Path) -> Result<Self, Diagnostic> {
+        match overlay.read(&root.join(FILE), SIZE_LIMIT) {
             Ok(text) => Self::parse(text),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(Diagnostic::fatal(
@@ -77,12 +82,13 @@ impl Config {
     pub fn parse(text: String) -> Result<Self, Diagnostic> {
         match toml::from_str(&text) {
             Ok(config) => Ok(Self { text, ..config }),
-            Err(error) => {
-                let line = text::line_at(text.as_bytes(), error.span().map_or(0, |at| at.start));
-                Err(Diagnostic::fatal("config", error.message())
-                    .at(Location::new(FILE, line))
-                    .help("docs/configuration.md lists every key"))
-            }
+            Err(error) => Err(Diagnostic::fatal("config", error.message())
+                .at(Location::in_text(
+                    FILE,
+                    &text,
+                    error.span().unwrap_or_default(),
+                ))
+                .help("docs/configuration.md lists every key")),
         }
     }
 

@@ -1,28 +1,13 @@
 //! The signs that an operation knows who calls it. The lack of any says nothing.
 
-use crate::words::Words;
 use adversarial_model::operation::{Auth, Fact, Operation, ParamKind, Presence, holds};
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::callers::{
+    AMBIENT, DEMANDS, LOGINS, RIGHTS, SIGN_UPS, TOKEN_FIELDS,
+};
 use adversarial_source::file::attribute::Meta;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::Def;
-
-/// Operations with these words check credentials for a caller who has none yet.
-const ENTRANCES: [&str; 14] = [
-    "login",
-    "logon",
-    "signin",
-    "signup",
-    "callback",
-    "sign",
-    "register",
-    "authenticate",
-    "auth",
-    "authorize",
-    "oauth",
-    "sso",
-    "token",
-    "verify",
-];
 
 /// One sign of a caller.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +24,7 @@ impl Caller {
     pub fn named(words: &Words, reason: String) -> Self {
         Self {
             optional: words.is_lenient(),
-            ambient: words.has(&["cookie", "cookies", "session"]),
+            ambient: words.has(AMBIENT),
             role: words.role().map(str::to_owned),
             reason,
         }
@@ -80,12 +65,12 @@ pub fn infer(def: Def, operation: &mut Operation) {
             .for_each(|caller| caller.note(operation));
     }
     let words = Words::of(def.name());
-    if words.has(&ENTRANCES) && operation.auth.is_none() {
+    if words.may_issue_credentials() && operation.auth.is_none() {
         return;
     }
     // A login takes the session in order to fill it.
-    let logs_in =
-        matches!(words.last(), "login" | "logon" | "signin" | "signup") && operation.role.is_none();
+    let logs_in = (LOGINS.contains(&words.last()) || SIGN_UPS.contains(&words.last()))
+        && operation.role.is_none();
     if let Some(auth) = operation
         .auth
         .as_mut()
@@ -98,8 +83,7 @@ pub fn infer(def: Def, operation: &mut Operation) {
         .into_iter()
         .for_each(|caller| caller.note(operation));
     let token = operation.params.iter().find(|param| {
-        matches!(&*param.name, "auth" | "jwt" | "auth_token" | "access_token")
-            && matches!(param.kind, ParamKind::String(_))
+        TOKEN_FIELDS.contains(&&*param.name) && matches!(param.kind, ParamKind::String(_))
     });
     if let Some(token) = token {
         let reason = format!("it takes a token in `{}`", token.name);
@@ -132,8 +116,7 @@ fn from_attribute(meta: Meta) -> Option<Caller> {
         });
     }
     let words = Words::of(meta.name);
-    let guards = words.has(&["protect", "role", "roles", "permission", "permissions"])
-        || words.is_about_authentication();
+    let guards = words.has(&["protect"]) || words.has(RIGHTS) || words.is_about_authentication();
     let role = || meta.arguments().find_map(|argument| argument.string());
     guards.then(|| Caller {
         role: role(),
@@ -143,16 +126,6 @@ fn from_attribute(meta: Meta) -> Option<Caller> {
 
 /// Calls that refuse a caller, such as `require_auth(..)?` or `ensure_admin(..)?`.
 fn from_calls(body: &str) -> Vec<Caller> {
-    const DEMANDS: [&str; 8] = [
-        "require",
-        "ensure",
-        "assert",
-        "check",
-        "is",
-        "authenticate",
-        "authorize",
-        "verify",
-    ];
     let mut callers = Vec::new();
     let mut lexer = Lexer::new(body);
     lexer.eat("{");

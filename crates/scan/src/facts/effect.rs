@@ -1,107 +1,34 @@
 //! Whether an operation changes state, and how, from its method and its name.
 
-use crate::words::Words;
 use adversarial_model::operation::{Action, Fact, Operation, Route, holds};
-
-const READS: [&str; 32] = [
-    "get",
-    "list",
-    "search",
-    "query",
-    "find",
-    "fetch",
-    "read",
-    "show",
-    "count",
-    "lookup",
-    "check",
-    "validate",
-    "preview",
-    "scroll",
-    "recommend",
-    "discover",
-    "suggest",
-    "filter",
-    "exists",
-    "describe",
-    "download",
-    "estimate",
-    "calculate",
-    "render",
-    "echo",
-    "ping",
-    "health",
-    "info",
-    "facet",
-    "retrieve",
-    "watch",
-    "peek",
-];
-const CREATES: [&str; 19] = [
-    "create",
-    "add",
-    "new",
-    "insert",
-    "register",
-    "signup",
-    "invite",
-    "upload",
-    "publish",
-    "subscribe",
-    "submit",
-    "import",
-    "place",
-    "send",
-    "transfer",
-    "charge",
-    "pay",
-    "book",
-    "checkout",
-];
-const UPDATES: [&str; 10] = [
-    "update",
-    "edit",
-    "change",
-    "set",
-    "patch",
-    "modify",
-    "rename",
-    "save",
-    "replace",
-    "overwrite",
-];
-const DELETES: [&str; 7] = [
-    "delete", "remove", "destroy", "purge", "drop", "revoke", "clear",
-];
-const OTHER_WRITES: [&str; 24] = [
-    "upsert", "put", "write", "archive", "cancel", "approve", "reject", "accept", "mark", "start",
-    "stop", "reset", "restore", "enable", "disable", "move", "apply", "assign", "recover",
-    "refund", "close", "lock", "unlock", "refresh",
-];
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::actions::{
+    CREATES, DELETES, JOINERS, OTHER_WRITES, PLAIN_READS, READS, UPDATES,
+};
 
 pub fn infer(operation: &mut Operation) {
     let words = Words::of(operation.path.rsplit("::").next().unwrap_or_default());
     let action = [
-        (Action::Create, &CREATES[..]),
-        (Action::Delete, &DELETES),
-        (Action::Update, &UPDATES),
+        (Action::Create, CREATES),
+        (Action::Delete, DELETES),
+        (Action::Update, UPDATES),
     ];
     let action = words
         .iter()
         .find_map(|word| Some((action.iter().find(|it| it.1.contains(&word))?.0, word)));
     let writes = action
         .map(|(_, word)| word)
-        .or_else(|| words.find(&OTHER_WRITES));
+        .or_else(|| words.find(OTHER_WRITES));
     // In `get_update` the first word decides. In `get_or_create`, as anywhere else, a word that writes does.
     let opens_with_a_read = words
         .iter()
         .next()
-        .filter(|first| ["get", "list", "find", "fetch", "show"].contains(first));
-    let is_a_phrase = words.has(&["or", "and", "for", "in", "out"]);
+        .filter(|first| PLAIN_READS.contains(first));
+    let is_a_phrase = words.has(JOINERS);
     let reads = match writes {
         Some(_) => opens_with_a_read.filter(|_| !is_a_phrase),
         None => words
-            .find(&READS)
+            .find(READS)
             .filter(|&word| word != "check" || !is_a_phrase),
     };
     let said = |word| format!("its name says `{word}`");

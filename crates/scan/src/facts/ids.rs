@@ -1,57 +1,10 @@
 //! What an operation's ids say: whose objects they name, and which lies within which.
 
-use crate::words::Words;
 use adversarial_model::operation::{
     Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds,
 };
-
-/// Ids with these words label a request or a setting. Only in a path do they name an object.
-const LABELS: [&str; 13] = [
-    "request",
-    "trace",
-    "span",
-    "correlation",
-    "idempotency",
-    "external",
-    "language",
-    "locale",
-    "country",
-    "currency",
-    "timezone",
-    "captcha",
-    "nonce",
-];
-
-/// Ids with these words name nothing that someone owns, even in a path.
-const NOT_OWNED: [&str; 5] = ["attr", "attribute", "token", "version", "code"];
-
-/// Beside one of these, `client_id` is OAuth's, and names a program.
-const OAUTH: [&str; 4] = [
-    "client_secret",
-    "grant_type",
-    "redirect_uri",
-    "response_type",
-];
-
-/// What other objects commonly lie within, outermost first.
-const CONTAINERS: [&str; 13] = [
-    "tenant",
-    "org",
-    "organization",
-    "organisation",
-    "workspace",
-    "account",
-    "team",
-    "project",
-    "repo",
-    "repository",
-    "board",
-    "thread",
-    "post",
-];
-
-/// Ids with these words name people, who lie within no project or post.
-const PEOPLE: [&str; 5] = ["user", "person", "author", "creator", "recipient"];
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::objects::{CONTAINERS, LABELS, NOT_OWNED, OAUTH, PEOPLE};
 
 pub fn infer(operation: &mut Operation) {
     for param in &mut operation.params {
@@ -89,12 +42,12 @@ fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
     }
     let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
     let is_label = || {
-        words.has(&LABELS)
+        words.has(LABELS)
             || words.has(&["client"]) && siblings.iter().any(|it| OAUTH.contains(&it.field_name()))
     };
     match param.source {
         Source::Header | Source::Cookie => false,
-        source => !words.has(&NOT_OWNED) && (source == Source::Path || !is_label()),
+        source => !words.has(NOT_OWNED) && (source == Source::Path || !is_label()),
     }
 }
 
@@ -152,7 +105,7 @@ fn infer_parents(operation: &mut Operation) {
             .iter()
             .position(|container| Some(*container) == noun)
     };
-    let is_thing = |at: usize| !Words::of(params[at].field_name()).has(&PEOPLE);
+    let is_thing = |at: usize| !Words::of(params[at].field_name()).has(PEOPLE);
     if holds(&operation.mutates) {
         let container = ids
             .iter()

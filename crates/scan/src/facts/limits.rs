@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use syn::{BinOp, Block, Expr, Stmt};
 
 use crate::shape::rules::{self, End};
-use crate::words::Words;
 use adversarial_model::operation::{Bound, Param, ParamKind};
+use adversarial_model::vocabulary::Words;
 use adversarial_source::file::lexer::{Kind, Lexer};
 use adversarial_source::file::{self, attribute, syntax};
 use adversarial_source::program::{Code, Def, Resolved};

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::caller::Caller;
-use crate::words::Words;
+use adversarial_model::vocabulary::Words;
 use adversarial_source::file::syntax;
 use adversarial_source::memo::Memo;
 use adversarial_source::program::{Code, Constant, Def, Resolved};

@@ -3,22 +3,10 @@
 use super::Inputs;
 use crate::shape::Slot;
 use adversarial_model::operation::{Presence, Source, Step};
+use adversarial_model::vocabulary::objects::VAGUE;
 use adversarial_source::file::syntax::Argument;
 use adversarial_source::program::{Def, Type};
 use heck::ToSnakeCase;
-
-/// Names for an extractor's value that say nothing of what it holds.
-const VAGUE: [&str; 9] = [
-    "_",
-    "path",
-    "params",
-    "param",
-    "info",
-    "p",
-    "args",
-    "data",
-    "path_params",
-];
 
 impl<'a> Inputs<'_, '_, 'a> {
     /// `Path<T>`, whose values fill the route's placeholders by position unless `T` has fields.

@@ -5,20 +5,11 @@ use crate::facts::caller::Caller;
 use crate::shape::Slot;
 use crate::shape::known;
 use crate::web::extractor::Role;
-use crate::words::Words;
 use adversarial_model::operation::{Presence, Source, Transport};
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::callers::CALLER_ARGUMENTS;
 use adversarial_source::file::syntax::Argument;
 use adversarial_source::program::{Def, Type};
-
-const CALLERS: [&str; 7] = [
-    "caller",
-    "actor",
-    "principal",
-    "claims",
-    "auth",
-    "session",
-    "current_user",
-];
 
 /// How many smart pointers and locks are seen through.
 const POINTER_LIMIT: usize = 8;
@@ -44,7 +35,7 @@ impl<'a> Inputs<'_, '_, 'a> {
             }
             Some(role) if !is_data => self.role(name, argument, role, Presence::Required),
             _ if !is_data && is_plumbing => {}
-            _ if !is_data && CALLERS.contains(&name) => {
+            _ if !is_data && CALLER_ARGUMENTS.contains(&name) => {
                 Caller::named(&Words::of(ty.name()), format!("it takes `{name}`"))
                     .note(self.operation);
             }

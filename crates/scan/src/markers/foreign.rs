@@ -8,21 +8,19 @@ use rayon::prelude::*;
 use super::sites::{self, COMMENT};
 use crate::files::{self, Files};
 use crate::marker::{Marker, Test, TestKind, Void};
-use crate::words::Words;
 use adversarial_model::diagnostic::{Diagnostic, Location};
-use adversarial_model::text;
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::testing::TEST_FOLDERS;
 use adversarial_source::program::Program;
 
 const SIZE_LIMIT: u64 = 8 << 20;
 const COMMENT_OPENERS: [&str; 6] = ["#", "//", "/*", "*", "--", ";"];
-const TEST_WORDS: [&str; 6] = ["test", "tests", "spec", "specs", "e2e", "playwright"];
-
 pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
     let folders = files::claim_folders(program.workspace, program.config);
     for (folder, written) in folders
         .iter()
         .zip(&program.config.claims.paths)
-        .filter(|(it, _)| !it.exists())
+        .filter(|(it, _)| !program.workspace.overlay.exists(it))
     {
         let message = format!(
             "`[claims] paths` names `{}`, which does not exist",
@@ -45,7 +43,7 @@ pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
 
 fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     let name = || program.workspace.relative(path);
-    let text = match text::read(path, SIZE_LIMIT) {
+    let text = match program.workspace.overlay.read(path, SIZE_LIMIT) {
         Ok(text) if text.contains(COMMENT) => text,
         Err(error) if counts => {
             let fault = Diagnostic::warning(
@@ -95,9 +93,11 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
             target: None,
             should_panic: false,
         };
-        let marker = |id| Marker {
+        let column = (text.len() - ids.len()) as u32;
+        let location = location.between(column, column);
+        let marker = |(id, location)| Marker {
             id,
-            location: location.clone(),
+            location,
             in_comment: true,
             test: test.clone(),
             void: void.clone(),
@@ -215,5 +215,5 @@ pub fn test_folders(program: &Program, files: &Files) -> Vec<String> {
 /// The outermost folder of a file whose name speaks of tests.
 fn test_folder(file: &str) -> Option<&str> {
     let mut folders = file.match_indices('/').map(|(end, _)| &file[..end]);
-    folders.find(|folder| Words::of(folder).has(&TEST_WORDS))
+    folders.find(|folder| Words::of(folder).has(TEST_FOLDERS))
 }

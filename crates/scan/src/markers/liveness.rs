@@ -7,7 +7,6 @@ use quote::ToTokens;
 
 use crate::HarnessTarget;
 use crate::marker::{Test, TestKind, Void};
-use adversarial_model::text;
 use adversarial_source::file::attribute::{Attribute, Meta};
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::outline::Sort;
@@ -251,7 +250,12 @@ impl<'c, 'a> Liveness<'c, 'a> {
 
     fn uses_libtest(&self, krate: &Crate) -> bool {
         let manifest = self.manifests[krate.package_index].get_or_init(|| {
-            let text = text::read(&krate.package.manifest, MANIFEST_LIMIT).unwrap_or_default();
+            let text = self
+                .code
+                .workspace
+                .overlay
+                .read(&krate.package.manifest, MANIFEST_LIMIT)
+                .unwrap_or_default();
             text.parse().unwrap_or_default()
         });
         let listed = |key| {

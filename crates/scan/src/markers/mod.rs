@@ -17,13 +17,10 @@ use self::sites::Site;
 use super::files::Files;
 use super::{Options, Scan};
 use crate::marker::{Marker, Test, TestKind, Void};
-use adversarial_model::text;
+use adversarial_model::vocabulary::testing::DATA_FOLDERS;
 use adversarial_source::file::outline::Sort;
 use adversarial_source::file::{self, File};
 use adversarial_source::program::{Code, Def, Report};
-
-/// Folders whose Rust files are a test's data, and are not meant to be reached.
-const DATA_FOLDERS: [&str; 4] = ["fixtures", "testdata", "ui", "snapshots"];
 
 /// The parts of a scan that are about tests.
 pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
@@ -156,10 +153,17 @@ fn in_unreached_files(code: &Code, files: &Files) -> Vec<Marker> {
         let is_data = name.split('/').any(|folder| DATA_FOLDERS.contains(&folder));
         let has_marker =
             |text: String| text.contains(sites::ATTRIBUTE) || text.contains(sites::COMMENT);
-        if !is_ours || is_data || !text::read(path, file::SIZE_LIMIT).is_ok_and(has_marker) {
+        if !is_ours
+            || is_data
+            || !code
+                .workspace
+                .overlay
+                .read(path, file::SIZE_LIMIT)
+                .is_ok_and(has_marker)
+        {
             return None;
         }
-        let file = File::read(path.clone(), name.into()).ok()?;
+        let file = File::read(code.workspace, path).ok()?;
         let marker = |site: &Site| {
             let item = &file.outline.items[site.item as usize];
             let test = Test {

@@ -48,12 +48,12 @@ pub fn find(file: &File, report: &Report) -> Vec<Site> {
             let item = file.outline.item_at(subject.unwrap_or(offset));
             let is_after_it = file.outline.items[item as usize].whole.end <= offset;
             let (location, void) = (
-                file.location(offset),
+                file.location(file.offset_of(ids)),
                 (subject.is_none() || is_after_it).then_some(Void::Detached),
             );
-            let site = |id| Site {
+            let site = |(id, location)| Site {
                 id,
-                location: location.clone(),
+                location,
                 in_comment: true,
                 item,
                 void: void.clone(),
@@ -129,7 +129,11 @@ fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Si
         .collect();
     let site = |(id, literal): (IdPattern, syn::LitStr)| Site {
         id,
-        location: file.location(start + literal.span().byte_range().start as u32),
+        location: {
+            // Within the quotes.
+            let (bytes, quote) = (literal.span().byte_range(), 1);
+            file.location_of(start + bytes.start as u32 + quote..start + bytes.end as u32 - quote)
+        },
         in_comment: false,
         item: index,
         void: attribute.is_none().then_some(Void::NotATest),
@@ -139,18 +143,21 @@ fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Si
 }
 
 /// The ids that follow `adversarial-case:`. Any remark after them is left alone.
-pub fn ids_in_comment(text: &str, location: &Location, report: &Report) -> Vec<IdPattern> {
-    let line = text.lines().next().unwrap_or_default();
+pub fn ids_in_comment(text: &str, start: &Location, report: &Report) -> Vec<(IdPattern, Location)> {
+    let line = text.lines().next().unwrap_or(text);
     let words = line
         .split([' ', '\t', '\r', ','])
         .filter(|word| !word.is_empty() && *word != "*/");
-    let mut ids = Vec::<IdPattern>::new();
-    for word in words.chain([""]) {
+    let mut ids = Vec::new();
+    for word in words.chain([&line[line.len()..]]) {
+        let within = (word.as_ptr().addr() - line.as_ptr().addr()) as u32;
+        let column = start.columns.map_or(0, |columns| columns.start) + within;
+        let location = start.clone().between(column, column + word.len() as u32);
         match word.parse::<IdPattern>() {
-            Ok(id) => ids.push(id),
+            Ok(id) => ids.push((id, location)),
             Err(_) if !ids.is_empty() && word.matches('/').count() < 2 => break,
             Err(error) => {
-                report.add(bad_marker(error.to_string(), location.clone()));
+                report.add(bad_marker(error.to_string(), location));
                 break;
             }
         }

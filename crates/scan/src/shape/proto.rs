@@ -40,7 +40,10 @@ impl Protos {
         let mut protos = Self::default();
         for path in files {
             let name = code.workspace.relative(path);
-            let parsed = text::read(path, SIZE_LIMIT)
+            let parsed = code
+                .workspace
+                .overlay
+                .read(path, SIZE_LIMIT)
                 .map_err(|error| (error.to_string(), 1))
                 .and_then(|text| {
                     let line = |offset| text::line_at(text.as_bytes(), offset);

@@ -1,9 +1,9 @@
 //! A value's name and place, on the way down through a type.
 
-use crate::words::Words;
 use adversarial_model::operation::{
     Blind, Fact, IdForm, Numeric, Param, ParamKind, Source, Step, TextFormat,
 };
+use adversarial_model::vocabulary::Words;
 use adversarial_source::program::Type;
 
 /// How many named fields deep structs and enums are followed.

@@ -6,8 +6,8 @@ use syn::visit::{self, Visit};
 
 use super::extractor::{self, Extractors, Role};
 use crate::facts::caller::Caller;
-use crate::words::Words;
 use adversarial_model::operation::Source;
+use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute;
 use adversarial_source::file::lexer::{Kind, Lexer, Token};
 use adversarial_source::file::syntax::{self, Data, Written};

@@ -11,12 +11,14 @@ pub mod outline;
 pub mod syntax;
 pub mod uses;
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use self::attribute::Attribute;
 use self::lexer::Span;
 use self::outline::{Item, Outline};
+use crate::workspace::Workspace;
 use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_model::text;
 
@@ -55,17 +57,18 @@ impl Fault {
     pub fn in_text(self, text: &str, file: Arc<str>) -> Diagnostic {
         unparsable(
             &self.message,
-            Location::new(file, text::line_at(text.as_bytes(), self.offset as usize)),
+            Location::in_text(file, text, self.offset as usize..self.offset as usize),
         )
     }
 }
 
 impl File {
     /// Reads and outlines a file.
-    pub fn read(path: PathBuf, name: Arc<str>) -> Result<Self, Diagnostic> {
-        let text = text::read(&path, SIZE_LIMIT).map_err(|error| {
+    pub fn read(workspace: &Workspace, path: &Path) -> Result<Self, Diagnostic> {
+        let name: Arc<str> = workspace.relative(path).into();
+        let text = workspace.overlay.read(path, SIZE_LIMIT).map_err(|error| {
             let bytes = (error.kind() == std::io::ErrorKind::InvalidData)
-                .then(|| std::fs::read(&path).unwrap_or_default());
+                .then(|| std::fs::read(path).unwrap_or_default());
             let line = bytes.and_then(|bytes| {
                 Some(text::line_at(
                     &bytes,
@@ -83,7 +86,7 @@ impl File {
             Ok(outline) => {
                 let mentions_us = memchr::memmem::find(text.as_bytes(), b"adversarial").is_some();
                 Ok(Self {
-                    path,
+                    path: path.to_owned(),
                     name,
                     text,
                     outline,
@@ -114,6 +117,11 @@ impl File {
     }
 
     pub fn location(&self, offset: u32) -> Location {
+        self.location_of(offset..offset)
+    }
+
+    /// The place of these bytes, as far as they lie on one line.
+    pub fn location_of(&self, bytes: Range<u32>) -> Location {
         if let Some(line) = self.expanded_at {
             return Location::new(self.name.clone(), line);
         }
@@ -122,10 +130,12 @@ impl File {
                 .map(|at| at as u32)
                 .collect()
         });
-        Location::new(
-            self.name.clone(),
-            line_ends.partition_point(|&end| end < offset) as u32 + 1,
-        )
+        let above = line_ends.partition_point(|&end| end < bytes.start);
+        let start = line_ends[..above].last().map_or(0, |end| end + 1);
+        let end = line_ends
+            .get(above)
+            .map_or(bytes.end, |&end| end.min(bytes.end));
+        Location::new(self.name.clone(), above as u32 + 1).between(bytes.start - start, end - start)
     }
 
     /// The item's attributes, inner ones too, with `cfg_attr` opened.

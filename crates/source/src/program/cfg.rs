@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::env::consts;
-use std::path::Path;
 
 use crate::file::attribute::Meta;
-use adversarial_model::text;
+use crate::workspace::Workspace;
 
 /// Deeper predicates count as unknown.
 const DEPTH_LIMIT: usize = 32;
@@ -105,12 +104,13 @@ impl TestOptions<'_> {
 }
 
 /// The environment's `RUSTFLAGS`, and those of cargo's configuration files that set any option.
-pub fn rustflags(root: &Path) -> String {
-    let files = root
+pub fn rustflags(workspace: &Workspace) -> String {
+    let files = workspace
+        .root
         .ancestors()
         .map(|folder| folder.join(".cargo/config.toml"));
     let texts = files
-        .filter_map(|file| text::read(&file, 1 << 20).ok())
+        .filter_map(|file| workspace.overlay.read(&file, 1 << 20).ok())
         .filter(|it| it.contains("--cfg"));
     texts
         .chain(std::env::var("RUSTFLAGS"))

@@ -76,8 +76,9 @@ impl<'a> Def<'a> {
     }
 
     pub fn location(self) -> Location {
+        let Item { name, head, .. } = self.item();
         self.file()
-            .location(self.item().name.start.max(self.item().head.start))
+            .location_of(name.start.max(head.start)..name.end.max(head.start))
     }
 
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {

@@ -104,7 +104,7 @@ impl<'a> Loader<'a> {
             .entry(path.to_owned())
             .or_default()
             .clone();
-        let read = || File::read(path.to_owned(), self.workspace.relative(path).into());
+        let read = || File::read(self.workspace, path);
         slot.get_or_init(|| read().map(Arc::new)).clone()
     }
 
@@ -114,8 +114,8 @@ impl<'a> Loader<'a> {
             .map_err(|fault| self.report.add(fault))
             .ok()?;
         let is_this = |earlier: &&File| {
-            earlier.text == file.text
-                && earlier.path.canonicalize().ok() == path.canonicalize().ok()
+            let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            earlier.text == file.text && real(&earlier.path) == real(path)
         };
         if from.trail.len() > DEPTH_LIMIT || from.trail.iter().any(is_this) {
             let message = format!(
@@ -201,7 +201,7 @@ impl<'a> Loader<'a> {
             }
             (Sort::FileModule, Some(given)) => (normalize(&place.base.join(given)), None),
             (Sort::FileModule, None) => match folder.join(format!("{name}.rs")) {
-                beside if beside.exists() => (beside, Some(name)),
+                beside if self.workspace.overlay.exists(&beside) => (beside, Some(name)),
                 _ => (folder.join(name).join("mod.rs"), None),
             },
             (Sort::Macro, _) if name == "include" => {
@@ -225,7 +225,7 @@ impl<'a> Loader<'a> {
             }
         };
         let place = place.clone().under(&conditions);
-        if stem.is_none() && !path.exists() {
+        if stem.is_none() && !self.workspace.overlay.exists(&path) {
             if place.certain {
                 let tried = self.workspace.relative(&path).replace("/mod.rs", ".rs");
                 let fault =

@@ -108,7 +108,7 @@ impl<'a> Program<'a> {
             crates: Vec::new(),
             modules: Vec::new(),
             is_exhaustive: false,
-            rustflags: cfg::rustflags(&workspace.root),
+            rustflags: cfg::rustflags(workspace),
             features: features::resolve(workspace, &config.tests),
         };
         let packages = workspace.packages.iter().enumerate();

@@ -5,6 +5,7 @@ use heck::ToSnakeCase;
 use adversarial_core::assessment::Entry;
 use adversarial_model::input::Input;
 use adversarial_model::operation::{Operation, Param, ParamKind, Presence};
+use adversarial_model::vocabulary::testing::{LINKS, is_form_of, words_for};
 
 /// How likely a test is to send a value without meaning to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +62,6 @@ impl Name {
 
     /// Whether it has a word for the input directly beside the param's name.
     pub fn has_input_of(&self, input: &Input, param: &Param) -> bool {
-        const LINKS: [&str; 7] = ["a", "an", "any", "are", "is", "of", "the"];
         let own = words(param.field_name());
         let said = Vec::from_iter(
             self.0
@@ -90,48 +90,4 @@ fn words(name: &str) -> Vec<String> {
         .split_terminator('_')
         .map(String::from)
         .collect()
-}
-
-fn is_form_of(word: &str, stem: &str) -> bool {
-    const ENDINGS: [&str; 8] = ["", "s", "es", "d", "ed", "ing", "ion", "ly"];
-    let inflects = |word: &str, stem: &str| {
-        let mut stems = [stem, stem.trim_end_matches('e')].into_iter();
-        stems.any(|stem| {
-            word.strip_prefix(stem)
-                .is_some_and(|ending| ENDINGS.contains(&ending))
-        })
-    };
-    inflects(word, stem) || stem.strip_suffix('s') == Some(word)
-}
-
-/// What people call an input when they name a test after it.
-fn words_for(input: &Input) -> impl Iterator<Item = &'static str> {
-    use Input::*;
-    let words = match input {
-        AtMin => "min minimum smallest shortest",
-        AtMax => "max maximum largest longest",
-        UnderMin => "short small below under zero empty",
-        Empty => "empty no blank",
-        Single => "single one",
-        Duplicates => "duplicate repeat dedup",
-        Zero => "zero 0",
-        Negative => "negative",
-        Blank => "blank whitespace",
-        Unicode => "unicode utf8 multibyte emoji",
-        True => "true",
-        False => "false",
-        Absent => "absent missing without no omit omitted default",
-        Null => "null",
-        WrongType | UnknownVariant | Malformed => "invalid malformed unknown bad",
-        InternalUrl => "ssrf internal private loopback",
-        NonUtc => "offset timezone",
-        Extreme => "extreme",
-        AllAbsent => "empty noop",
-        CrossSite => "csrf origin cross",
-        ConcurrentSubmit => "concurrent parallel race simultaneous",
-        DoubleSubmit | ReplaySame => "twice double idempotent idempotency replay resubmit repeat",
-        ReplayChanged | ReplayOtherCaller => "idempotent idempotency replay reuse",
-        _ => "",
-    };
-    words.split_whitespace()
 }

@@ -3,7 +3,8 @@
 use super::interpreter::Interpreter;
 use super::value::{Target, Value};
 use crate::facts::caller::Caller;
-use crate::words::Words;
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::callers::LOGINS;
 use adversarial_source::file::syntax;
 use syn::{Expr, ExprMethodCall};
 
@@ -89,7 +90,8 @@ fn guard_in(layer: &Expr) -> Option<Caller> {
     let name = names.iter().find(|name| !is_plain(name))?;
     let words = Words::of(name);
     let asks = words.is_about_authentication()
-        || words.has(&["anonymous", "login", "admin", "permission"]);
+        || words.has(LOGINS)
+        || words.has(&["anonymous", "admin", "permission"]);
     let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
     let only_loads = words.has(&["manager", "session"]);
     (asks && !words.has(&["limit", "limiter", "cors", "state"])).then_some(Caller {

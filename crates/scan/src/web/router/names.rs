@@ -90,10 +90,10 @@ impl<'a> Interpreter<'_, 'a> {
     ) -> Inline {
         let def = self.frame().def;
         let body = def.file().location(def.file().offset_of(def.code()));
-        let location = Location {
-            line: body.line + (span.start().line as u32).saturating_sub(1),
-            ..body
-        };
+        let location = Location::new(
+            body.file,
+            body.line + (span.start().line as u32).saturating_sub(1),
+        );
         Inline {
             name,
             is_function: false,

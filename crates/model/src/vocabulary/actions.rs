@@ -1,0 +1,49 @@
+//! Words for what an operation does.
+
+use super::List;
+
+#[rustfmt::skip]
+pub const READS: List = &[
+    "get", "list", "search", "query", "find", "fetch", "read", "show", "count", "lookup", "check",
+    "validate", "preview", "scroll", "recommend", "discover", "suggest", "filter", "exists",
+    "describe", "download", "estimate", "calculate", "render", "echo", "ping", "health", "info",
+    "retrieve", "watch", "peek",
+];
+
+/// A name that opens with one of these reads, whatever follows: `get_update`.
+pub const PLAIN_READS: List = &["get", "list", "find", "fetch", "show"];
+
+#[rustfmt::skip]
+pub const CREATES: List = &[
+    "create", "add", "new", "insert", "register", "signup", "invite", "upload", "publish",
+    "subscribe", "submit", "import", "place", "send", "transfer", "charge", "pay", "book",
+    "checkout",
+];
+
+#[rustfmt::skip]
+pub const UPDATES: List = &[
+    "update", "edit", "change", "set", "patch", "modify", "rename", "save", "replace", "overwrite",
+];
+
+#[rustfmt::skip]
+pub const DELETES: List = &[
+    "delete", "remove", "destroy", "purge", "drop", "revoke", "clear",
+];
+
+#[rustfmt::skip]
+pub const OTHER_WRITES: List = &[
+    "upsert", "put", "write", "archive", "cancel", "approve", "reject", "accept", "mark", "start",
+    "stop", "reset", "restore", "enable", "disable", "move", "apply", "assign", "recover", "refund",
+    "close", "lock", "unlock", "refresh",
+];
+
+/// These join two actions, or change the sense of one: `get_or_create`, `check_out`.
+pub const JOINERS: List = &["or", "and", "for", "in", "out"];
+
+/// Whether the action is meant for others' objects.
+pub fn is_social(word: &str) -> bool {
+    matches!(
+        word.strip_prefix("un").unwrap_or(word),
+        "follow" | "following" | "favorite" | "favourite" | "star" | "mute"
+    )
+}
