@@ -74,6 +74,100 @@ fn secrets_are_found_in_every_syntax() {
 }
 
 #[test]
+fn secrets_are_found_in_free_text() {
+    // Put together here, so that no scanner takes this file for a leak.
+    let prefixed = |prefix: &str| format!("{prefix}Q7w3Er9Ty1Ui5Op2As8Df4Gh6Jk0Lz3X");
+    let pem = |label: &str| format!("-----BEGIN {label}-----\nTUlJRXZR\nSUJBREFO==\n");
+    for (before, secret, after) in [
+        ("refused: ", prefixed("ghp_"), "."),
+        ("(", prefixed("sk_live_"), ")"),
+        ("id ", format!("AKIA{}", "Q7W3ER9TY1UI5OP2"), " is unknown"),
+        (
+            "hash ",
+            "$argon2id$v=19$m=8,t=2,p=1$c2FsdHNhbHQ$aGFzaA".into(),
+            " differs",
+        ),
+        ("upstream refused Bearer ", "a1b2c3d4".into(), ", twice"),
+        ("authorization: basic ", "YW5uOnB3MQ==".into(), "\n"),
+        ("x-api-key: ", "k-81723".into(), "\n"),
+        ("cookie: ", "id=81723".into(), "\n"),
+        ("password = \"", "two words".into(), "\"\n"),
+        ("{'master_key': '", "plain".into(), "'}"),
+        ("Db { password: Some(\"", "plain".into(), "\") }"),
+        ("Err(\"no pin: \\\"", "plain".into(), "\\\"\")"),
+        ("Url(redis://:", "a/b#c".into(), "@cache:6379/0)"),
+        ("mysql://root:", "p@ss".into(), "@db/app?x=1"),
+        (
+            "key\n",
+            pem("RSA PRIVATE KEY") + "-----END RSA PRIVATE KEY-----",
+            "\nloaded",
+        ),
+        ("cut short: ", pem("PRIVATE KEY"), ""),
+        (
+            "{\"a\":\"",
+            pem("PRIVATE KEY").replace('\n', "\\n"),
+            "\",\"b\":1}",
+        ),
+        ("{\"api_key_plaintext\":\"", "plain".into(), "\"}"),
+        ("{\"backup_codes\":[\"", "1234-5678".into(), "\"]}"),
+        ("{\"privateKeyB64\":\"", "plain".into(), "\"}"),
+        ("{\"stream_key\":\"", prefixed(""), "\"}"),
+    ] {
+        let redacted = Redactor::default().redacted(&format!("{before}{secret}{after}"));
+        assert_eq!(redacted, format!("{before}REDACTED-1{after}"));
+    }
+    assert_eq!(
+        Redactor::default().redacted("\x1b[3mtoken\x1b[0m\x1b[2m=\x1b[0mplain sent"),
+        "token=REDACTED-1 sent"
+    );
+}
+
+#[test]
+fn sentences_about_secrets_stay() {
+    for text in [
+        "missing Bearer token; use Basic authentication",
+        "invalid password: expected at least 8 characters",
+        "INFO app::auth: user_id=12345 signed in",
+        "assertion failed: token == expected_1",
+        "see http://localhost:8080/users/ann@example.org",
+        "task-runner-with-a-rather-long-name-2 and sk-learn",
+        "-----BEGIN PUBLIC KEY-----\nTUlJ\n-----END PUBLIC KEY-----",
+        r#"{"key":"PROJ-1","sort_key":"6f1c0a52-7b1e-4c55-9d0e-3f2a1b4c5d6e"}"#,
+    ] {
+        assert_eq!(Redactor::default().redacted(text), text);
+    }
+}
+
+#[test]
+fn the_secrets_of_an_environment_are_found_under_any_name() {
+    let mut redactor = Redactor::for_environment([
+        ("SMTP_PASSWORD", "c0rrect-horse"),
+        ("PWD", "/home/ann/app"),
+        ("USER", "ann-1234"),
+    ]);
+    assert_eq!(
+        redactor.redacted("ann-1234 sent c0rrect-horse from /home/ann/app"),
+        "ann-1234 sent REDACTED-1 from /home/ann/app"
+    );
+}
+
+#[test]
+fn a_user_name_stays_though_the_password_equals_it() {
+    let exchange = redacted(
+        Request::new("POST", "/").with_body(r#"{"username":"sample-1","password":"sample-1"}"#),
+        Response::new(200).with_body(r#"{"url":"/users/sample-1"}"#),
+    );
+    assert_eq!(
+        exchange.request.body.text(),
+        Some(r#"{"username":"sample-1","password":"REDACTED-1"}"#)
+    );
+    assert_eq!(
+        exchange.response.unwrap().body.text(),
+        Some(r#"{"url":"/users/sample-1"}"#)
+    );
+}
+
+#[test]
 fn what_is_no_secret_stays() {
     for sent in [
         r#"{"password":"","token":null,"has_password":true,"author":"a","token_count":3}"#,
@@ -138,7 +232,7 @@ proptest! {
 
     #[test]
     fn any_text_is_redacted_without_a_panic(
-        text in r#"(token|pin|eyJ|://|@|[=:"\\{}\[\],<>& .é1-]|\r\n--){0,30}"#,
+        text in r#"(token|pin|eyJ|Bearer |-----BEGIN |PRIVATE KEY|-----END |ghp_|://|@|[=:'"\\{}\[\],<>& .é1-]|\r\n--){0,30}"#,
     ) {
         let request = Request::new("GET", &text).with_header("cookie", &text).with_body(&*text);
         redacted(request, Response::new(200));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::text;
+use adversarial_exchange::Redactor;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -63,7 +64,7 @@ impl Results {
                 "it has format {format}, and this is format {FORMAT}"
             )));
         }
-        let results: Self = serde_json::from_str(&text).map_err(|error| fault(&error))?;
+        let mut results: Self = serde_json::from_str(&text).map_err(|error| fault(&error))?;
         if results.digest != digest
             || results
                 .findings
@@ -71,6 +72,12 @@ impl Results {
                 .any(|it| it.claim >= claims.all.len())
         {
             return Err(fault(&"it is about other tests or other code"));
+        }
+        // The file may come from a version that kept secrets.
+        for finding in &mut results.findings {
+            if let Some(complaint) = &mut finding.complaint {
+                Redactor::default().redact_text(complaint);
+            }
         }
         Ok(results)
     }

@@ -1,4 +1,4 @@
-//! Finds secrets by the names and shapes around them.
+//! Finds secrets by the names around them.
 //!
 //! Nothing here parses a whole document, so a truncated or malformed one hides nothing.
 
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 
-use super::is_secret_name;
+use super::names::{is_secret_name, is_user_name, may_name_a_key};
 
 /// A secret in a text.
 pub struct Found {
@@ -26,7 +26,7 @@ impl Found {
         }
     }
 
-    fn encoded(text: &str, at: Range<usize>) -> Self {
+    pub fn encoded(text: &str, at: Range<usize>) -> Self {
         let spaced = text[at.clone()].replace('+', " ");
         Self {
             value: percent_decode_str(&spaced).decode_utf8_lossy().into(),
@@ -36,21 +36,44 @@ impl Found {
     }
 }
 
-/// The secrets of a body, or of any other text.
-pub fn in_text(text: &str) -> Vec<Found> {
-    let mut found = json_members(text);
-    found.extend(assignments(text));
+/// The values that a text gives a secret name.
+pub fn named(text: &str) -> Vec<Found> {
+    let mut found = json_members(text, is_secret_name);
+    found.extend(assignments(text, is_secret_name));
     found.extend(form_parts(text));
     found.extend(elements(text));
-    found.extend(url_passwords(text));
-    found.extend(web_tokens(text));
+    let keys = json_members(text, may_name_a_key).into_iter();
+    let keys = keys.chain(assignments(text, may_name_a_key));
+    found.extend(keys.filter(|key| looks_random(&key.value)));
     found
 }
 
-/// The secrets of a URL, which also has them in paths such as `/reset-token/{token}`.
-pub fn in_url(url: &str) -> Vec<Found> {
+/// The values that say who is signing in.
+pub fn user_names(text: &str) -> impl Iterator<Item = String> {
+    let members = json_members(text, is_user_name).into_iter();
+    members
+        .chain(assignments(text, is_user_name))
+        .map(|name| name.value)
+}
+
+/// A long run of letters and digits, as no id with hyphens and no path has.
+pub fn looks_random(value: &str) -> bool {
+    value
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .any(|part| part.len() >= 20 && !is_word(part) && part.contains(char::is_alphabetic))
+}
+
+/// Whether it could be a word of a sentence, such as follows `invalid token:`.
+pub fn is_word(value: &str) -> bool {
+    let bare = value.trim_matches(|c: char| c.is_ascii_punctuation());
+    let mut rest = bare.chars().skip(1);
+    value.len() < 6 || bare.len() < 20 && rest.all(|c| c.is_lowercase() || "-_'".contains(c))
+}
+
+/// The secrets in paths such as `/reset-token/{token}`.
+pub fn in_path(url: &str) -> Vec<Found> {
     const SHORTEST_TOKEN: usize = 16;
-    let mut found = in_text(url);
+    let mut found = Vec::new();
     let (mut start, mut after_secret_name) = (0, false);
     for segment in url.split('?').next().unwrap_or_default().split('/') {
         let is_words = segment
@@ -65,12 +88,12 @@ pub fn in_url(url: &str) -> Vec<Found> {
     found
 }
 
-/// The secrets of a header. Its scheme and the names of its cookies are none.
-pub fn in_header(name: &str, value: &str) -> Vec<Found> {
+/// The secrets of a header, if its name tells. Its scheme and the names of its cookies are none.
+pub fn in_header(name: &str, value: &str) -> Option<Vec<Found>> {
     let cookies = match name {
         "cookie" => usize::MAX,
         "set-cookie" => 1,
-        "www-authenticate" | "access-control-allow-credentials" => return Vec::new(),
+        "www-authenticate" | "access-control-allow-credentials" => return Some(Vec::new()),
         _ if is_secret_name(name) => {
             let is_scheme = |word: &&str| word.chars().all(|c| c.is_ascii_alphabetic());
             let scheme = value
@@ -78,12 +101,10 @@ pub fn in_header(name: &str, value: &str) -> Vec<Found> {
                 .map(|(first, _)| first)
                 .filter(is_scheme);
             let scheme = scheme.filter(|_| name.ends_with("authorization"));
-            return vec![Found::plain(
-                value,
-                scheme.map_or(0, |it| it.len() + 1)..value.len(),
-            )];
+            let start = scheme.map_or(0, |scheme| scheme.len() + 1);
+            return Some(vec![Found::plain(value, start..value.len())]);
         }
-        _ => return in_url(value),
+        _ => return None,
     };
     let mut start = 0;
     let values = value.split(';').take(cookies).map(|cookie| {
@@ -91,7 +112,7 @@ pub fn in_header(name: &str, value: &str) -> Vec<Found> {
         start = at.end + 1;
         Found::plain(value, at)
     });
-    values.collect()
+    Some(values.collect())
 }
 
 /// Where a known secret stands. Digits within a longer JSON number are another value.
@@ -122,8 +143,8 @@ pub fn echoes(text: &str, spelling: &str, secret: &str) -> Vec<Found> {
     found
 }
 
-/// Every string and number in or below a member with a secret name.
-fn json_members(text: &str) -> Vec<Found> {
+/// Every string and number in or below a member with such a name.
+fn json_members(text: &str, is_wanted: fn(&str) -> bool) -> Vec<Found> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let (mut at, mut depth) = (0, 0_isize);
@@ -136,8 +157,8 @@ fn json_members(text: &str) -> Vec<Found> {
                 at = inside.end;
                 let is_key = text
                     .get(at + 1..)
-                    .is_some_and(|it| it.trim_start().starts_with(':'));
-                if is_key && secret_depth.is_none() && is_secret_name(&text[inside.clone()]) {
+                    .is_some_and(|rest| rest.trim_start().starts_with(':'));
+                if is_key && secret_depth.is_none() && is_wanted(&text[inside.clone()]) {
                     secret_depth = Some(depth);
                 } else if !is_key && secret_depth.is_some() {
                     found.push(Found {
@@ -148,7 +169,7 @@ fn json_members(text: &str) -> Vec<Found> {
                 } else if !is_key && text[inside.clone()].contains("\\\"") {
                     // JSON within a string cannot be cut up, so all of it goes.
                     let value = unescape(text, &inside);
-                    if json_members(&value)
+                    if json_members(&value, is_wanted)
                         .iter()
                         .any(|inner| !inner.value.is_empty())
                     {
@@ -192,35 +213,60 @@ fn unescape(text: &str, inside: &Range<usize>) -> String {
     serde_json::from_str(&format!("\"{written}\"")).unwrap_or_else(|_| written.to_owned())
 }
 
-/// `name=value` as in queries and forms, `name="value"`, and `name: "value"` as `Debug` prints it.
-fn assignments(text: &str) -> Vec<Found> {
-    let mut found = Vec::new();
-    for sign in ["=", ": \""] {
-        let mut done = 0;
-        for (at, _) in text.match_indices(sign) {
-            if at < done || !is_secret_name(&name_before(text, at)) {
-                continue;
-            }
-            let start = at + sign.len();
-            // In JSON, the quote after `"/login?token=` closes a string, and opens no value.
-            let opens_quote = (text[start..].strip_prefix('"'))
-                .is_some_and(|rest| !rest.starts_with([',', '}', ']', ':', ' ', '\r', '\n']));
-            let secret = if sign != "=" || opens_quote {
-                let quoted = start + usize::from(sign == "=");
-                Found::plain(text, quoted..string_end(text.as_bytes(), quoted))
-            } else {
-                Found::encoded(text, run(text, start, |c| !"&\"\\<".contains(c) && c > ' '))
-            };
-            done = secret.at.end;
+/// `name=value` as in queries and forms, and `name = "value"` or `name: value` as in settings,
+/// logs and what `Debug` prints.
+fn assignments(text: &str, is_wanted: fn(&str) -> bool) -> Vec<Found> {
+    let (mut found, mut done) = (Vec::new(), 0);
+    for (at, sign) in text.match_indices(['=', ':']) {
+        if at < done || !is_wanted(&name_before(text, at)) {
+            continue;
+        }
+        let after = &text[at + 1..];
+        let spaced = after.starts_with(' ');
+        if sign == ":" && !spaced || after.starts_with('=') {
+            continue;
+        }
+        let value = after.trim_start_matches(' ');
+        let value = value.strip_prefix("Some(").unwrap_or(value);
+        let start = text.len() - value.len();
+        let secret = if let Some(inside) = quoted(text, start) {
+            Found::plain(text, inside)
+        } else if spaced {
+            Found::plain(text, run(text, start, |c| !",\"\\<".contains(c) && c > ' '))
+        } else {
+            Found::encoded(text, run(text, start, |c| !"&\"\\<".contains(c) && c > ' '))
+        };
+        done = secret.at.end;
+        if !(spaced && secret.at.start == start && is_word(&secret.value)) {
             found.push(secret);
         }
     }
     found
 }
 
+/// The inside of the quotes that open at `start`.
+fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = &text[start..];
+    if rest.starts_with('\'') {
+        return Some(run(text, start + 1, |c| !"'\"\\\n".contains(c)));
+    }
+    // A message that was quoted as a whole has its own quotes escaped.
+    if rest.starts_with("\\\"") {
+        return Some(run(text, start + 2, |c| !"\"\\\n".contains(c)));
+    }
+    // In JSON, the quote after `"/login?token=` closes a string, and opens no value.
+    let inside = rest.strip_prefix('"')?;
+    (!inside.starts_with([',', '}', ']', ':', ' ', '\r', '\n']))
+        .then(|| start + 1..string_end(text.as_bytes(), start + 1))
+}
+
 fn name_before(text: &str, end: usize) -> String {
     let in_name = |c: char| c.is_ascii_alphanumeric() || "_-.[]%".contains(c);
-    let name = &text[text[..end].trim_end_matches(in_name).len()..end];
+    let named = text[..end].trim_end_matches([' ', '\'']);
+    let before = named.trim_end_matches(in_name);
+    // In a log, `app::auth: ...` names a module.
+    let name = &named[before.len()..];
+    let name = if before.ends_with("::") { "" } else { name };
     percent_decode_str(name).decode_utf8_lossy().into()
 }
 
@@ -255,32 +301,8 @@ fn elements(text: &str) -> impl Iterator<Item = Found> {
     })
 }
 
-/// `scheme://user:password@host`.
-fn url_passwords(text: &str) -> impl Iterator<Item = Found> {
-    text.match_indices("://").filter_map(|(at, mark)| {
-        let authority = run(text, at + mark.len(), |c| !"/?#\"".contains(c) && c > ' ');
-        let (user_info, _) = text[authority.clone()].rsplit_once('@')?;
-        let password = user_info.find(':').map_or(0, |colon| colon + 1);
-        Some(Found::encoded(
-            text,
-            authority.start + password..authority.start + user_info.len(),
-        ))
-    })
-}
-
-/// JSON web tokens, whose header always begins `{"` in base64.
-fn web_tokens(text: &str) -> impl Iterator<Item = Found> {
-    let mut done = 0;
-    text.match_indices("eyJ").filter_map(move |(start, _)| {
-        let in_token = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-        let token = (start >= done).then(|| run(text, start, in_token))?;
-        done = token.end;
-        (text[token.clone()].matches('.').count() >= 2).then(|| Found::plain(text, token))
-    })
-}
-
 /// From `start` for as long as the characters belong.
-fn run(text: &str, start: usize, belongs: impl Fn(char) -> bool) -> Range<usize> {
+pub fn run(text: &str, start: usize, belongs: impl Fn(char) -> bool) -> Range<usize> {
     start
         ..text[start..]
             .find(|c| !belongs(c))

@@ -2,9 +2,11 @@
 
 mod find;
 mod names;
+mod shapes;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -15,7 +17,7 @@ use crate::{Body, Exchange, Headers};
 
 const PLACEHOLDER: &str = "REDACTED-";
 
-/// Redacts exchanges. Equal secrets get equal placeholders, and different ones different.
+/// Redacts exchanges and free text. Equal secrets get equal placeholders, and different ones different.
 ///
 /// A placeholder is a serial number, since a digest would give a weak password away. An empty
 /// value is no secret and stays. A binary body cannot be searched, so all of it is replaced.
@@ -24,9 +26,42 @@ pub struct Redactor {
     numbers: HashMap<Vec<u8>, usize>,
     /// Secrets to look for under any name, in each spelling, with the secret that it spells.
     wanted: Vec<(String, String)>,
+    /// Values that are only redacted where a secret name stands on them.
+    readable: HashSet<String>,
 }
 
 impl Redactor {
+    /// A redactor for the output of a process that was given these environment variables.
+    ///
+    /// ```
+    /// use adversarial_exchange::Redactor;
+    ///
+    /// let mut redactor = Redactor::for_environment([("DB", "postgres://app:tr0ub4dor@db/app")]);
+    /// assert_eq!(redactor.redacted("tr0ub4dor was refused"), "REDACTED-1 was refused");
+    /// ```
+    pub fn for_environment(
+        variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
+    ) -> Self {
+        let mut redactor = Self::default();
+        for (name, value) in variables {
+            let name = name.as_ref().to_string_lossy();
+            let value = value.as_ref().to_string_lossy();
+            let is_key = names::may_name_a_key(&name) && find::looks_random(&value);
+            // The shell's `PWD` is no password.
+            if is_key || is_secret_name(&name) && name != "PWD" {
+                redactor.learn(&[Found::plain(&value, 0..value.len())]);
+            }
+            redactor.learn(&in_text(&value));
+        }
+        redactor
+    }
+
+    /// Leaves a user's name readable, even if a password equals it. To hide it wherever it stands
+    /// would give that password away.
+    pub fn keep_readable(&mut self, name: &str) {
+        self.readable.insert(name.to_owned());
+    }
+
     /// Redacts `secret` from now on wherever it stands, if it has at least four bytes.
     pub fn hide(&mut self, secret: &str) {
         const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -60,33 +95,28 @@ impl Redactor {
     pub fn redact<'a>(&mut self, exchanges: impl IntoIterator<Item = &'a mut Exchange>) {
         let (mut texts, mut bodies) = (Vec::new(), Vec::new());
         for Exchange { request, response } in exchanges {
-            texts.push((find::in_url(&request.url), &mut request.url));
-            let answer = response.as_mut().map(|it| (&mut it.headers, &mut it.body));
-            for (headers, body) in [(&mut request.headers, &mut request.body)]
-                .into_iter()
-                .chain(answer)
-            {
+            self.note_user_names(&request.url);
+            self.note_user_names(request.body.text().unwrap_or_default());
+            texts.push((in_url(&request.url), &mut request.url));
+            let sent = (&mut request.headers, &mut request.body);
+            let answer = (response.as_mut()).map(|answer| (&mut answer.headers, &mut answer.body));
+            for (headers, body) in [sent].into_iter().chain(answer) {
                 bodies.push((self.take_text(headers, body), body));
-                texts.extend(
-                    headers
-                        .0
-                        .iter_mut()
-                        .map(|(name, it)| (find::in_header(name, it), it)),
-                );
+                for (name, value) in &mut headers.0 {
+                    texts.push((in_header(name, value), value));
+                }
             }
         }
-        texts.extend(
-            bodies
-                .iter_mut()
-                .map(|(text, _)| (find::in_text(text), text)),
-        );
-        texts.iter().for_each(|(found, _)| self.learn(found));
-        texts
-            .into_iter()
-            .for_each(|(found, text)| self.replace(text, found));
-        bodies
-            .into_iter()
-            .for_each(|(text, body)| body.bytes = text.into_bytes());
+        texts.extend(bodies.iter_mut().map(|(text, _)| (in_text(text), text)));
+        for (found, _) in &texts {
+            self.learn(found);
+        }
+        for (found, text) in texts {
+            self.replace(text, found);
+        }
+        for (text, body) in bodies {
+            body.bytes = text.into_bytes();
+        }
     }
 
     /// How many spellings of secrets it looks for. It grows with each secret that is learnt.
@@ -96,24 +126,48 @@ impl Redactor {
 
     /// Redacts any text, such as the message of a panic.
     pub fn redact_text(&mut self, text: &mut String) {
-        let found = find::in_text(text);
+        let found = in_text(text);
         self.learn(&found);
         self.replace(text, found);
+    }
+
+    /// What a program printed, without secrets and without the colours that could split one from
+    /// its name. Cut it short only afterwards: half a secret is not recognised.
+    pub fn redacted(&mut self, output: &str) -> String {
+        let mut pieces = output.split("\x1b[");
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        text.extend(pieces.map(|piece| {
+            let end = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+            end.strip_prefix('m').unwrap_or(piece)
+        }));
+        self.redact_text(&mut text);
+        text
     }
 
     /// Redacts the value of a header that is known to hold a credential, whatever its name.
     pub fn redact_credential(&mut self, name: &str, value: &mut String) {
         let name = if is_secret_name(name) { name } else { "token" };
-        let found = find::in_header(&name.to_ascii_lowercase(), value);
-        found.iter().for_each(|secret| self.hide(&secret.value));
+        let found = in_header(&name.to_ascii_lowercase(), value);
+        for secret in &found {
+            self.hide(&secret.value);
+        }
         self.learn(&found);
         self.replace(value, found);
+    }
+
+    fn note_user_names(&mut self, sent: &str) {
+        let names: HashSet<_> = find::user_names(sent).collect();
+        if !names.is_empty() {
+            let secrets = find::named(sent).into_iter().map(|secret| secret.value);
+            self.readable
+                .extend(secrets.filter(|secret| names.contains(secret)));
+        }
     }
 
     fn take_text(&mut self, headers: &Headers, body: &mut Body) -> String {
         let is_form = headers
             .get("content-type")
-            .is_some_and(|it| it.starts_with("multipart/"));
+            .is_some_and(|media| media.starts_with("multipart/"));
         match String::from_utf8(std::mem::take(&mut body.bytes)) {
             Ok(text) if is_form || !is_binary(&text) => text,
             Ok(binary) => self.placeholder(binary.as_bytes()),
@@ -138,8 +192,10 @@ impl Redactor {
     }
 
     fn replace(&mut self, text: &mut String, mut found: Vec<Found>) {
-        for (spelling, secret) in self.wanted.iter().filter(|(it, _)| text.contains(it)) {
-            found.extend(find::echoes(text, spelling, secret));
+        for (spelling, secret) in &self.wanted {
+            if text.contains(spelling) && !self.readable.contains(secret) {
+                found.extend(find::echoes(text, spelling, secret));
+            }
         }
         found.retain(|secret| !secret.value.trim().is_empty());
         if found.is_empty() {
@@ -160,7 +216,7 @@ impl Redactor {
 
     /// The placeholder of a secret, which is not looked for anywhere else.
     pub fn placeholder(&mut self, secret: &[u8]) -> String {
-        if let Some(placeholder) = str::from_utf8(secret).ok().filter(|it| is_redacted(it)) {
+        if let Some(placeholder) = str::from_utf8(secret).ok().filter(|text| is_redacted(text)) {
             return placeholder.to_owned();
         }
         let next = self.numbers.len() + 1;
@@ -169,6 +225,22 @@ impl Redactor {
             self.numbers.entry(secret.to_vec()).or_insert(next)
         )
     }
+}
+
+fn in_text(text: &str) -> Vec<Found> {
+    let mut found = find::named(text);
+    found.extend(shapes::in_text(text));
+    found
+}
+
+fn in_url(url: &str) -> Vec<Found> {
+    let mut found = in_text(url);
+    found.extend(find::in_path(url));
+    found
+}
+
+fn in_header(name: &str, value: &str) -> Vec<Found> {
+    find::in_header(name, value).unwrap_or_else(|| in_url(value))
 }
 
 /// Protobuf and its like are often valid UTF-8, but begin with a control byte.

@@ -13,6 +13,7 @@ use adversarial_core::config::Config;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::workspace::{TargetId, Workspace};
+use adversarial_exchange::Redactor;
 use anyhow::{Context as _, Result, ensure};
 use cargo_metadata::{Artifact, Message};
 use serde::{Deserialize, Serialize};
@@ -200,6 +201,11 @@ impl Binary {
         command
     }
 
+    /// Knows the secrets that its environment holds.
+    pub fn redactor(&self) -> Redactor {
+        Redactor::for_environment(self.environment.iter().map(|(name, value)| (name, value)))
+    }
+
     /// Projects whose tests cannot run side by side set this in cargo's configuration.
     pub fn test_threads(&self) -> Option<NonZeroUsize> {
         let (_, threads) = self
@@ -220,7 +226,8 @@ impl Binary {
             output.status.success(),
             "{}\n{}",
             cannot(),
-            String::from_utf8_lossy(&output.stderr)
+            self.redactor()
+                .redacted(&String::from_utf8_lossy(&output.stderr))
         );
         let mut listed = Listed::default();
         let lines = String::from_utf8_lossy(&output.stdout);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use adversarial_exchange::Redactor;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -93,8 +94,8 @@ impl Job {
     }
 
     /// The message of its last panic, or else the start of what its runner says of the failure.
-    pub fn complaint(&self) -> Option<String> {
-        let output = self.output();
+    pub fn complaint(&self, redactor: &mut Redactor) -> Option<String> {
+        let output = redactor.redacted(&self.output());
         let (_, after) = output
             .rsplit_once("panicked at ")
             .or_else(|| output.rsplit_once(" ----"))?;

@@ -90,7 +90,7 @@ pub struct TestRun {
     /// Its name in the test binary.
     pub name: String,
     pub outcome: Outcome,
-    /// What a failed test said, in one line.
+    /// What a failed test said, in one line and without secrets.
     pub complaint: Option<String>,
     pub receipts: Receipts,
     /// The requests that it made. The file may not exist, and goes with the [`Suite`].
@@ -151,10 +151,10 @@ impl Suite {
             )?
         };
         let runs = jobs.into_iter().zip(owners).zip(outcomes);
-        let run = |((job, (_, test)), outcome): ((Job, _), _)| {
+        let run = |((job, (binary, test)), outcome): ((Job, (&Binary, _)), _)| {
             let (receipts, recording) = (job.receipts(), job.recording());
             let complaint = (outcome == Outcome::Failed)
-                .then(|| job.complaint())
+                .then(|| job.complaint(&mut binary.redactor()))
                 .flatten();
             TestRun {
                 test,

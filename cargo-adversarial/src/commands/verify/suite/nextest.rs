@@ -5,11 +5,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use adversarial_core::diagnostic::Diagnostic;
+use adversarial_exchange::Redactor;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
@@ -90,7 +91,9 @@ pub fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Res
     process::handle_interrupts()?;
     let outcome = job.run(Command::new(executable))?;
     fs::write(job.file("outcome"), serde_json::to_vec(&outcome)?)?;
-    terminal::print_bytes(job.output().as_bytes())?;
+    // nextest may keep this in a JUnit file of its own.
+    let output = Redactor::for_environment(env::vars_os()).redacted(&job.output());
+    terminal::print_bytes(output.as_bytes())?;
     let failed = matches!(outcome, Outcome::Failed | Outcome::TimedOut(_));
     Ok(if failed { Exit::GateFailed } else { Exit::Done })
 }
