@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use adversarial_core::assessment::Entry;
 use adversarial_core::input::{Concrete, Input};
-use adversarial_core::operation::{Operation, Param, Route};
+use adversarial_core::operation::{Operation, Param, Route, tree};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -38,14 +38,9 @@ impl Details {
         let Entry {
             case, operation, ..
         } = entry;
-        let within = |param: &&Param| {
-            let rest = param.name.strip_prefix(entry.param_name());
-            rest.is_some_and(|rest| rest.starts_with(['.', '[']))
-        };
-        let params = entry
-            .param()
-            .into_iter()
-            .chain(operation.params.iter().filter(within));
+        let within = case
+            .param
+            .map(|index| tree::subtree(&operation.params, index));
         Self {
             id: entry.id(),
             operation: operation.name.clone(),
@@ -54,7 +49,7 @@ impl Details {
             input: case.input().clone(),
             input_text: case.input_text(operation),
             expectation: case.expectation(operation),
-            params: params.cloned().collect(),
+            params: tree::select(&operation.params, within.unwrap_or_default()),
         }
     }
 }

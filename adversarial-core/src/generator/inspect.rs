@@ -11,7 +11,7 @@ use super::clue::{Clue, Clues};
 use super::naming;
 use super::traits::{self, is_declared, is_in_body};
 use crate::operation::{
-    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Transport, holds,
+    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Transport, holds, tree,
 };
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
@@ -57,7 +57,7 @@ pub(super) fn settings(operations: &[Operation]) -> impl Iterator<Item = Clues> 
 pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
     let params = &operation.params;
     let mut seen = FxHashSet::default();
-    let mut by_name = FxHashMap::<&str, usize>::default();
+    let mut target_of = vec![None::<usize>; params.len()];
     let mut peers = FxHashMap::<_, usize>::default();
     let mut worths = Vec::new();
     let mut targets = vec![Target {
@@ -75,12 +75,12 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         if param.shadowed || !seen.insert(&param.name) {
             continue;
         }
-        let holder = holder_name(&param.name).and_then(|name| by_name.get(name).copied());
+        let holder = param.node.holder.and_then(|holder| target_of[holder]);
         let name = snake_case(param.field_name());
         let words: Vec<&str> = name.split('_').collect();
         let mut clues = traits::of(param) | naming::clues(param, &words);
 
-        let in_envelope = envelope.is_some_and(|name| param.name.starts_with(name));
+        let in_envelope = envelope.contains(&index);
         let depth = param.depth().saturating_sub(in_envelope.into());
         clues.add(Clue::TopLevel, depth == 0);
         clues.add(Clue::Deep, depth > 1);
@@ -102,7 +102,7 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         }
         let inherited_skip = holder.and_then(|holder| targets[holder].skipped_by);
         let skipped_by = param.skip.as_ref().map(|_| index).or(inherited_skip);
-        by_name.insert(&param.name, targets.len());
+        target_of[index] = Some(targets.len());
         targets.push(Target {
             param: Some(index),
             clues,
@@ -123,22 +123,16 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
     targets
 }
 
-/// The name of the struct or list that holds this param.
-fn holder_name(name: &str) -> Option<&str> {
-    let field_of = || {
-        name.rsplit_once('.')
-            .map(|(holder, _)| holder.trim_end_matches("[]"))
-    };
-    name.strip_suffix("[]").or_else(field_of)
-}
-
-/// The struct that is all there is to the body, as `user` is in `{"user": {..}}`.
-fn envelope(params: &[Param]) -> Option<&str> {
-    let mut outermost = params
-        .iter()
-        .filter(|param| is_in_body(param) && param.depth() == 0);
-    let only = outermost.next().filter(|_| outermost.next().is_none())?;
-    (only.kind == ParamKind::Object).then_some(&only.name)
+/// The struct that is all there is to the body, as `user` is in `{"user": {..}}`, and its fields.
+fn envelope(params: &[Param]) -> FxHashSet<usize> {
+    let mut outermost =
+        (0..params.len()).filter(|&at| is_in_body(&params[at]) && params[at].depth() == 0);
+    match (outermost.next(), outermost.next()) {
+        (Some(only), None) if params[only].kind == ParamKind::Object => {
+            tree::subtree(params, only).into_iter().collect()
+        }
+        _ => FxHashSet::default(),
+    }
 }
 
 fn snake_case(name: &str) -> Cow<'_, str> {

@@ -12,6 +12,7 @@
 //! ```
 
 mod body;
+mod codec;
 mod redact;
 
 use std::borrow::Cow;
@@ -19,6 +20,10 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub use self::body::Body;
+pub use self::codec::{
+    Encoding, Pairs, PartKind, Style, Unencodable, as_text, decode, decode_path, encode, escape,
+    file_name_key, is_file_name_key,
+};
 pub use self::redact::{Redactor, could_redact_to, holds_placeholder, is_redacted, is_secret_name};
 
 /// A request, and what came of it.
@@ -48,12 +53,11 @@ pub struct Request {
 impl Request {
     /// A request with no headers and no body.
     pub fn new(method: impl Into<String>, url: impl Into<String>) -> Self {
-        let (headers, body) = Default::default();
         Self {
             method: method.into(),
             url: url.into(),
-            headers,
-            body,
+            headers: Headers::default(),
+            body: Body::default(),
         }
     }
 
@@ -85,6 +89,13 @@ impl Request {
     /// The URL's query, without the `?` and still percent-encoded.
     pub fn query(&self) -> Option<&str> {
         Some(self.url.split('#').next()?.split_once('?')?.1)
+    }
+
+    /// The names and values of its cookies, as sent.
+    pub fn cookies(&self) -> impl Iterator<Item = (&str, &str)> {
+        let headers = self.headers.iter().filter(|(name, _)| *name == "cookie");
+        let pairs = headers.flat_map(|(_, value)| value.split(';'));
+        pairs.map(|pair| pair.trim().split_once('=').unwrap_or(("", pair)))
     }
 
     /// The query's names and values, decoded.

@@ -6,12 +6,6 @@ use adversarial_record::HeaderRole;
 
 use adversarial_exchange::{Request, is_secret_name};
 
-pub fn cookies(request: &Request) -> impl Iterator<Item = (&str, &str)> {
-    let headers = request.headers.iter().filter(|(name, _)| *name == "cookie");
-    let pairs = headers.flat_map(|(_, value)| value.split(';'));
-    pairs.map(|pair| pair.trim().split_once('=').unwrap_or(("", pair)))
-}
-
 pub fn is_idempotency_key(header: &str) -> bool {
     header.contains("idempoten")
 }
@@ -24,7 +18,7 @@ fn marks(request: &Request) -> BTreeMap<(bool, &str), &str> {
             && !is_idempotency_key(name)
     });
     let headers = headers.map(|(name, value)| ((false, name), value));
-    let cookies = cookies(request).map(|(name, value)| ((true, name), value));
+    let cookies = request.cookies().map(|(name, value)| ((true, name), value));
     headers
         .chain(cookies)
         .filter(|(_, value)| !value.is_empty())

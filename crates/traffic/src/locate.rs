@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::parts::{Parts, is_withheld};
 use super::routes::decode;
+use adversarial_exchange::is_file_name_key;
 use adversarial_model::input::Sent;
 use adversarial_model::operation::{Operation, Param, ParamKind, Source, Step};
 
@@ -119,16 +120,17 @@ impl<'a> Search<'_, 'a> {
                 .params
                 .iter()
                 .filter(|it| it.source == *source);
-            siblings.any(|it| {
-                it.wire.iter().any(|step| match step {
-                    Step::Field(field)
-                    | Step::Variant {
-                        tag: Some((field, _)),
-                        ..
-                    } => **field == **name,
-                    _ => false,
+            is_file_name_key(name)
+                || siblings.any(|it| {
+                    it.wire.iter().any(|step| match step {
+                        Step::Field(field)
+                        | Step::Variant {
+                            tag: Some((field, _)),
+                            ..
+                        } => **field == **name,
+                        _ => false,
+                    })
                 })
-            })
         };
         match source {
             Source::Header | Source::Cookie => false,

@@ -99,8 +99,9 @@ impl Visit {
             possible: found.possible.clone(),
         };
         let Some(hit) = &found.sure else { return visit };
-        let parts = Parts::new(&call.exchange.request, &hit.captures);
-        let reading = Reading::new(&assessment.operations()[hit.operation], &parts);
+        let operation = &assessment.operations()[hit.operation];
+        let parts = Parts::new(operation, &call.exchange.request, &hit.captures);
+        let reading = Reading::new(operation, &parts);
         let earlier = history.earlier(call, hit.operation, &reading);
         for entry in assessment.entries_of(hit.operation) {
             match reading.carries(entry) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::build::{Concrete, Unbuilt};
 pub use self::recognise::{Sent, SentRequest};
-pub use self::sample::{place, sample, sample_nth};
+pub use self::sample::{place, sample, sample_nth, sample_part};
 use crate::operation::{Collection, IdForm, Numeric, Param, ParamKind, TextFormat, TimeForm};
 
 /// What a case sends. It is a recipe: the param that it is applied to supplies type and bounds.

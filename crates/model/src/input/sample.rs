@@ -5,7 +5,8 @@ use serde_json::{Map, Value, json};
 use super::Unbuilt;
 use super::measure::nearest_allowed;
 use crate::operation::{
-    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Step, TextFormat, TimeForm,
+    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Step, TextFormat,
+    TimeForm,
 };
 
 /// About how many bytes of memory one value may take.
@@ -24,10 +25,20 @@ pub fn sample_nth(operation: &Operation, param: &Param, nth: usize) -> Result<Va
     Sampler::new(operation).value(param, nth)
 }
 
+/// A valid value for a whole part of the request: its required params, each in its place.
+pub fn sample_part(operation: &Operation, source: Source, nth: usize) -> Result<Value, Unbuilt> {
+    let roots = operation.roots().filter(|param| param.source == source);
+    Sampler::new(operation).assemble(&members(roots, &[]), nth)
+}
+
 /// Puts `value` at the end of `way` within `root`, making what lies between.
 ///
 /// [`Step::Item`] leads to the first item, and a tagged [`Step::Variant`] sets its tag.
 pub fn place(root: &mut Value, way: &[Step], value: Value) {
+    *reach(root, way) = value;
+}
+
+fn reach<'a>(root: &'a mut Value, way: &[Step]) -> &'a mut Value {
     let mut at = root;
     for step in way {
         at = match step {
@@ -48,7 +59,7 @@ pub fn place(root: &mut Value, way: &[Step], value: Value) {
             Step::Variant { tag: None, .. } => at,
         };
     }
-    *at = value;
+    at
 }
 
 fn member<'a>(value: &'a mut Value, name: &str) -> &'a mut Value {
@@ -119,8 +130,7 @@ impl<'a> Sampler<'a> {
             ParamKind::Time(form) => nth_time(*form, nth),
             ParamKind::Enum { units } if !units.is_empty() => json!(units[nth % units.len()]),
             ParamKind::Enum { .. } | ParamKind::Object => {
-                let fields = self.fields(&param.name, &param.wire);
-                self.object(&fields, nth)?
+                self.assemble(&members(self.operation.children(param), &param.wire), nth)?
             }
             ParamKind::Any | ParamKind::Unresolved(_) => json!({}),
         })
@@ -132,21 +142,14 @@ impl<'a> Sampler<'a> {
         list: &Param,
         ordinals: impl Iterator<Item = usize>,
     ) -> Result<Value, Unbuilt> {
-        let item_name = format!("{}[]", list.name);
-        let item = self.operation.find_param(&item_name);
-        let fields = self.fields(&item_name, &[&list.wire[..], &[Step::Item]].concat());
-        let has_fields = self
-            .operation
-            .params
-            .iter()
-            .any(|param| lies_in(param, &item_name));
+        let item_way = [&list.wire[..], &[Step::Item]].concat();
+        let members = members(self.operation.children(list), &item_way);
         let mut items = Vec::new();
         for nth in ordinals {
             self.spend(NODE_COST)?;
-            items.push(match item {
-                Some(item) => self.value(item, nth)?,
-                None if has_fields => self.object(&fields, nth)?,
-                None => json!(nth + 1),
+            items.push(match members[..] {
+                [] => json!(nth + 1),
+                _ => self.assemble(&members, nth)?,
             });
         }
         if list.kind != ParamKind::Collection(Collection::Map) {
@@ -157,39 +160,20 @@ impl<'a> Sampler<'a> {
         Ok(keys.zip(items).collect::<Map<_, _>>().into())
     }
 
-    /// The required fields directly within `parent`, of the first variant where there are several.
-    fn fields(&self, parent: &str, parent_way: &[Step]) -> Vec<(&'a Param, Vec<Step>)> {
-        let mut fields = Vec::new();
-        let mut chosen_variants: Vec<&[Step]> = Vec::new();
-        for param in self
-            .operation
-            .params
-            .iter()
-            .filter(|param| lies_in(param, parent))
-        {
-            if param.name[parent.len() + 1..].contains(['.', '[']) {
-                continue;
-            }
-            let Some(way) = param.wire.strip_prefix(parent_way) else {
-                // A param that was described by hand has only its name to go by.
-                if param.presence == Presence::Required && param.wire.len() == 1 {
-                    fields.push((param, vec![Step::Field(param.field_name().into())]));
+    fn assemble(&mut self, members: &[Member<'_>], nth: usize) -> Result<Value, Unbuilt> {
+        let mut whole = json!({});
+        for &(param, way) in members {
+            if param.presence == Presence::Required || param.is_item() {
+                place(&mut whole, way, self.value(param, nth)?);
+            } else if let [around @ .., Step::Field(_)] = way {
+                // A variant whose fields are all optional must still be named.
+                let holder = reach(&mut whole, around);
+                if holder.is_null() {
+                    *holder = json!({});
                 }
-                continue;
-            };
-            if follows_choices(way, &mut chosen_variants) && param.presence == Presence::Required {
-                fields.push((param, way.to_vec()));
             }
         }
-        fields
-    }
-
-    fn object(&mut self, fields: &[(&Param, Vec<Step>)], nth: usize) -> Result<Value, Unbuilt> {
-        let mut object = json!({});
-        for (field, way) in fields {
-            place(&mut object, way, self.value(field, nth)?);
-        }
-        Ok(object)
+        Ok(whole)
     }
 
     fn fitted(&mut self, param: &Param, text: String) -> Result<Value, Unbuilt> {
@@ -212,11 +196,16 @@ pub(super) fn resized(param: &Param, text: &str, length: usize) -> String {
     }
 }
 
-fn lies_in(param: &Param, parent: &str) -> bool {
-    param
-        .name
-        .strip_prefix(parent)
-        .is_some_and(|rest| rest.starts_with('.'))
+/// A param, and the way to it from its holder.
+type Member<'a> = (&'a Param, &'a [Step]);
+
+/// Those of these siblings that exist in the first variant of each enum among them.
+fn members<'a>(siblings: impl Iterator<Item = &'a Param>, outer: &[Step]) -> Vec<Member<'a>> {
+    let mut chosen = Vec::new();
+    siblings
+        .map(|param| (param, param.wire.strip_prefix(outer).unwrap_or(&param.wire)))
+        .filter(|(_, way)| follows_choices(way, &mut chosen))
+        .collect()
 }
 
 /// Whether `way` keeps to the variants chosen so far. The first way into an enum chooses.

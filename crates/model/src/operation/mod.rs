@@ -4,8 +4,10 @@ mod bound;
 mod kind;
 mod names;
 mod param;
+pub mod tree;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -16,6 +18,7 @@ pub use self::kind::*;
 pub use self::names::{Names, shorten_names};
 pub use self::param::*;
 use crate::diagnostic::Location;
+pub use adversarial_exchange::{Encoding, Pairs, PartKind, Style, file_name_key};
 
 /// A function that takes input from someone who cannot be trusted to get it right.
 ///
@@ -50,8 +53,10 @@ pub struct Operation {
     pub transport: Transport,
     /// Where it is served. A web handler with none is registered where the scan cannot see.
     pub routes: Vec<Route>,
-    /// Its inputs, each parent before its fields.
+    /// Its inputs, each holder before what lies within it.
     pub params: Vec<Param>,
+    /// How the parts of its requests are written, where that is known. See [`Self::encoding`].
+    pub encodings: BTreeMap<Source, Encoding>,
     /// Whether it changes state.
     pub mutates: Option<Fact<bool>>,
     /// What sort of change it makes, where that shows.
@@ -95,10 +100,20 @@ impl Operation {
         }
     }
 
-    /// Adds an input.
-    pub fn param(mut self, param: Param) -> Self {
-        self.params.push(param);
-        self
+    /// How this part of a request is written. A part that HTTP does not carry has no encoding.
+    pub fn encoding(&self, source: Source) -> Option<Encoding> {
+        let usual = || match source {
+            Source::Path => Some(Encoding::Path),
+            Source::Query => Some(Encoding::Query(Pairs::default())),
+            Source::Header => Some(Encoding::Headers),
+            Source::Cookie => Some(Encoding::Cookies),
+            Source::Form => Some(Encoding::Form(Pairs::default())),
+            Source::Multipart => Some(Encoding::Multipart(BTreeMap::new())),
+            Source::Json => Some(Encoding::json()),
+            Source::Body => Some(Encoding::bytes()),
+            Source::Argument | Source::Message | Source::Unknown => None,
+        };
+        self.encodings.get(&source).cloned().or_else(usual)
     }
 
     /// Serves it over HTTP.

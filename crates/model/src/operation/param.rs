@@ -5,6 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tree::Node;
 use super::{Bound, Collection, Fact, IdForm, Number, Numeric, ParamKind};
 
 /// An argument, or a field of one. Nested fields are params of their own.
@@ -14,6 +15,8 @@ pub struct Param {
     ///
     /// The items of a list are the param `list[]`, unless they are structs.
     pub name: String,
+    /// Its place among the other params.
+    pub node: Node,
     /// What it holds, seen through `Option`, aliases and newtypes.
     pub kind: ParamKind,
     /// The name of its type, without `Option` and without a path: `OrgId`, `u32`, `Vec`.
@@ -48,6 +51,7 @@ impl Param {
         let name = name.into();
         Self {
             wire: vec![Step::Field(name.as_str().into())],
+            node: Node::named(&name),
             name,
             type_name: kind.name().into(),
             kind,
@@ -123,21 +127,17 @@ impl Param {
 
     /// How many named fields lie above it: 0 for `limit` and `ids[]`, 1 for `items[].qty`.
     pub fn depth(&self) -> usize {
-        self.name.bytes().filter(|&byte| byte == b'.').count()
+        self.node.depth
     }
 
     /// Its own field name: `qty` for `items[].qty`, and `ids` for `ids[]`.
     pub fn field_name(&self) -> &str {
-        self.name
-            .rsplit('.')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches("[]")
+        &self.node.own_name
     }
 
     /// Whether it stands for the items of a list.
     pub fn is_item(&self) -> bool {
-        self.name.ends_with("[]")
+        self.node.is_item
     }
 
     /// Its key in the request, where it has one.
@@ -150,7 +150,9 @@ impl Param {
 }
 
 /// The part of a request that carries a param.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     /// An argument of a plain function.

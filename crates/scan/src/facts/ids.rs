@@ -1,7 +1,7 @@
 //! What an operation's ids say: whose objects they name, and which lies within which.
 
 use adversarial_model::operation::{
-    Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds,
+    Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds, tree,
 };
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::objects::{CONTAINERS, LABELS, NOT_OWNED, OAUTH, PEOPLE};
@@ -54,9 +54,7 @@ fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
 fn infer_tenants(params: &mut [Param]) {
     for index in 0..params.len() {
         let param = &params[index];
-        let item = params
-            .get(index + 1)
-            .filter(|next| next.name.strip_suffix("[]") == Some(&param.name));
+        let item = tree::item_of(params, index).map(|item| &params[item]);
         let reason = match item {
             _ if names_an_object(param, params) => "it is an id beside an authenticated caller",
             Some(item)

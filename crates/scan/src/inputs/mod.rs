@@ -140,7 +140,8 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 code,
                 handler.def,
                 &argument.attributes,
-                &mut self.shapes.params[first..],
+                &mut self.shapes.params,
+                first,
             );
         }
         for variable in &argument.bindings {

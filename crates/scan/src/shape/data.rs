@@ -130,7 +130,7 @@ impl<'a> Shapes<'_, 'a> {
         if !slot.has_room() && !variant.fields.is_empty() {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
         }
-        self.emit_container(&slot);
+        let slot = self.open(slot);
         let path = instance.def.path();
         let is_message = instance.data.attributes.derives(&["Message"]);
         let is_rocket_form =
@@ -176,7 +176,8 @@ impl<'a> Shapes<'_, 'a> {
                 self.code,
                 instance.def,
                 &field.attributes,
-                &mut self.params[first..],
+                &mut self.params,
+                first,
             );
         }
         // prost holds an enum in an `i32`, and names it in the attribute.
@@ -212,7 +213,7 @@ impl<'a> Shapes<'_, 'a> {
             .collect()
     }
 
-    fn add_enum(&mut self, instance: &Instance<'a>, slot: Slot) {
+    fn add_enum(&mut self, instance: &Instance<'a>, mut slot: Slot) {
         let layout = &instance.layout;
         let variants: Vec<_> = (instance.data.variants.iter())
             .map(|variant| (variant, Layout::of(&variant.attributes)))
@@ -238,22 +239,19 @@ impl<'a> Shapes<'_, 'a> {
             let all_bare = variants
                 .iter()
                 .all(|(variant, ..)| variant.fields.is_empty());
-            match &layout.tag {
+            let units = match &layout.tag {
                 Some(tag) if all_bare => {
-                    self.emit_container(&slot);
+                    let slot = self.open(slot);
                     return self.emit(slot.field(tag, tag), ParamKind::Enum { units: names });
                 }
                 _ if !slot.has_room() && names.is_empty() => {
                     return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
                 }
-                Some(_) => self.emit(
-                    slot.clone(),
-                    ParamKind::Enum {
-                        units: Arc::default(),
-                    },
-                ),
-                None => self.emit(slot.clone(), ParamKind::Enum { units: names }),
-            }
+                Some(_) => Arc::default(),
+                None => names,
+            };
+            let holder = self.emit_holder(slot.clone(), ParamKind::Enum { units });
+            slot = slot.within(holder);
         }
         for (index, (variant, wire_name, own)) in variants.iter().enumerate() {
             let untagged = layout.untagged || own.untagged;

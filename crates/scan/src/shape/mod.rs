@@ -14,7 +14,8 @@ use self::rules::End;
 pub use self::slot::Slot;
 use super::facts::declared::Declarations;
 use adversarial_model::operation::{
-    Blind, Bound, Collection, Number, Numeric, Param, ParamKind, Presence, Source, Step, TextFormat,
+    Blind, Bound, Collection, Number, Numeric, Param, ParamKind, Presence, Source, Step,
+    TextFormat, tree,
 };
 use adversarial_source::program::{Code, Def, Type};
 
@@ -38,13 +39,12 @@ pub struct Shapes<'c, 'a> {
 
 impl<'c, 'a> Shapes<'c, 'a> {
     pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
-        let (params, names, trail) = Default::default();
         Self {
             code,
             declarations,
-            params,
-            names,
-            trail,
+            params: Vec::new(),
+            names: FxHashSet::default(),
+            trail: Vec::new(),
             nesting: 0,
             steps: 0,
         }
@@ -60,15 +60,14 @@ impl<'c, 'a> Shapes<'c, 'a> {
 
     /// Takes out a param and all that lies within it.
     pub fn remove(&mut self, name: &str) -> Option<Param> {
-        let own = self.params.iter().find(|param| param.name == name).cloned();
-        let is_within = |other: &str| {
-            other
-                .strip_prefix(name)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        };
-        self.params.retain(|param| !is_within(&param.name));
-        self.names.retain(|other| !is_within(other));
-        own
+        let own = self.params.iter().find(|param| param.name == name)?.clone();
+        let mut is_gone = Vec::<bool>::new();
+        for param in &self.params {
+            is_gone.push(param.name == name || param.node.holder.is_some_and(|at| is_gone[at]));
+        }
+        self.params = tree::select(&self.params, (0..is_gone.len()).filter(|&at| !is_gone[at]));
+        self.names = self.params.iter().map(|param| param.name.clone()).collect();
+        Some(own)
     }
 
     /// Sets aside the names that are taken, for [`Self::end_argument`].
@@ -83,6 +82,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
         for param in &mut self.params[first..] {
             if self.names.contains(&top(&param.name)) {
                 param.name = format!("{label}.{}", param.name);
+                param.node.depth += 1;
                 param.shadowed |= self.names.contains(&param.name);
             }
         }
@@ -100,7 +100,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
         }
         let first = self.params.len();
-        let prefix = slot.prefix();
+        let prefix = slot.prefix().text;
         let name = slot.param.name.clone();
         let declared = self.declarations.of_type(ty);
         self.nesting += 1;
@@ -202,8 +202,8 @@ impl<'c, 'a> Shapes<'c, 'a> {
             return self.emit(slot, ParamKind::Bytes);
         }
         let item_slot = slot.item();
-        self.emit(slot, ParamKind::Collection(collection));
-        self.add(item, item_slot);
+        let list = self.emit_holder(slot, ParamKind::Collection(collection));
+        self.add(item, item_slot.within(list));
     }
 
     fn add_tuple(&mut self, types: &[Type<'a>], slot: Slot) {
@@ -213,12 +213,12 @@ impl<'c, 'a> Shapes<'c, 'a> {
         if !slot.has_room() {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
         }
-        self.emit_container(&slot);
+        let slot = self.open(slot);
         for (position, ty) in types.iter().enumerate() {
             self.add(
                 ty,
                 slot.inner(
-                    &format!("{}{position}", slot.prefix()),
+                    &format!("{}{position}", slot.prefix().text),
                     Step::Position(position),
                 ),
             );
@@ -238,10 +238,19 @@ impl<'c, 'a> Shapes<'c, 'a> {
         }
     }
 
-    fn emit_container(&mut self, slot: &Slot) {
-        if slot.transparent.is_none() {
-            self.emit(slot.clone(), ParamKind::Object);
+    /// Adds a struct, unless it gives no param of its own. Returns the slot that its fields start from.
+    fn open(&mut self, slot: Slot) -> Slot {
+        if slot.transparent.is_some() {
+            return slot;
         }
+        let holder = self.emit_holder(slot.clone(), ParamKind::Object);
+        slot.within(holder)
+    }
+
+    fn emit_holder(&mut self, slot: Slot, kind: ParamKind) -> Option<usize> {
+        let index = self.params.len();
+        self.emit(slot, kind);
+        (index < self.params.len()).then_some(index)
     }
 
     /// Adds an input that cannot be seen into, wherever it comes from.
@@ -276,7 +285,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
         }
         // A shadowed param is only kept so that a valid request can be built for its variant.
         if !shadowed || param.presence == Presence::Required || !is_leaf(&param.kind) {
-            self.params.push(param);
+            tree::attach(&mut self.params, param);
         }
     }
 }

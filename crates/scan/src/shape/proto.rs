@@ -168,7 +168,7 @@ impl Shapes<'_, '_> {
             (_, Some(_)) => ParamKind::Any,
             (Some(_), _) if !slot.has_room() => ParamKind::Unresolved(Blind::Cut),
             (Some(message), _) => {
-                self.emit_container(&slot);
+                let slot = self.open(slot);
                 return message
                     .field
                     .iter()
@@ -219,12 +219,12 @@ impl Shapes<'_, '_> {
                     .is_some_and(MessageOptions::map_entry)
             });
             let item = slot.item();
-            self.emit(
+            let list = self.emit_holder(
                 slot,
                 ParamKind::Collection(entry.map_or(Collection::List, |_| Collection::Map)),
             );
             field = entry.and_then(|entry| entry.field.get(1)).unwrap_or(field);
-            slot = item;
+            slot = item.within(list);
         }
         if field.type_name.is_some() {
             return self.add_named(protos, &full_name(field), slot);

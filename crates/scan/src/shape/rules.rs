@@ -1,7 +1,7 @@
 //! Bounds and formats from the attributes of validation and schema crates.
 
 use adversarial_model::operation::{
-    Bound, Fact, Number, Numeric, Param, ParamKind, Presence, TextFormat,
+    Bound, Fact, Number, Numeric, Param, ParamKind, Presence, TextFormat, tree,
 };
 use adversarial_source::file::attribute::Meta;
 use adversarial_source::file::syntax::Attributes;
@@ -48,19 +48,25 @@ pub fn tighten(param: &mut Param, end: End, mut bound: Bound, reason: String) {
     }
 }
 
-/// Applies what the attributes of a field or an argument say about the first of these params,
+/// Applies what the attributes of a field or an argument say about the param with this index,
 /// and about its items.
-pub fn apply<'a>(code: &Code<'a>, within: Def<'a>, attributes: &Attributes, params: &mut [Param]) {
+pub fn apply<'a>(
+    code: &Code<'a>,
+    within: Def<'a>,
+    attributes: &Attributes,
+    params: &mut [Param],
+    index: usize,
+) {
     for attribute in attributes
         .iter()
         .filter(|meta| FAMILIES.contains(&meta.name))
     {
-        let Some((param, rest)) = params.split_first_mut() else {
-            return;
-        };
-        let item = rest
-            .first_mut()
-            .filter(|next| next.name.strip_suffix("[]") == Some(&param.name));
+        let item = tree::item_of(params, index);
+        let (before, rest) = params.split_at_mut(index + 1);
+        let (param, item) = (
+            &mut before[index],
+            item.map(|item| &mut rest[item - index - 1]),
+        );
         let mut rules = Rules {
             code,
             within,

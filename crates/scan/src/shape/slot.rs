@@ -16,13 +16,21 @@ const PATH_VALUES: [&str; 31] = [
     "ext", "lang", "locale", "type", "kind", "action", "amount", "width", "height",
 ];
 
+/// What the names of a struct's fields start with.
+#[derive(Clone, Default)]
+pub struct Prefix {
+    pub text: String,
+    /// How many names the text has.
+    depth: usize,
+}
+
 /// A value whose type is still to be looked at.
 #[derive(Clone)]
 pub struct Slot {
     /// All that is known so far.
     pub param: Param,
     /// Set where a struct gives no param of its own: what its fields' names start with.
-    pub transparent: Option<String>,
+    pub transparent: Option<Prefix>,
     /// Why it is an id, if a type on the way said so.
     pub(super) id_reason: Option<String>,
     pub(super) format: Option<TextFormat>,
@@ -49,31 +57,36 @@ impl Slot {
         let mut slot = Self::named(label, source);
         slot.param.wire.clear();
         Self {
-            transparent: Some(String::new()),
+            transparent: Some(Prefix::default()),
             ..slot
         }
     }
 
-    pub(super) fn prefix(&self) -> String {
-        self.transparent
-            .clone()
-            .unwrap_or_else(|| format!("{}.", self.param.name))
+    pub(super) fn prefix(&self) -> Prefix {
+        self.transparent.clone().unwrap_or_else(|| Prefix {
+            text: format!("{}.", self.param.name),
+            depth: self.param.depth() + 1,
+        })
     }
 
     /// Whether its fields lie within the depth limit.
     pub(super) fn has_room(&self) -> bool {
-        self.prefix().matches('.').count() < FIELD_DEPTH
+        self.prefix().depth < FIELD_DEPTH
     }
 
     pub(super) fn inner(&self, name: &str, step: Step) -> Self {
         let mut inner = Self::named(name, self.param.source);
         inner.param.wire = [&self.param.wire[..], &[step]].concat();
+        inner.param.node.holder = self.param.node.holder;
         inner.param.skip = self.param.skip.clone();
         inner
     }
 
     pub(super) fn field(&self, rust_name: &str, wire_name: &str) -> Self {
-        self.inner(&(self.prefix() + rust_name), Step::Field(wire_name.into()))
+        self.inner(
+            &(self.prefix().text + rust_name),
+            Step::Field(wire_name.into()),
+        )
     }
 
     pub(super) fn item(&self) -> Self {
@@ -83,8 +96,14 @@ impl Slot {
             .declared_as
             .as_ref()
             .map(|field| format!("{field}[]").into());
-        item.transparent = Some(format!("{}.", item.param.name));
+        item.transparent = Some(item.prefix());
         item
+    }
+
+    /// Makes what is found from here on lie within the param with this index.
+    pub(super) fn within(mut self, holder: Option<usize>) -> Self {
+        self.param.node.holder = holder.or(self.param.node.holder);
+        self
     }
 
     /// Notes what the name of a type on the way says.
