@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::assessment::{Assessment, Baseline};
+use crate::assessment::{Assessment, Baseline, Record};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::generator::Generators;
@@ -67,6 +67,10 @@ impl Analysis {
             .extend(scan.diagnostics.into_iter().chain(generator_faults));
         assessment.waive(&config, today);
         assessment.claim(scan.markers);
+        match Record::load(&workspace) {
+            Ok(record) => assessment.recall(&record, &workspace, &config.plan),
+            Err(fault) => assessment.diagnostics.push(fault),
+        }
         match baseline {
             Ok(Some(baseline)) => assessment.accept(&baseline),
             Ok(None) => {}

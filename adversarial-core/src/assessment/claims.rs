@@ -72,23 +72,6 @@ impl Assessment {
         Ok(())
     }
 
-    /// Lets the trials of a frozen plan claim these cases, unless they are waived. `test` stands
-    /// for their harness.
-    pub fn claim_planned(&mut self, cases: impl IntoIterator<Item = usize>, test: Test) {
-        let verdict = Verdict::Holds(Evidence::Claimed, None);
-        let claim = Claim {
-            test: Arc::new(test),
-            planned: true,
-            in_comment: false,
-            verdict,
-        };
-        for index in cases {
-            if self.cases[index].can_be_claimed() && self.standings[index].waived.is_none() {
-                self.add_claim(index, &claim);
-            }
-        }
-    }
-
     fn remark(&mut self, diagnostic: Diagnostic, operation: Option<usize>) {
         self.subjects
             .extend(operation.map(|operation| (diagnostic.clone(), operation)));

@@ -93,9 +93,26 @@ impl<'a> Entry<'a> {
         self.standing.waived.as_deref()
     }
 
-    /// Whether it has no test, and the baseline accepts that.
+    /// What the record says of it, while that still counts.
+    pub fn recorded(self) -> Option<super::RunVerdict> {
+        self.standing.recorded
+    }
+
+    /// Whether the baseline can accept it: it has no test, or only a run failed on it.
+    pub fn is_acceptable(self) -> bool {
+        let is_failed_test =
+            |claim: &Claim| !claim.planned && matches!(claim.verdict, Verdict::Failed(_));
+        self.status() <= Status::NotAssessed && !self.claims().iter().any(is_failed_test)
+    }
+
+    /// Whether the baseline accepts it.
     pub fn is_baselined(self) -> bool {
-        self.standing.baselined && self.status() == Status::NotAssessed
+        self.standing.baselined && self.is_acceptable()
+    }
+
+    /// Whether a run failed on it, and the baseline does not accept that yet.
+    pub fn is_new_finding(self) -> bool {
+        self.status() == Status::Failed && self.is_acceptable() && !self.standing.baselined
     }
 
     /// Whether a gate that denies this severity is about it, whatever its status.

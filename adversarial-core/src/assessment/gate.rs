@@ -25,6 +25,7 @@ impl Gate {
 
     fn breach(self, entry: Entry) -> Option<Breach> {
         match entry.status() {
+            Status::Failed if entry.is_baselined() => None,
             Status::Failed => Some(Breach::Failed),
             Status::Met if entry.evidence() < Some(self.require) => Some(Breach::WeakEvidence),
             _ => self

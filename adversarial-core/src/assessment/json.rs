@@ -25,6 +25,9 @@ pub struct Report<'a> {
     pub cases: Vec<CaseRecord<'a>>,
     /// What could not be read, and the markers, waivers and baseline entries that are wrong.
     pub diagnostics: Vec<DiagnosticRecord<'a>>,
+    /// What the run found, in the report of a run.
+    #[serde(flatten)]
+    pub run: Option<&'a super::RunResults>,
 }
 
 /// A gate, and its outcome.
@@ -145,7 +148,7 @@ pub struct TestRecord<'a> {
     pub line: u32,
     /// Whether it is in another language, where the scan cannot see if it runs.
     pub foreign: bool,
-    /// Whether it is a trial of the frozen plan.
+    /// Whether it is a trial that the record of a run holds.
     pub planned: bool,
     /// How far its claim is proved.
     pub evidence: Option<Evidence>,
@@ -189,6 +192,7 @@ impl Assessment {
         let gate = self.gate();
         Report {
             schema: 1,
+            run: self.run.as_ref(),
             summary: self.summary(),
             gate: gate.map(|it| GateRecord {
                 holds: self.holds(),

@@ -28,11 +28,13 @@ mod claims;
 mod entry;
 pub mod facts;
 mod filter;
+mod findings;
 mod gaps;
 mod gate;
 pub mod json;
 mod lookup;
 mod moves;
+mod record;
 mod remarks;
 mod since;
 mod standing;
@@ -51,9 +53,13 @@ pub use self::baseline::{Baseline, Drift, Stale};
 pub use self::claims::STUB;
 pub use self::entry::Entry;
 pub use self::filter::Filter;
+pub use self::findings::{Finding, Question, RunResults, RunTotals, Shown, Unreached};
 pub use self::gaps::{Gap, Site};
 pub use self::gate::Gate;
 use self::lookup::Lookup;
+pub use self::record::{
+    Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, Record, Recorded, RunVerdict, interface_digest,
+};
 pub use self::since::Change;
 use self::standing::Standing;
 pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
@@ -80,6 +86,8 @@ pub struct Assessment {
     gate: Option<Gate>,
     /// Whether the gate was narrowed to what a change did.
     compared: bool,
+    /// What the run found, in the report of a run.
+    pub run: Option<RunResults>,
     /// What could not be read, and the markers, waivers and baseline entries that are wrong.
     pub diagnostics: Vec<Diagnostic>,
     /// The operation that a marker's diagnostic is about, where that is clear.

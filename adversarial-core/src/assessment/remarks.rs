@@ -42,7 +42,7 @@ impl Entry<'_> {
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self.planned {
-            true => write!(f, "the frozen plan, run by {}", self.test.location)?,
+            true => write!(f, "the run that {} records", self.test.location.file)?,
             false => f.write_str(&mention(&self.test))?,
         }
         match &self.verdict {

@@ -77,7 +77,7 @@ impl fmt::Display for Evidence {
 pub struct Claim {
     /// The test.
     pub test: Arc<Test>,
-    /// Whether the test is a trial of the frozen plan, and not a marked function.
+    /// Whether the record of a run makes the claim, and not a marked function.
     pub planned: bool,
     /// Whether a comment makes the claim, and not the attribute.
     pub in_comment: bool,
@@ -159,6 +159,7 @@ pub enum Breach {
 pub(super) struct Standing {
     pub claims: Vec<Claim>,
     pub waived: Option<Arc<Waived>>,
+    pub recorded: Option<super::RunVerdict>,
     pub baselined: bool,
     pub breach: Option<Breach>,
     pub lost_test: Option<Arc<Test>>,

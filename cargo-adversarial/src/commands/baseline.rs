@@ -47,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let deny = args.deny.unwrap_or(analysis.config.gate.deny);
     let accepts = |entry: Entry| {
         args.accept
-            && entry.is_open(deny)
+            && (entry.is_open(deny) || entry.is_new_finding())
             && args.filter.as_ref().is_none_or(|it| it.matches(entry))
     };
     let old = Baseline::load(&analysis.workspace.root)?.unwrap_or_default();

@@ -56,7 +56,9 @@ impl Assessment {
             let entry = operation.and_then(|operation| cases.get(&(operation, param, kind)));
             accepted.extend(entry.map(|entry| entry.index));
             match entry.map(|entry| entry.status()) {
-                Some(Status::NotAssessed) => drift.moved += usize::from(moves.contains_key(path)),
+                Some(Status::NotAssessed | Status::Failed) => {
+                    drift.moved += usize::from(moves.contains_key(path))
+                }
                 status => drift.stale.push(Stale {
                     id: id.clone(),
                     line,

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::IdPattern;
+
 /// The policy of frozen plans. A key that is left out has a safe default.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PlanConfig {
-    /// The most distinct steps in a plan: 2000.
+    /// The most distinct steps in a plan: 50,000.
     pub budget: Option<u32>,
     /// The methods that may be sent: GET and HEAD.
     pub methods: Option<BTreeSet<Method>>,
@@ -19,7 +21,8 @@ pub struct PlanConfig {
     pub actors: Option<[String; 2]>,
     /// Whether reaching another's object is confirmed by one more request: yes.
     pub confirm: Option<bool>,
-    /// Whether a denial must look like the answer for an object that does not exist: yes.
+    /// Whether a denial must look like the answer for an object that does not exist. Unless it is
+    /// set, `run` asks.
     pub hide_existence: Option<bool>,
     /// What orders choices of equal worth and size: 0.
     pub seed: Option<u32>,
@@ -31,7 +34,20 @@ pub struct PlanConfig {
     pub max_response_bytes: Option<u32>,
     /// Members of responses that change by themselves, and are left out of comparisons.
     pub volatile: BTreeSet<String>,
-    /// The right outcome of cases, by id. `*` is a wildcard, and the longest id that matches wins.
+    /// How long a whole run may take, building aside: 30.
+    pub max_minutes: Option<u32>,
+    /// Operations that get no request at all, by name or as `METHOD /route`. `*` is a wildcard.
+    pub never: BTreeSet<String>,
+    /// Users who exist already, or who cannot be signed up, by the name of their actor or role.
+    pub users: BTreeMap<String, StatedUser>,
+    /// A file of users in the Web Fuzzing Commons format, from the workspace root.
+    pub users_file: Option<String>,
+    /// Values for valid requests, by `param` or `operation/param`. `{ file = "PATH" }` is a file.
+    pub values: BTreeMap<String, serde_json::Value>,
+    /// Where the ids of objects come from, by their kind.
+    pub objects: BTreeMap<String, StatedLink>,
+    /// The right outcome of cases, by ids with commas between. `*` is a wildcard, and the longest
+    /// id that matches wins.
     pub outcomes: BTreeMap<String, Declared>,
     /// The same keys again, for the plan of one package.
     pub package: BTreeMap<String, PlanConfig>,
@@ -44,7 +60,7 @@ impl PlanConfig {
         let methods = own.methods.as_ref().or(self.methods.as_ref()).cloned();
         let actors = own.actors.as_ref().or(self.actors.as_ref()).cloned();
         Policy {
-            budget: own.budget.or(self.budget).unwrap_or(2000),
+            budget: own.budget.or(self.budget).unwrap_or(50_000),
             methods: methods.unwrap_or_else(|| [Method::Get, Method::Head].into()),
             prefix: own.prefix.clone().or(self.prefix.clone()),
             actors: actors.unwrap_or_else(|| ["alice".into(), "bob".into()]),
@@ -56,7 +72,23 @@ impl PlanConfig {
             max_response_bytes: (own.max_response_bytes.or(self.max_response_bytes))
                 .unwrap_or(1 << 20),
             volatile: &own.volatile | &self.volatile,
+            must_hide_existence: own.hide_existence.or(self.hide_existence) == Some(true),
         }
+    }
+
+    /// The tables that apply to one package, the more specific last.
+    pub fn tables(&self, package: &str) -> impl DoubleEndedIterator<Item = &Self> {
+        std::iter::once(self).chain(self.package.get(package))
+    }
+
+    /// The declared outcomes that apply to one package. What is no id declares nothing.
+    pub fn outcomes(&self, package: &str) -> Outcomes {
+        let keys = self.tables(package).rev().flat_map(|table| &table.outcomes);
+        let ids = keys.flat_map(|(key, declared)| Outcomes::ids(key).map(|id| (id, *declared)));
+        let mut ids = Vec::from_iter(ids);
+        ids.sort_by_key(|(id, _)| std::cmp::Reverse(id.len()));
+        let parse = |(id, declared): (&str, _)| Some((id.parse().ok()?, declared));
+        Outcomes(ids.into_iter().filter_map(parse).collect())
     }
 }
 
@@ -76,6 +108,9 @@ pub struct Policy {
     pub max_seconds: u32,
     pub max_response_bytes: u32,
     pub volatile: BTreeSet<String>,
+    /// Whether `hide_existence` was set to true, and not only left at that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub must_hide_existence: bool,
 }
 
 impl Policy {
@@ -152,7 +187,7 @@ impl Method {
 }
 
 /// What the user says is the right outcome of a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Declared {
     /// The request succeeds. Of a repeated request, every copy does.
@@ -163,4 +198,56 @@ pub enum Declared {
     Once,
     /// The plan leaves the case to a hand-written test.
     Unplanned,
+}
+
+/// The declared outcomes of one package, the most specific first.
+#[derive(Clone, Debug, Default)]
+pub struct Outcomes(Vec<(IdPattern, Declared)>);
+
+impl Outcomes {
+    /// The ids in one key of `[plan.outcomes]`.
+    pub fn ids(key: &str) -> impl Iterator<Item = &str> {
+        key.split(',').map(str::trim)
+    }
+
+    /// What the user says of the case with this operation, param and kinds.
+    pub fn of<'a>(
+        &self,
+        path: &str,
+        param: &str,
+        kinds: impl Iterator<Item = &'a str>,
+    ) -> Option<Declared> {
+        let first = |kind| {
+            self.0
+                .iter()
+                .position(|(id, _)| id.matches(path, param, kind))
+        };
+        kinds.filter_map(first).min().map(|at| self.0[at].1)
+    }
+}
+
+/// A user whose credentials, or whose way to get them, the configuration gives.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StatedUser {
+    /// Sent as `Authorization: Bearer TOKEN`.
+    pub token: Option<String>,
+    /// Sent with each request.
+    pub headers: BTreeMap<String, String>,
+    /// The operation that signs them in. Without it, each that takes their values is tried.
+    pub sign_in: Option<String>,
+    /// What they sign in with, by param.
+    pub values: BTreeMap<String, serde_json::Value>,
+}
+
+/// A link from an answer to the ids of one kind of object.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StatedLink {
+    /// The operation whose answer holds the id.
+    pub from: String,
+    /// A JSON pointer to it, in which `*` stands for the items of a list.
+    pub at: String,
+    /// An operation that makes the object first, where `from` only lists it.
+    pub after: Option<String>,
 }
