@@ -2,6 +2,7 @@
 
 pub mod extractor;
 pub mod frameworks;
+mod handler;
 mod orphans;
 mod own_extractor;
 pub mod path;
@@ -12,73 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::extractor::Extractors;
 use self::frameworks::Framework;
-use super::facts::caller::Caller;
-use adversarial_model::diagnostic::Location;
-use adversarial_model::operation::Route;
-use adversarial_source::file::syntax::Signature;
+pub use self::handler::{Convention, Handler};
 use adversarial_source::program::{Code, Def};
-
-/// A function that is an operation.
-#[derive(Clone)]
-pub struct Handler<'a> {
-    /// The function, or else the one that registers the inline handler.
-    pub def: Def<'a>,
-    pub inline: Option<Inline>,
-    pub routes: Vec<Route>,
-    pub found_by: &'static str,
-    pub convention: Convention,
-    /// What the middleware before it says of its caller.
-    pub guards: Vec<Caller>,
-}
-
-/// A handler that is no item of a module: a closure, a nested function, or a macro's work.
-#[derive(Clone)]
-pub struct Inline {
-    /// A closure has none, and is named after its route.
-    pub name: Option<String>,
-    pub is_function: bool,
-    pub location: Location,
-    /// `None` where it cannot be seen at all.
-    pub signature: Option<Signature>,
-}
-
-/// How a function's arguments get their values.
-#[derive(Clone, PartialEq)]
-pub enum Convention {
-    /// From other Rust code.
-    Call,
-    /// Each from its extractor.
-    Extractors,
-    /// The same, with a form where JSON would be.
-    FormBody,
-    /// The same, with the argument's name as the key to look up.
-    NamedExtractors,
-    /// By their names in the route. The others are guards.
-    Rocket {
-        query: Vec<String>,
-        data: Option<String>,
-    },
-    /// As one protobuf message.
-    Grpc,
-}
-
-impl<'a> Handler<'a> {
-    pub fn new(
-        def: Def<'a>,
-        routes: Vec<Route>,
-        found_by: &'static str,
-        convention: Convention,
-    ) -> Self {
-        Self {
-            def,
-            inline: None,
-            routes,
-            found_by,
-            convention,
-            guards: Vec::new(),
-        }
-    }
-}
 
 /// Every handler outside test code.
 pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
@@ -100,15 +36,30 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
 
     let routed: Vec<_> = modules
         .into_iter()
-        .filter(|&module| frameworks_of(module).iter().any(|it| it.has_routers))
+        .filter(|&module| {
+            frameworks_of(module)
+                .iter()
+                .any(|framework| framework.builder.is_some())
+        })
         .collect();
+    let is_used = |framework: &&Framework| {
+        in_use
+            .iter()
+            .flatten()
+            .any(|used| used.name == framework.name)
+    };
+    let used = frameworks::ALL.into_iter().filter(is_used);
+    let builders: Vec<_> = used.filter_map(|framework| framework.builder).collect();
     // Routers are followed on one thread. Meanwhile the others parse what is needed next.
     let parse_ahead = || {
         handlers
             .par_iter()
             .for_each(|handler| _ = handler.def.signature())
     };
-    let (routers, ()) = rayon::join(|| router::follow(code, &routed, &handlers), parse_ahead);
+    let (routers, ()) = rayon::join(
+        || router::follow(code, &builders, &routed, &handlers),
+        parse_ahead,
+    );
     let mut known: FxHashMap<_, _> = handlers
         .iter()
         .enumerate()

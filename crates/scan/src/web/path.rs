@@ -1,5 +1,9 @@
 //! Route paths: one spelling for all the frameworks', and joining them under a prefix.
 
+pub const METHODS: [&str; 8] = [
+    "get", "post", "put", "patch", "delete", "head", "options", "trace",
+];
+
 /// Stands for a path that an attribute gives in a way that cannot be read.
 pub const UNKNOWN: &str = "?";
 

@@ -1,8 +1,9 @@
 //! actix-web, and the crates around it.
 
 use super::{Framework, Gives, METHODS, text_of, unmounted};
+use crate::web::router::{Builder, Call, Interpreter, Target, Value};
 use crate::web::{Convention, Handler, path};
-use adversarial_model::operation::Source;
+use adversarial_model::operation::{Route, Source};
 use adversarial_source::program::{Code, Def};
 
 pub static ACTIX: Framework = Framework {
@@ -17,7 +18,7 @@ pub static ACTIX: Framework = Framework {
         "paperclip",
         "apistos",
     ],
-    has_routers: true,
+    builder: Some(&BUILDER),
     extractors: &[
         (&["Path"], Gives::Input(Source::Path)),
         (&["Query", "QsQuery"], Gives::Input(Source::Query)),
@@ -81,4 +82,74 @@ fn scopes<'a>(code: &Code<'a>, def: Def<'a>) -> String {
             .string()
     });
     paths.fold(String::new(), |inner, outer| outer + &inner)
+}
+
+static BUILDER: Builder = Builder {
+    routers: &[
+        "Route",
+        "Scope",
+        "Resource",
+        "ServiceConfig",
+        "HttpServiceFactory",
+        "ServiceFactory",
+    ],
+    registering: &["route", "service", "configure"],
+    function,
+    method,
+};
+
+fn function<'a>(run: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
+    let mut value = Value::default();
+    match (call.owner, call.name, &call.arguments[..]) {
+        (_, "to", [handler]) => value.entries = run.register(handler, &[Route::ANY_METHOD.into()]),
+        (_, "method", _) => value.methods = call.methods(),
+        (_, "scope" | "resource", [path]) | ("Scope" | "Resource", "new", [path]) => {
+            value.bases = if path.items.is_empty() {
+                vec![path.text.clone()]
+            } else {
+                path.items.clone()
+            };
+        }
+        ("App", "new", _) => value.is_app = true,
+        (_, _, []) => value.methods.push(call.http_method()?),
+        _ => return None,
+    }
+    Some(value)
+}
+
+fn method<'a>(
+    run: &mut Interpreter<'_, 'a>,
+    router: &mut Value<'a>,
+    call: &Call<'_, 'a>,
+) -> Option<()> {
+    match (call.name, &call.arguments[..]) {
+        ("route", [path, route]) => run.route(router, &path.text, route, !route.methods.is_empty()),
+        ("route", [route]) => run.merge(router, route, |entry| entry.needs_mount = true),
+        ("service", [service]) => {
+            let entries = run.with_own_routes(service.clone());
+            run.add(router, entries);
+        }
+        ("configure", [filler]) => {
+            let mut entries = filler.entries.clone();
+            for target in &filler.targets {
+                if let Target::Item(def) = target {
+                    let (returned, filled) = run.call(*def, Vec::new());
+                    entries.extend(filled.into_iter().fold(returned, Value::with).entries);
+                }
+            }
+            run.add(router, entries);
+        }
+        ("to", [handler]) => {
+            if router.methods.is_empty() {
+                router.methods.push(Route::ANY_METHOD.into());
+            }
+            let entries = run.register(handler, &router.methods);
+            run.add(router, entries);
+        }
+        ("method" | "guard", [_]) => router.methods.extend(call.methods()),
+        ("wrap", _) => run.middleware(router, call, true),
+        ("default_service", [handler]) => run.set_aside(handler),
+        _ => return run.add_method(router, call),
+    }
+    Some(())
 }

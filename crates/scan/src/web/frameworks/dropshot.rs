@@ -8,7 +8,7 @@ use adversarial_source::program::{Code, Def};
 pub static DROPSHOT: Framework = Framework {
     name: "dropshot",
     packages: &["dropshot"],
-    has_routers: false,
+    builder: None,
     extractors: &[
         (&["Path"], Gives::Input(Source::Path)),
         (&["Query"], Gives::Input(Source::Query)),

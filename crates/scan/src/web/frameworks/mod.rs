@@ -7,18 +7,15 @@ mod poem;
 mod rocket;
 pub mod tonic;
 
-pub use self::axum::typed_path;
-use super::{Handler, path};
+use super::handler::Handler;
+use super::path::{self, METHODS};
+use super::router::Builder;
 use crate::shape::known;
 use adversarial_model::operation::{Route, Source};
 use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute::Meta;
 use adversarial_source::program::{Code, Constant, Def};
 use adversarial_source::workspace::Workspace;
-
-pub const METHODS: [&str; 8] = [
-    "get", "post", "put", "patch", "delete", "head", "options", "trace",
-];
 
 /// Rocket comes before actix-web, since both have a `#[get]` and only Rocket's is particular.
 pub static ALL: [&Framework; 6] = [
@@ -34,8 +31,8 @@ pub struct Framework {
     pub name: &'static str,
     /// How the names of its packages start, with `_` for `-`.
     packages: &'static [&'static str],
-    /// Whether its routes are put together by code.
-    pub has_routers: bool,
+    /// Where its routes are put together by code.
+    pub builder: Option<&'static Builder>,
     /// Its other types are plumbing.
     extractors: &'static [(&'static [&'static str], Gives)],
     /// The handler that a function is by its own attributes, or by its impl.

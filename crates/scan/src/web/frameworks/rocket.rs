@@ -1,6 +1,7 @@
 //! Rocket, where only the route's text tells an input from a guard.
 
 use super::{Framework, Gives, METHODS, unmounted};
+use crate::web::router::{Builder, Call, Interpreter, Value};
 use crate::web::{Convention, Handler};
 use adversarial_model::operation::Source;
 use adversarial_source::program::{Code, Def, Namespace, Resolved};
@@ -8,7 +9,7 @@ use adversarial_source::program::{Code, Def, Namespace, Resolved};
 pub static ROCKET: Framework = Framework {
     name: "Rocket",
     packages: &["rocket"],
-    has_routers: true,
+    builder: Some(&BUILDER),
     extractors: &[
         (&["Json", "MsgPack"], Gives::Input(Source::Json)),
         (&["Form", "LenientForm"], Gives::Input(Source::Form)),
@@ -58,4 +59,24 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
         "its route attribute",
         convention,
     ))
+}
+
+static BUILDER: Builder = Builder {
+    routers: &["Rocket", "Route"],
+    registering: &["mount", "routes"],
+    function: |_, _| None,
+    method,
+};
+
+fn method<'a>(
+    run: &mut Interpreter<'_, 'a>,
+    router: &mut Value<'a>,
+    call: &Call<'_, 'a>,
+) -> Option<()> {
+    match (call.name, &call.arguments[..]) {
+        ("mount", [base, routes]) => run.nest(router, &base.text, routes),
+        ("register", [.., catchers]) => run.set_aside(catchers),
+        _ => return None,
+    }
+    Some(())
 }

@@ -11,7 +11,7 @@ use adversarial_source::program::{Code, Def, Type};
 pub static TONIC: Framework = Framework {
     name: "tonic",
     packages: &["tonic"],
-    has_routers: false,
+    builder: None,
     extractors: &[],
     declared,
 };

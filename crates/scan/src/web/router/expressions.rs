@@ -158,7 +158,7 @@ impl<'a> Interpreter<'_, 'a> {
             .then(|| self.resolve(&["Self".into(), syntax::name(&first.method)]))
             .flatten();
         let start = match own {
-            Some(Resolved::Item(method)) if super::handles_routers(method) => {
+            Some(Resolved::Item(method)) if self.finder.handles_routers(method) => {
                 calls.pop();
                 self.enter(method, &first.args)
             }

@@ -6,8 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syn::punctuated::Punctuated;
 use syn::{Block, Expr, Stmt, Token};
 
+use super::builder::Builder;
+use super::finder::Finder;
 use super::value::{Entry, Value};
-use crate::web::Handler;
+use crate::web::handler::Handler;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_source::file::syntax::{self};
 use adversarial_source::file::uses;
@@ -22,6 +24,8 @@ const STEP_LIMIT: usize = 500_000;
 
 pub struct Interpreter<'c, 'a> {
     pub code: &'c Code<'a>,
+    pub builders: &'c [&'static Builder],
+    pub finder: &'c Finder,
     /// The handlers that have a route attribute, by the item that a router names them with.
     pub declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
     /// The functions that another one calls, and that are therefore no starting point.
@@ -49,16 +53,22 @@ pub struct Frame<'a> {
 }
 
 impl<'c, 'a> Interpreter<'c, 'a> {
-    pub fn new(code: &'c Code<'a>, declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>) -> Self {
-        let (entered, helpers, run, bodies, frames) = Default::default();
+    pub fn new(
+        code: &'c Code<'a>,
+        builders: &'c [&'static Builder],
+        finder: &'c Finder,
+        declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
+    ) -> Self {
         Self {
             code,
+            builders,
+            finder,
             declared,
-            entered,
-            helpers,
-            run,
-            bodies,
-            frames,
+            entered: FxHashSet::default(),
+            helpers: FxHashSet::default(),
+            run: Run::default(),
+            bodies: FxHashMap::default(),
+            frames: Vec::new(),
         }
     }
 

@@ -1,23 +1,27 @@
 //! What the middleware around routes says of their callers.
 
+use super::builder::Call;
 use super::interpreter::Interpreter;
 use super::value::{Target, Value};
 use crate::facts::caller::Caller;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::callers::LOGINS;
 use adversarial_source::file::syntax;
-use syn::{Expr, ExprMethodCall};
+use syn::Expr;
 
 impl<'a> Interpreter<'_, 'a> {
-    pub(super) fn middleware(
+    /// `.layer(middleware)`. It covers the routes so far, and in some frameworks the later ones too.
+    pub fn middleware(
         &mut self,
-        mut receiver: Value<'a>,
-        layer: Value<'a>,
-        call: &ExprMethodCall,
-    ) -> Value<'a> {
-        self.set_aside(layer);
-        let Some(guard) = call.args.first().and_then(guard_in) else {
-            return receiver;
+        receiver: &mut Value<'a>,
+        call: &Call<'_, 'a>,
+        covers_later: bool,
+    ) {
+        if let Some(layer) = call.arguments.first() {
+            self.set_aside(layer);
+        }
+        let Some(guard) = call.written.first().and_then(guard_in) else {
+            return;
         };
         // Middleware around a whole application has to let the login through.
         let guard = Caller {
@@ -28,15 +32,13 @@ impl<'a> Interpreter<'_, 'a> {
             .entries
             .iter()
             .for_each(|&index| self.run.entries[index].guards.push(guard.clone()));
-        // axum's layers cover the routes so far. actix-web's cover the later ones too.
-        if call.method == "wrap" || !receiver.targets.is_empty() {
+        if covers_later || !receiver.targets.is_empty() {
             receiver.guards.push(guard);
         }
-        receiver
     }
 
     /// Notes functions that serve requests, and are no operations.
-    pub(super) fn set_aside(&mut self, value: Value<'a>) {
+    pub fn set_aside(&mut self, value: &Value<'a>) {
         let registered = value
             .entries
             .iter()

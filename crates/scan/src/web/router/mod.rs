@@ -4,65 +4,27 @@
 //! handle routers are entered. Each registration is an [`Entry`]; nesting one under a prefix
 //! replaces it with a longer one, and the entries left standing are the service's routes.
 
-mod builders;
+mod builder;
+mod calls;
+mod entries;
 mod expressions;
+mod finder;
 mod interpreter;
 mod middleware;
 mod names;
 mod value;
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::interpreter::Interpreter;
-use self::value::{Entry, Target};
-use super::{Convention, Handler};
+pub use self::builder::{Builder, Call};
+use self::finder::Finder;
+pub use self::interpreter::Interpreter;
+pub use self::value::{Entry, Target, Text, Value};
+use super::handler::{Convention, Handler};
 use adversarial_model::operation::Route;
-use adversarial_source::file::lexer::{Lexer, is_word};
 use adversarial_source::file::outline::Sort;
 use adversarial_source::program::{Code, Def};
-
-/// Methods that only a router has.
-const REGISTERING: [&str; 14] = [
-    "route_service",
-    "route",
-    "routes",
-    "api_route",
-    "api_route_with",
-    "route_with_tsr",
-    "nest",
-    "nest_api_service",
-    "service",
-    "configure",
-    "mount",
-    "at",
-    "typed_get",
-    "typed_post",
-];
-
-/// Types that hold routes.
-const ROUTERS: [&str; 17] = [
-    "OpenApi",
-    "Router",
-    "ApiRouter",
-    "OpenApiRouter",
-    "MethodRouter",
-    "ApiMethodRouter",
-    "UtoipaMethodRouter",
-    "Route",
-    "Routes",
-    "Scope",
-    "Resource",
-    "ServiceConfig",
-    "HttpServiceFactory",
-    "Rocket",
-    "Endpoint",
-    "IntoEndpoint",
-    "ServiceFactory",
-];
 
 pub struct Routers<'a> {
     /// One for each route, so a function may come several times.
@@ -72,7 +34,12 @@ pub struct Routers<'a> {
 }
 
 /// `declared` are the handlers whose attributes state a route of their own.
-pub fn follow<'a>(code: &Code<'a>, modules: &[usize], declared: &[Handler<'a>]) -> Routers<'a> {
+pub fn follow<'a>(
+    code: &Code<'a>,
+    builders: &[&'static Builder],
+    modules: &[usize],
+    declared: &[Handler<'a>],
+) -> Routers<'a> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     for handler in declared
         .iter()
@@ -92,14 +59,15 @@ pub fn follow<'a>(code: &Code<'a>, modules: &[usize], declared: &[Handler<'a>]) 
             .or_default()
             .push(handler);
     }
+    let finder = Finder::new(builders);
     let starts_in = |&module: &usize| {
         let statics = code.items(module).filter(|def| def.sort() == Sort::Const);
         code.functions(module)
             .chain(statics)
-            .filter(|&def| registers(def) && def.in_production())
+            .filter(|&def| finder.registers(def) && def.in_production())
     };
     let starts: Vec<_> = modules.par_iter().flat_map_iter(starts_in).collect();
-    let mut interpreter = Interpreter::new(code, by_name);
+    let mut interpreter = Interpreter::new(code, builders, &finder, by_name);
     let mut runs = Vec::new();
     for start in starts {
         if !interpreter.entered.contains(&start) {
@@ -170,40 +138,4 @@ impl<'a> Entry<'a> {
             ..handler
         })
     }
-}
-
-/// Whether the function's body registers routes.
-fn registers(def: Def) -> bool {
-    static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(REGISTERING)
-            .expect("the words are few and short")
-    });
-    let body = def.code();
-    // Searching is far quicker than lexing, and few bodies have one of these as a whole word.
-    let could = WORDS.find_iter(body).any(|hit| {
-        let starts_a_word = !body.as_bytes()[..hit.start()]
-            .last()
-            .is_some_and(|&byte| is_word(byte))
-            || &body[hit.range()] == "routes";
-        starts_a_word && matches!(Lexer::new(&body[hit.end()..]).upcoming(), "(" | "!")
-    });
-    let mut recent = ["", ""];
-    could
-        && Lexer::new(body).any(|token| {
-            let [before, word] = recent;
-            recent = [word, token.text];
-            match token.text {
-                "!" => word.ends_with("routes"),
-                "(" => before == "." && REGISTERING.contains(&word),
-                _ => false,
-            }
-        })
-}
-
-/// Whether a call to the function is worth entering.
-fn handles_routers(def: Def) -> bool {
-    !def.body().is_empty()
-        && (Lexer::new(def.head()).any(|token| ROUTERS.contains(&token.text)) || registers(def))
 }

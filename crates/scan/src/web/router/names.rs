@@ -2,7 +2,7 @@
 
 use super::interpreter::Interpreter;
 use super::value::{Target, Text, Value};
-use crate::web::Inline;
+use crate::web::handler::Inline;
 use adversarial_model::diagnostic::Location;
 use adversarial_source::file::outline::Sort;
 use adversarial_source::file::syntax::{self, Signature};

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::builder::Builder;
 use crate::facts::caller::Caller;
-use crate::web::Inline;
+use crate::web::handler::Inline;
 use adversarial_source::program::Def;
 
 /// A handler, with as much of its route as is known so far.
@@ -53,6 +54,8 @@ pub struct Value<'a> {
     pub methods: Vec<String>,
     /// Middleware that also covers what is added later.
     pub guards: Vec<Caller>,
+    /// That of the framework which made it.
+    pub builder: Option<&'static Builder>,
     /// Whether it is an actix-web `App`.
     pub is_app: bool,
     /// Whether it comes from outside the workspace, and so holds none of its handlers.
@@ -85,6 +88,13 @@ impl<'a> Value<'a> {
     pub fn of_text(text: Text) -> Self {
         Self {
             text,
+            ..Self::default()
+        }
+    }
+
+    pub fn foreign() -> Self {
+        Self {
+            is_foreign: true,
             ..Self::default()
         }
     }
