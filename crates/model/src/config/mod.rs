@@ -4,6 +4,7 @@ mod gate;
 mod generators;
 mod plan;
 mod scan;
+mod service;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,6 +16,7 @@ pub use self::gate::*;
 pub use self::generators::*;
 pub use self::plan::*;
 pub use self::scan::*;
+pub use self::service::*;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::overlay::Overlay;
 
@@ -55,6 +57,8 @@ pub struct Config {
     pub invariants: Vec<Invariant>,
     /// The policy of frozen plans.
     pub plan: PlanConfig,
+    /// How `run` starts the service.
+    pub service: Option<ServiceConfig>,
     #[serde(skip)]
     text: String,
 }
