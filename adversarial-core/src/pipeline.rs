@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::assessment::{Assessment, Baseline, Record};
+use crate::assessment::{Assessment, Baseline, Record, View};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::generator::Generators;
@@ -46,6 +46,15 @@ impl Analysis {
     pub fn configured(workspace: Workspace, options: Options) -> Result<Self, Diagnostic> {
         let config = Config::load_through(&workspace.overlay, &workspace.root)?;
         Ok(Self::of(workspace, config, options))
+    }
+
+    /// The view that reports start from: gaps count from the severity that the gate denies.
+    pub fn view(&self) -> View<'_> {
+        let applied = self.assessment.gate().and_then(|gate| gate.deny);
+        View {
+            least: applied.unwrap_or(self.config.gate.deny),
+            ..View::of(&self.assessment)
+        }
     }
 
     /// Assesses a workspace. What cannot be read becomes a diagnostic, and the rest goes on.

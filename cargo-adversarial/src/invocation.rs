@@ -9,38 +9,50 @@ use adversarial_core::text::{Printable, shell_word};
 const PROGRAM: &str = "cargo adversarial";
 
 /// The options belong to the process, and every message may name a command.
-static WITH_OPTIONS: OnceLock<String> = OnceLock::new();
+static OPTIONS: OnceLock<Options> = OnceLock::new();
+
+/// Each is quoted, and starts with a space unless it is empty.
+struct Options {
+    manifest: String,
+    packages: String,
+}
 
 /// Notes the options that chose the workspace and its packages.
 pub fn remember(manifest: Option<&Path>, packages: &[String], excluded: &[String]) {
-    let manifest = manifest.map(|path| ("--manifest-path", path.to_string_lossy()));
-    let packages = packages.iter().map(|name| ("-p", name.into()));
-    let excluded = excluded.iter().map(|name| ("--exclude", name.into()));
-    let mut program = PROGRAM.to_owned();
-    for (flag, value) in manifest.into_iter().chain(packages).chain(excluded) {
-        program += &format!(" {flag} {}", Printable(shell_word(&value)));
-    }
-    WITH_OPTIONS.get_or_init(|| program);
+    let manifest = manifest.map(Path::to_string_lossy);
+    let packages = packages.iter().flat_map(|name| ["-p", name]);
+    let excluded = excluded.iter().flat_map(|name| ["--exclude", name]);
+    OPTIONS.get_or_init(|| Options {
+        manifest: quoted(manifest.iter().flat_map(|path| ["--manifest-path", path])),
+        packages: quoted(packages.chain(excluded)),
+    });
 }
 
-/// What every command starts with: `cargo adversarial --manifest-path api/Cargo.toml`.
-pub fn program() -> &'static str {
-    WITH_OPTIONS.get().map_or(PROGRAM, String::as_str)
-}
-
-/// The command with these arguments, quoted for a shell.
+/// Our command with these arguments, quoted for a shell.
 pub fn command<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
-    let mut command = program().to_owned();
-    for argument in arguments {
-        command += &format!(" {}", Printable(shell_word(argument)));
+    match OPTIONS.get() {
+        Some(Options { manifest, packages }) => {
+            format!("{PROGRAM}{manifest}{packages}{}", quoted(arguments))
+        }
+        None => format!("{PROGRAM}{}", quoted(arguments)),
     }
-    command
+}
+
+/// A command of cargo's own, such as `cargo test -p api`, in the same workspace.
+pub fn cargo<'a>(subcommand: &str, arguments: impl IntoIterator<Item = &'a str>) -> String {
+    let manifest = OPTIONS.get().map_or("", |options| &options.manifest);
+    format!("cargo {subcommand}{manifest}{}", quoted(arguments))
+}
+
+fn quoted<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
+    let words = arguments.into_iter().map(shell_word);
+    words.map(|word| format!(" {}", Printable(word))).collect()
 }
 
 /// Adds the options to each command that a text has in backticks. The libraries, which write most
 /// messages, do not know how we were called.
 pub fn complete(text: impl Display) -> String {
-    let (bare, complete) = (format!("`{PROGRAM} "), format!("`{} ", program()));
+    let (bare, complete) = (format!("`{PROGRAM} "), format!("`{} ", command([])));
     let text = text.to_string();
     let parts = text
         .split(&complete)

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Assessment, Entry, Lookup};
+use super::{Assessment, Entry, Lookup, Shared};
 use crate::diagnostic::Diagnostic;
 use crate::{IdError, IdPattern, text};
 
-/// An id whose later parts may be left out, a kind, a shared field, or a source file.
+/// An id whose later parts may be left out, a kind, a shared gap or field, or a source file.
 ///
 /// `list_contacts`, `list_contacts/ids`, `*/-/anonymous`, `api::*`, `wrong-tenant`,
-/// `Page::limit` and `src/api.rs` are all filters.
+/// `anonymous@Session`, `Page::limit` and `src/api.rs` are all filters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filter {
     text: String,
@@ -22,6 +22,9 @@ pub struct Filter {
 impl Filter {
     /// Whether it lets this case through.
     pub fn matches(&self, entry: Entry<'_>) -> bool {
+        if let Some((kind, cause)) = self.shared_gap() {
+            return Shared::of(entry) == Some(Shared { kind, cause });
+        }
         let ends = |whole: &str, separator| {
             let rest = whole.strip_suffix(&self.text);
             rest.is_some_and(|rest| rest.is_empty() || rest.ends_with(separator))
@@ -30,6 +33,12 @@ impl Filter {
         ends(&entry.operation.location.file, '/')
             || self.text.contains("::") && field.is_some_and(|field| ends(field, ':'))
             || self.readings.iter().any(|id| entry.is_named_by(id))
+    }
+
+    fn shared_gap(&self) -> Option<(&str, &str)> {
+        self.text
+            .split_once('@')
+            .filter(|_| !self.text.ends_with(".rs"))
     }
 
     /// Refuses a filter that lets no case through, with the nearest one that would.
@@ -44,6 +53,11 @@ impl Filter {
             [id] if self.text.contains('/') => Lookup::new(assessment)
                 .suggest(id)
                 .map(|it| format!("did you mean `{it}`?")),
+            [] if self.shared_gap().is_some() => {
+                let gaps = assessment.entries().filter_map(Shared::of);
+                let gaps: BTreeSet<_> = gaps.map(|gap| gap.to_string()).collect();
+                text::nearest(&self.text, gaps).map(|gap| format!("did you mean `{gap}`?"))
+            }
             [] => None,
             _ => {
                 let names = assessment
@@ -80,6 +94,7 @@ impl FromStr for Filter {
         }
         let text = text.trim_end_matches('/');
         let readings = match text.matches('/').count() {
+            _ if text.contains('@') => Vec::new(),
             0 => match (format!("{text}/*/*").parse(), format!("*/*/{text}").parse()) {
                 (Err(error), Err(_)) => return Err(error),
                 (operation, kind) => operation.into_iter().chain(kind).collect(),

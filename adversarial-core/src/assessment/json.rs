@@ -5,7 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use super::facts::Known;
-use super::{Assessment, Breach, Claim, Entry, Evidence, Status, Summary, Verdict, facts};
+use super::{
+    Assessment, Breach, Claim, Entry, Evidence, Status, Summary, Task, Urgency, Verdict, View,
+    facts,
+};
 use crate::case::{Class, Severity, Strategy};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::{Operation, Param, Presence, Route, Source, Transport};
@@ -19,6 +22,8 @@ pub struct Report<'a> {
     pub summary: Summary,
     /// The gate, for a command that has one.
     pub gate: Option<GateRecord>,
+    /// What to do first: the cases to act on, in the order that every format follows.
+    pub tasks: Vec<TaskRecord<'a>>,
     /// The operations, by path.
     pub operations: Vec<OperationRecord<'a>>,
     /// Every case of those operations.
@@ -39,6 +44,21 @@ pub struct GateRecord {
     pub deny: Option<Severity>,
     /// The least evidence that a case which is met must have.
     pub require: Evidence,
+}
+
+/// Cases to take up together: those of one operation, or a gap that many share.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct TaskRecord<'a> {
+    /// The operation's name, or `kind@cause`. Either is a filter for `report` and `stub`.
+    pub name: String,
+    /// The guard, type or field through which its operations share the gap.
+    pub shared_through: Option<&'a str>,
+    /// How soon it wants attention.
+    pub urgency: Urgency,
+    /// Why it is worth doing.
+    pub reason: String,
+    /// The ids of its cases, the one most worth a test first.
+    pub cases: Vec<String>,
 }
 
 /// An operation.
@@ -188,23 +208,44 @@ pub struct DiagnosticRecord<'a> {
 impl Assessment {
     /// The selected operations and all their cases, as data to serialize.
     pub fn json(&self) -> Report<'_> {
-        let entries: Vec<_> = self.entries().collect();
-        let gate = self.gate();
+        View::of(self).json()
+    }
+}
+
+impl<'a> View<'a> {
+    /// The same, with the tasks of this view. A filter narrows nothing else.
+    pub fn json(self) -> Report<'a> {
+        let assessment = self.assessment;
+        let entries: Vec<_> = assessment.entries().collect();
+        let gate = assessment.gate();
         Report {
             schema: 1,
-            run: self.run.as_ref(),
-            summary: self.summary(),
+            run: assessment.run.as_ref(),
+            summary: assessment.summary(),
             gate: gate.map(|it| GateRecord {
-                holds: self.holds(),
+                holds: assessment.holds(),
                 deny: it.deny,
                 require: it.require,
             }),
-            operations: self
+            tasks: self.tasks().iter().map(Into::into).collect(),
+            operations: assessment
                 .selected()
                 .map(|(_, operation)| operation.into())
                 .collect(),
             cases: entries.into_par_iter().map(Into::into).collect(),
-            diagnostics: self.diagnostics.iter().map(Into::into).collect(),
+            diagnostics: assessment.diagnostics.iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl<'a> From<&Task<'a>> for TaskRecord<'a> {
+    fn from(task: &Task<'a>) -> Self {
+        Self {
+            name: task.name(),
+            shared_through: task.shared.map(|shared| shared.cause),
+            urgency: task.urgency,
+            reason: task.reason(),
+            cases: task.cases.iter().map(|entry| entry.id()).collect(),
         }
     }
 }

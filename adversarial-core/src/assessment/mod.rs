@@ -29,11 +29,11 @@ mod entry;
 pub mod facts;
 mod filter;
 mod findings;
-mod gaps;
 mod gate;
 pub mod json;
 mod lookup;
 mod moves;
+mod order;
 mod record;
 mod remarks;
 mod since;
@@ -54,9 +54,9 @@ pub use self::claims::STUB;
 pub use self::entry::Entry;
 pub use self::filter::Filter;
 pub use self::findings::{Finding, Question, RunResults, RunTotals, Shown, Unreached};
-pub use self::gaps::{Gap, Site};
 pub use self::gate::Gate;
 use self::lookup::Lookup;
+pub use self::order::{Shared, Task, Urgency};
 pub use self::record::{
     Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, Record, Recorded, RunVerdict, interface_digest,
 };

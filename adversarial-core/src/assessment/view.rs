@@ -1,8 +1,6 @@
 //! The part of an assessment that a report shows.
 
-use std::cmp::Reverse;
-
-use super::{Assessment, Breach, Entry, Filter, Status, Summary};
+use super::{Assessment, Breach, Entry, Filter, Status, Summary, Task};
 use crate::case::Severity;
 use crate::diagnostic::Level;
 use crate::text::count;
@@ -35,7 +33,7 @@ impl<'a> View<'a> {
     pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.assessment
             .entries()
-            .filter(move |&it| self.filter.is_none_or(|by| by.matches(it)))
+            .filter(move |&entry| self.filter.is_none_or(|filter| filter.matches(entry)))
     }
 
     /// Their totals.
@@ -46,17 +44,27 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The cases to act on, the worst first: those that breach the gate, or without one, the gaps.
-    pub fn findings(self) -> Vec<Entry<'a>> {
+    /// Whether this is a case to act on: one that breaches the gate, or without one, a gap.
+    pub fn is_finding(self, entry: Entry) -> bool {
         let asked = self.all || self.filter.is_some();
-        let wanted = |entry: &Entry| match (self.assessment.gate(), entry.status()) {
+        match (self.assessment.gate(), entry.status()) {
             (Some(_), _) => entry.breach().is_some(),
             (None, Status::NotAssessed) => asked || entry.case.severity >= self.least,
             (None, status) => status == Status::Failed,
-        };
-        let mut findings: Vec<_> = self.entries().filter(wanted).collect();
-        findings.sort_by_key(|&entry| rank(entry));
-        findings
+        }
+    }
+
+    /// The cases to act on, in the order in which to take them up.
+    pub fn tasks(self) -> Vec<Task<'a>> {
+        self.order(self.entries().filter(|&entry| self.is_finding(entry)))
+    }
+
+    /// The same cases, one by one.
+    pub fn findings(self) -> Vec<Entry<'a>> {
+        self.tasks()
+            .into_iter()
+            .flat_map(|task| task.cases)
+            .collect()
     }
 
     /// One sentence on whether the gate holds, if one was applied.
@@ -80,14 +88,14 @@ impl<'a> View<'a> {
         }
         let cases = |breach| {
             self.entries()
-                .filter(|it| it.breach() == Some(breach))
+                .filter(|entry| entry.breach() == Some(breach))
                 .count()
         };
         let errors = self
             .assessment
             .diagnostics
             .iter()
-            .filter(|it| it.level != Level::Warning);
+            .filter(|diagnostic| diagnostic.level != Level::Warning);
         let causes = [
             (cases(Breach::Failed), "failed case".into(), String::new()),
             (cases(Breach::LostTest), "lost test".into(), String::new()),
@@ -105,14 +113,4 @@ impl<'a> View<'a> {
             .collect();
         Some(format!("The gate does not hold: {}.", causes.join(", ")))
     }
-}
-
-/// Sorts the worst first. Of equal severity, abuse comes before misuse and edge cases.
-pub(super) fn rank(entry: Entry) -> impl Ord + use<> {
-    let breach = entry.breach().unwrap_or(Breach::Gap);
-    (
-        entry.status(),
-        breach,
-        Reverse((entry.case.severity, entry.case.kind.class)),
-    )
 }

@@ -3,13 +3,11 @@
 use adversarial_core::assessment::{Assessment, Filter, Summary, View};
 use adversarial_core::generator::Generators;
 use adversarial_core::scan::Options;
-use adversarial_core::text::Printable;
 use anyhow::Result;
 
 use crate::context::{Context, Exit};
-use crate::formats::text::{CaseText, OperationText, Text};
-use crate::invocation;
-use crate::terminal::{self, PALETTE};
+use crate::formats::text::{CaseText, Next, OperationText, Text};
+use crate::terminal::{self, printable_lines};
 
 /// Say why a case exists and how to test it, or all that is known about an operation
 #[derive(clap::Args)]
@@ -30,7 +28,8 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
         Ok(analysis) => analysis,
         // A built-in kind can be looked up anywhere.
         Err(error) => {
-            terminal::print(lines(&Generators::built_in().explain(&name).ok_or(error)?))?;
+            let kind = Generators::built_in().explain(&name).ok_or(error)?;
+            terminal::print(printable_lines(&kind) + "\n")?;
             return Ok(Exit::Done);
         }
     };
@@ -39,17 +38,17 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
     let kind = analysis
         .generators
         .explain(&name)
-        .map(|text| lines(&text) + &reach(&name, assessment));
+        .map(|text| printable_lines(&text) + "\n" + &reach(&name, assessment));
     let operations = assessment.operations_named(&name).into_iter();
     let mut texts: Vec<_> = operations
-        .map(|it| OperationText(assessment, it).to_string())
+        .map(|index| OperationText(analysis.view(), index).to_string())
         .chain(kind)
         .collect();
     if texts.is_empty() {
         subject.check(assessment)?;
         let view = View {
             filter: Some(&subject),
-            ..View::of(assessment)
+            ..analysis.view()
         };
         texts.push(
             match (
@@ -69,25 +68,17 @@ pub fn run(Args { subject }: Args, context: &Context) -> Result<Exit> {
     })
 }
 
-/// A generator's text is the user's, too.
-fn lines(text: &str) -> String {
-    text.lines()
-        .map(|line| format!("{}\n", Printable(line)))
-        .collect()
-}
-
 /// How a kind stands in this workspace.
 fn reach(kind: &str, assessment: &Assessment) -> String {
     let of_kind = assessment
         .entries()
-        .filter(|it| it.case.kind_names().any(|name| name == kind));
-    let (strong, pointer) = (PALETTE.strong, PALETTE.pointer);
+        .filter(|entry| entry.case.kind_names().any(|name| name == kind));
     match Summary::of(of_kind) {
         Summary { cases: 0, .. } => "\nIt applies to no operation here.\n".into(),
-        summary => format!(
-            "\nHere: {summary}\n\n{strong}Next:{strong:#}\n  \
-             {pointer}{}{pointer:#}\n",
-            invocation::command(["report", kind])
-        ),
+        summary => {
+            let mut next = Next::default();
+            next.add(["report", kind], "list its cases");
+            format!("\nHere: {summary}\n{next}")
+        }
     }
 }

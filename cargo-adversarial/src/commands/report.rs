@@ -6,7 +6,7 @@ use anyhow::Result;
 use crate::context::{Context, Exit};
 use crate::formats::Output;
 
-/// Show the totals and the worst gaps (the default)
+/// Show the totals, and what to do first (the default)
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -14,10 +14,11 @@ Examples:
   cargo adversarial report list_contacts      Every case of one operation
   cargo adversarial report wrong-tenant       One kind, wherever it applies
   cargo adversarial report 'api::*/limit'     An id with wildcards, or with parts left out
+  cargo adversarial report anonymous@Session  A gap that one guard or one type causes
   cargo adversarial report src/api.rs         The operations of one file
   cargo adversarial report --format html -o report.html")]
 pub struct Args {
-    /// An operation, a kind, an id, a shared `Type::field` or a file
+    /// An operation, a kind, an id, a shared gap, a `Type::field` or a file
     pub filter: Option<Filter>,
     #[command(flatten)]
     pub output: Output,

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use adversarial_core::assessment::{Breach, Entry, Status, View};
+use adversarial_core::assessment::{Entry, STUB, Status, Task, Urgency, View};
 use adversarial_core::diagnostic::{Diagnostic, Location};
+use adversarial_core::text::count;
 use sha2::{Digest, Sha256};
 
-use crate::files;
+use crate::{files, invocation};
 
 /// Something to show on a line of a file.
 pub struct Finding<'a> {
@@ -15,6 +16,8 @@ pub struct Finding<'a> {
     /// Relative to the repository, which is where code hosts start from.
     pub file: String,
     pub line: u32,
+    /// What is wrong, and what to do.
+    pub message: String,
     /// The same from run to run, whichever line it is on.
     pub fingerprint: String,
 }
@@ -27,44 +30,53 @@ pub enum Subject<'a> {
 }
 
 impl<'a> Finding<'a> {
-    /// The diagnostics, and then the cases to act on, the worst first.
+    /// The diagnostics, and then the cases to act on, in the order of their tasks.
     pub fn all(view: View<'a>, root: &Path) -> Vec<Self> {
         let folders = folders_in_repository(root);
         let manifest = Location::new("Cargo.toml", 1);
         let mut repeats = HashMap::<_, usize>::new();
-        let diagnostics = view
+        let finding = |subject, location: &Location, identity: String, message| Self {
+            subject,
+            file: within(&folders, &location.file),
+            line: location.line.max(1),
+            message,
+            fingerprint: fingerprint(&identity),
+        };
+        let mut findings = Vec::new();
+        // A stub's case is a finding of its own.
+        for diagnostic in view
             .assessment
             .diagnostics
             .iter()
-            .filter(|it| !is_about_a_stub(it));
-        let subjects = diagnostics.map(Subject::Diagnostic);
-        let subjects = subjects.chain(view.findings().into_iter().map(Subject::Case));
-        let finding = |subject| {
-            let (location, identity) = match subject {
-                Subject::Case(entry) => (&entry.operation.location, entry.full_id()),
-                Subject::Diagnostic(Diagnostic {
-                    location, message, ..
-                }) => {
-                    let location = location.as_ref().unwrap_or(&manifest);
-                    let repeat = repeats.entry((location.file.clone(), message)).or_default();
-                    *repeat += 1;
-                    (location, format!("{}\n{message}\n{repeat}", location.file))
-                }
-            };
-            let digest = Sha256::digest(identity);
-            let fingerprint = digest[..16]
-                .iter()
-                .map(|byte| format!("{byte:02x}"))
-                .collect();
-            let file = within(&folders, &location.file);
-            Self {
-                subject,
-                file,
-                line: location.line.max(1),
-                fingerprint,
+            .filter(|diagnostic| diagnostic.code != STUB)
+        {
+            let location = diagnostic.location.as_ref().unwrap_or(&manifest);
+            let repeat = repeats
+                .entry((&location.file, &diagnostic.message))
+                .or_default();
+            *repeat += 1;
+            let identity = format!("{}\n{}\n{repeat}", location.file, diagnostic.message);
+            let message = diagnostic_message(diagnostic);
+            findings.push(finding(
+                Subject::Diagnostic(diagnostic),
+                location,
+                identity,
+                message,
+            ));
+        }
+        for task in view.tasks() {
+            for &entry in &task.cases {
+                let (location, message) =
+                    (&entry.operation.location, case_message(view, &task, entry));
+                findings.push(finding(
+                    Subject::Case(entry),
+                    location,
+                    entry.full_id(),
+                    message,
+                ));
             }
-        };
-        subjects.map(finding).collect()
+        }
+        findings
     }
 
     /// The kind of case, or the diagnostic's code.
@@ -74,47 +86,52 @@ impl<'a> Finding<'a> {
             Subject::Case(entry) => entry.kind(),
         }
     }
+}
 
-    /// What is wrong, and what to do.
-    pub fn message(&self) -> String {
-        match self.subject {
-            Subject::Diagnostic(Diagnostic {
-                message,
-                help: Some(help),
-                ..
-            }) => {
-                format!("{message}\nhelp: {help}")
-            }
-            Subject::Diagnostic(diagnostic) => diagnostic.message.clone(),
-            Subject::Case(
-                entry @ Entry {
-                    case, operation, ..
-                },
-            ) => format!(
-                "{} {}. Input: {}. Expect: {}",
-                entry.id(),
-                predicament(entry),
-                case.input_text(operation),
-                case.expectation(operation)
-            ),
-        }
+fn diagnostic_message(Diagnostic { message, help, .. }: &Diagnostic) -> String {
+    match help {
+        Some(help) => invocation::complete(format_args!("{message}\nhelp: {help}")),
+        None => message.clone(),
     }
 }
 
+fn case_message(view: View, task: &Task, entry: Entry) -> String {
+    let Entry {
+        case, operation, ..
+    } = entry;
+    let mut message = format!(
+        "{} {}. Input: {}. Expect: {}",
+        entry.id(),
+        predicament(view, entry),
+        case.input_text(operation),
+        case.expectation(operation)
+    );
+    if task.shared.is_some() {
+        let (others, stub) = (
+            count(task.cases.len() - 1, "other case"),
+            invocation::command(["stub", &task.name()]),
+        );
+        message += &format!(" `{stub}` writes one test for it and {others}.");
+    }
+    message
+}
+
 /// What is the matter with a case, as words that follow its id.
-pub fn predicament(entry: Entry) -> &'static str {
-    match (entry.status(), entry.breach()) {
-        (Status::Failed, _) => "failed",
-        (_, Some(Breach::LostTest)) => "lost its test",
-        (_, Some(Breach::WeakEvidence)) => "has weaker evidence than required",
+pub fn predicament(view: View, entry: Entry) -> &'static str {
+    match view.urgency(entry) {
+        Urgency::Failed | Urgency::KnownFailure => "failed",
+        Urgency::LostTest => "lost its test",
+        Urgency::Unproved if entry.status() == Status::Met => "has weaker evidence than required",
         _ if entry.has_stub() => "has only a stub",
+        Urgency::New => "is new, and not assessed",
         _ => "is not assessed",
     }
 }
 
-/// A stub's case is a finding of its own.
-fn is_about_a_stub(diagnostic: &Diagnostic) -> bool {
-    diagnostic.code == adversarial_core::assessment::STUB
+fn fingerprint(identity: &str) -> String {
+    let digest = Sha256::digest(identity);
+    let (half, _) = digest.split_first_chunk().expect("a digest has 32 bytes");
+    format!("{:032x}", u128::from_be_bytes(*half))
 }
 
 /// The folders that lead from the root of the repository to that of the workspace.

@@ -29,9 +29,12 @@ pub fn render(view: View, root: &Path) -> Result<String> {
     let mut left_out = 0;
     for level in ["error", "warning"] {
         let mut lines: Vec<Vec<&Finding>> = Vec::new();
-        for finding in findings.iter().filter(|it| level_of(it.subject) == level) {
-            let same = |it: &&mut Vec<&Finding>| {
-                (&it[0].file, it[0].line) == (&finding.file, finding.line)
+        for finding in findings
+            .iter()
+            .filter(|finding| level_of(finding.subject) == level)
+        {
+            let same = |line: &&mut Vec<&Finding>| {
+                (&line[0].file, line[0].line) == (&finding.file, finding.line)
             };
             let room = lines.len() < ANNOTATIONS;
             match lines.iter_mut().find(same) {
@@ -84,7 +87,7 @@ fn annotation(level: &str, findings: &[&Finding]) -> String {
     let mut messages: Vec<_> = findings
         .iter()
         .take(LISTED)
-        .map(|it| it.message())
+        .map(|finding| finding.message.clone())
         .collect();
     if findings.len() > LISTED {
         messages.push(format!("And {} more.", findings.len() - LISTED));

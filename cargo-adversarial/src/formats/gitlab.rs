@@ -13,7 +13,7 @@ pub fn issues(view: View, root: &Path) -> Vec<Value> {
     let issue = |finding: Finding| {
         json!({
             "check_name": finding.rule(),
-            "description": finding.message(),
+            "description": finding.message,
             "fingerprint": finding.fingerprint,
             "severity": severity(finding.subject),
             "location": { "path": finding.file, "lines": { "begin": finding.line } },

@@ -8,8 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 pub fn render(view: View) -> Result<String> {
     let mut report = Report::new(env!("CARGO_PKG_NAME"));
-    let entries: Vec<_> = view.entries().collect();
-    for cases in entries.chunk_by(|a, b| a.case.operation == b.case.operation) {
+    for cases in view.by_operation(view.entries()) {
         let mut suite = TestSuite::new(text(&cases[0].operation.path));
         suite.add_test_cases(cases.iter().copied().map(case));
         report.add_test_suite(suite);
@@ -18,7 +17,7 @@ pub fn render(view: View) -> Result<String> {
         .assessment
         .diagnostics
         .iter()
-        .filter(|it| it.level != Level::Warning);
+        .filter(|diagnostic| diagnostic.level != Level::Warning);
     let mut suite = TestSuite::new("diagnostics");
     suite.add_test_cases(errors.map(error));
     if view.summary().operations == 0 {
@@ -40,7 +39,7 @@ fn case(entry: Entry) -> TestCase {
         Status::Met => (TestCaseStatus::success(), None),
         Status::Waived => (
             TestCaseStatus::skipped(),
-            entry.waived().map(|it| it.reason.clone()),
+            entry.waived().map(|waived| waived.reason.clone()),
         ),
         Status::NotAssessed => (TestCaseStatus::skipped(), Some(case.input_text(operation))),
         Status::Failed => {
@@ -75,7 +74,7 @@ fn error(diagnostic: &Diagnostic) -> TestCase {
     let place = diagnostic
         .location
         .as_ref()
-        .map(|it| format!(" at {it}"))
+        .map(|location| format!(" at {location}"))
         .unwrap_or_default();
     let mut test = TestCase::new(text(format!("{}{place}", diagnostic.code)), status);
     test.set_classname("diagnostics");

@@ -2,17 +2,20 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use adversarial_core::assessment::{Entry, Gap, Summary, View};
+use adversarial_core::assessment::{Entry, Summary, Task, Urgency, View};
 use adversarial_core::case::Severity;
-use adversarial_core::text::{Count, Printable, clip, count};
+use adversarial_core::text::{Printable, clip, count};
 
 use super::finding::predicament;
 use crate::problems::Problems;
+use crate::{invocation, terminal};
 
 /// How many characters the table of gaps and the diagnostics may each take.
 const ROOM: usize = 24_000;
-/// How many rows a reviewer is shown unasked.
+/// Up to this many cases get a row each unasked.
 const ROWS: usize = 25;
+/// With more, this many operations and as many shared gaps get one, for each urgency.
+const TASKS: usize = 10;
 /// How many characters of the user's text go into one cell.
 const CELL: usize = 200;
 
@@ -31,14 +34,14 @@ impl Display for Markdown<'_> {
             _ => writeln!(f, "{summary}.")?,
         }
         problems(f, view)?;
-        gaps(f, view)?;
+        tasks(f, view)?;
         totals(f, view)
     }
 }
 
 fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     let diagnostics = &view.assessment.diagnostics;
-    let text = crate::terminal::plain(Problems {
+    let text = terminal::plain(Problems {
         diagnostics,
         all: view.all,
     });
@@ -49,38 +52,29 @@ fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     writeln!(f, "\n```text\n{}\n```", clip(text.trim_end(), ROOM))
 }
 
-fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
-    let findings = view.findings();
-    let gaps = Gap::group(&findings);
-    let Some(first) = gaps.first().map(Gap::first) else {
+fn tasks(f: &mut Formatter, view: View) -> fmt::Result {
+    let tasks = view.tasks();
+    let Some(first) = tasks.first().map(Task::first) else {
         return Ok(());
     };
+    let mut left: usize = tasks.iter().map(|task| task.cases.len()).sum();
     let asked = view.all || view.filter.is_some();
-    let by_site = asked || gaps.iter().map(|gap| gap.sites.len()).sum::<usize>() <= ROWS;
-    let rows = gaps.iter().flat_map(|gap| {
-        gap.sites
+    let by_case = asked || left <= ROWS;
+    writeln!(f, "\n| Severity | What | Why | Where |\n|---|---|---|---|")?;
+    let mut room = ROOM;
+    // Operations come first, and are not to leave the shared gaps without a row.
+    let alike =
+        tasks.chunk_by(|a, b| (a.urgency, a.shared.is_some()) == (b.urgency, b.shared.is_some()));
+    let shown = alike.flat_map(|tasks| tasks.iter().take(if by_case { usize::MAX } else { TASKS }));
+    let rows = shown.flat_map(|task| match by_case {
+        true => task
+            .cases
             .iter()
-            .take(if by_site { usize::MAX } else { 1 })
-            .map(move |site| {
-                let cases = if by_site {
-                    site.cases.len()
-                } else {
-                    gap.cases()
-                };
-                (
-                    site.cases[0],
-                    cases,
-                    site.shared_field().filter(|_| site.cases.len() == cases),
-                )
-            })
+            .map(|&entry| (case_row(view, entry), 1))
+            .collect(),
+        false => vec![(task_row(task), task.cases.len())],
     });
-    writeln!(
-        f,
-        "\n| Severity | Case | Input | Where |\n|---|---|---|---|"
-    )?;
-    let (mut room, mut left) = (ROOM, findings.len());
-    for (entry, cases, field) in rows.take(if asked { usize::MAX } else { ROWS }) {
-        let row = row(entry, cases, field);
+    for (row, cases) in rows {
         let Some(rest) = room.checked_sub(row.len()) else {
             break;
         };
@@ -90,7 +84,7 @@ fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
     if left > 0 {
         writeln!(f, "\nNot shown: {}.", count(left, "case"))?;
     }
-    let command = crate::invocation::command(["explain", &first.id()]);
+    let command = invocation::command(["explain", &first.id()]);
     writeln!(
         f,
         "\nTo see why a case matters and how to test it: {}",
@@ -98,23 +92,47 @@ fn gaps(f: &mut Formatter, view: View) -> fmt::Result {
     )
 }
 
-fn row(entry: Entry, cases: usize, field: Option<&str>) -> String {
+fn case_row(view: View, entry: Entry) -> String {
+    format!(
+        "| {} | {} {} | {} | {} |",
+        entry.case.severity,
+        Code(&entry.id()),
+        predicament(view, entry),
+        cell(&entry.case.input_text(entry.operation)),
+        cell(&entry.operation.location.to_string()),
+    )
+}
+
+fn task_row(task: &Task) -> String {
     let Entry {
         case, operation, ..
-    } = entry;
-    let others = match (cases - 1, field) {
-        (0, _) => String::new(),
-        (others, Some(field)) => format!(", like {} more on {}", Count(others), Code(field)),
-        (others, None) => format!(", like {} more of its kind", Count(others)),
+    } = task.first();
+    let (route, place) = match task.shared {
+        Some(_) => (None, "one table-driven test".into()),
+        None => (
+            operation.routes.first(),
+            cell(&operation.location.to_string()),
+        ),
+    };
+    let route = route.map(|route| format!(" {}", cell(&route.to_string())));
+    let mark = match task.urgency {
+        Urgency::Failed | Urgency::KnownFailure => "**failed** ",
+        Urgency::LostTest => "**lost test** ",
+        Urgency::New => "**new** ",
+        Urgency::Unproved => "**unproved** ",
+        Urgency::Open | Urgency::Minor | Urgency::Settled => "",
     };
     format!(
-        "| {} | {} {}{others} | {} | {} |",
+        "| {} | {mark}{}{} | {} | {place} |",
         case.severity,
-        Code(&entry.id()),
-        predicament(entry),
-        Code(&case.input_text(operation)),
-        Code(&operation.location.to_string()),
+        Code(&task.name()),
+        route.unwrap_or_default(),
+        cell(&task.reason()),
     )
+}
+
+fn cell(text: &str) -> String {
+    Code(&clip(text, CELL)).to_string()
 }
 
 fn totals(f: &mut Formatter, view: View) -> fmt::Result {
@@ -139,7 +157,7 @@ struct Code<'a>(&'a str);
 
 impl Display for Code<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let text = Printable(clip(self.0, CELL)).to_string();
+        let text = Printable(self.0).to_string();
         if !text.is_empty() && !text.contains(['`', '|', '\\', '<']) {
             return write!(f, "`{text}`");
         }

@@ -73,20 +73,15 @@ impl Output {
         context: &Context,
     ) -> Result<Exit> {
         let assessment = &analysis.assessment;
-        let least = assessment
-            .gate()
-            .and_then(|it| it.deny)
-            .unwrap_or(analysis.config.gate.deny);
         let view = View {
-            assessment,
             filter,
             all: self.all,
-            least,
+            ..analysis.view()
         };
         // Annotations already put the diagnostics in the log, and escaped.
         if self.format != Format::Github || self.output.is_some() {
             let mut diagnostics = assessment.diagnostics.clone();
-            diagnostics.retain(|it| !context.quiet || it.level != Level::Warning);
+            diagnostics.retain(|diagnostic| !context.quiet || diagnostic.level != Level::Warning);
             terminal::eprint(Problems {
                 diagnostics: &diagnostics,
                 all: self.all,
@@ -120,7 +115,7 @@ impl Format {
         let root = &analysis.workspace.root;
         match self {
             Self::Text => Ok(terminal::plain(Text(view))),
-            Self::Json => json(&view.assessment.json()),
+            Self::Json => json(&view.json()),
             Self::Html => html::render(view, root),
             Self::Markdown => Ok(markdown::Markdown(view).to_string()),
             Self::Github => github::render(view, root),

@@ -1,19 +1,21 @@
 //! SARIF 2.1.0, within what GitHub's code scanning takes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use adversarial_core::assessment::{Status, View};
 use adversarial_core::case::Severity;
-use adversarial_core::diagnostic::Level;
-use adversarial_core::text::{clip, count};
+use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::text::{Count, clip, count};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::finding::{Finding, Subject};
+use crate::{invocation, terminal};
 
-/// GitHub refuses a run that has more results.
-const RESULTS: usize = 25_000;
+/// GitHub keeps no more results than this, and would choose them by a measure of its own.
+const RESULTS: usize = 5_000;
 /// GitHub's limit on a rule's descriptions, in characters.
 const DESCRIPTION: usize = 1024;
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
@@ -25,9 +27,19 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
 pub fn log(view: View, root: &Path) -> Value {
     let mut findings = Finding::all(view, root);
     let left_out = findings.len().saturating_sub(RESULTS);
-    findings.truncate(RESULTS);
+    if left_out > 0 {
+        findings = most_severe(view, findings);
+    }
     let notes = (left_out > 0).then(|| {
-        let text = format!("left out the least severe {}", count(left_out, "result"));
+        let text = format!(
+            "left out the least severe {}, since GitHub keeps only {}",
+            count(left_out, "result"),
+            Count(RESULTS)
+        );
+        terminal::diagnostic(
+            &Diagnostic::warning("sarif", &text)
+                .help("a filter or `-p` gives a log of its own for one part"),
+        );
         json!({ "level": "warning", "message": { "text": text } })
     });
     let mut rules = BTreeMap::new();
@@ -55,6 +67,18 @@ pub fn log(view: View, root: &Path) -> Value {
     log
 }
 
+/// As many as GitHub keeps, still in their order.
+fn most_severe<'a>(view: View, findings: Vec<Finding<'a>>) -> Vec<Finding<'a>> {
+    let mut findings: Vec<_> = findings.into_iter().enumerate().collect();
+    findings.sort_by_key(|(_, finding)| match finding.subject {
+        Subject::Diagnostic(_) => None,
+        Subject::Case(entry) => Some((view.urgency(entry), Reverse(entry.case.severity))),
+    });
+    findings.truncate(RESULTS);
+    findings.sort_by_key(|(at, _)| *at);
+    findings.into_iter().map(|(_, finding)| finding).collect()
+}
+
 fn rule(finding: &Finding) -> Value {
     let (title, description, help, tags) = match finding.subject {
         Subject::Diagnostic(_) => (
@@ -66,8 +90,8 @@ fn rule(finding: &Finding) -> Value {
         Subject::Case(entry) => {
             let kind = &entry.case.kind;
             let help = format!(
-                "Run `cargo adversarial explain {}` to see how to test it.",
-                kind.name
+                "Run `{}` to see how to test it.",
+                invocation::command(["explain", &kind.name])
             );
             (
                 kind.title(),
@@ -91,10 +115,13 @@ fn result(finding: &Finding) -> Value {
         subject,
         file,
         line,
+        message,
         fingerprint,
     } = finding;
     let (level, properties) = match *subject {
-        Subject::Diagnostic(it) if it.level == Level::Warning => ("warning", json!({})),
+        Subject::Diagnostic(diagnostic) if diagnostic.level == Level::Warning => {
+            ("warning", json!({}))
+        }
         Subject::Diagnostic(_) => ("error", json!({})),
         Subject::Case(entry) => {
             let level = match entry.case.severity {
@@ -111,7 +138,7 @@ fn result(finding: &Finding) -> Value {
     json!({
         "ruleId": finding.rule(),
         "level": level,
-        "message": { "text": literal(&finding.message()) },
+        "message": { "text": literal(message) },
         "locations": [{ "physicalLocation": {
             "artifactLocation": { "uri": utf8_percent_encode(file, ESCAPED_IN_PATHS).to_string() },
             "region": { "startLine": line, "startColumn": 1, "endLine": line },

@@ -110,7 +110,7 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     match text
         .chars()
-        .all(|c| c.is_alphanumeric() || "_-./:".contains(c))
+        .all(|c| c.is_alphanumeric() || "_-./:@".contains(c))
         && !text.is_empty()
     {
         true => text.into(),

@@ -14,6 +14,7 @@ use super::manifest::{self, RUNTIME};
 use super::rustfmt::Rustfmt;
 use super::source::{MARKER, Source, path_to};
 use super::{executor, modules};
+use crate::invocation;
 
 /// A harness target, which may be yet to be set up.
 pub struct Harness<'a> {
@@ -116,9 +117,9 @@ impl<'a> Harness<'a> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for draft in drafts {
             by_file
-                .entry(modules.file_for(&draft.operation.name))
+                .entry(modules.file_for(draft.subject()))
                 .or_default()
-                .push(*draft);
+                .push(draft);
         }
 
         let asyncness = if modules.root.mentions("runtime") {
@@ -127,9 +128,13 @@ impl<'a> Harness<'a> {
             ""
         };
         let (mut files, mut pieces, mut added) = (Vec::new(), Vec::new(), 0);
-        for (path, mut drafts) in by_file {
+        for (path, drafts) in by_file {
             let mut source = Source::read(edits, self.workspace, &path)?;
-            drafts.retain(|draft| !source.marks(&draft.id()));
+            let drafts = Vec::from_iter(
+                drafts
+                    .iter()
+                    .filter_map(|draft| draft.missing_from(&source)),
+            );
             if !drafts.is_empty() {
                 added += drafts.len();
                 pieces.push(trials(&drafts, &mut source, &runtime, asyncness));
@@ -152,7 +157,7 @@ impl<'a> Harness<'a> {
 
     /// The command that runs it.
     pub fn command(&self) -> String {
-        format!("cargo test -p {} --test {}", self.package.name, self.name)
+        invocation::cargo("test", ["-p", &self.package.name, "--test", &self.name])
     }
 
     fn main(&self, runtime: &str) -> String {
@@ -185,13 +190,13 @@ fn trials(drafts: &[Draft<'_>], source: &mut Source, runtime: &str, asyncness: &
             true => "send `case.value()`, assert the outcome",
             false => "test it, then call `case.handled()`",
         };
-        let (id, name, comments) = (
-            draft.id(),
+        let (marker, name, comments) = (
+            draft.marker(&marker),
             source.new_name(&draft.words()),
             draft.comments(),
         );
         format!(
-            "#[{marker}({id:?})]\n{asyncness}fn {name}(case: {case}) {{\n\
+            "{marker}\n{asyncness}fn {name}(case: {case}) {{\n\
              {comments}    todo!(\"{{case}}: {task}\")\n}}\n"
         )
     };

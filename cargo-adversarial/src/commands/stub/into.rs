@@ -17,6 +17,7 @@ use super::manifest::{self, MACROS, RUNTIME};
 use super::rustfmt::Rustfmt;
 use super::source::{MARKER, Source, has_cfg_test, path_to};
 use super::style::Style;
+use crate::invocation;
 
 /// The file that `--into` names.
 pub struct TestFile<'a> {
@@ -95,13 +96,11 @@ impl<'a> TestFile<'a> {
         let mut named = Vec::new();
         for draft in drafts
             .iter()
-            .filter(|draft| !source.marks(&draft.id()))
+            .filter_map(|draft| draft.missing_from(&source))
             .collect::<Vec<_>>()
         {
-            named.push((
-                draft,
-                source.new_name(&format!("{} {}", draft.operation.name, draft.words())),
-            ));
+            let name = source.new_name(&format!("{} {}", draft.subject(), draft.words()));
+            named.push((draft, name));
         }
         let installed = [MACROS, RUNTIME]
             .iter()
@@ -126,11 +125,14 @@ impl<'a> TestFile<'a> {
             "#[cfg(test)]\n"
         };
         let stubs = named.iter().map(|(draft, name)| {
-            format!(
-                "{cfg}#[{marker}({:?})]\n{}",
-                draft.id(),
-                style.stub(name, &draft.comments())
-            )
+            let table = draft.table();
+            let marker = match table {
+                // It has no attribute of ours to ignore it while it is a stub.
+                Some(_) => r#"#[ignore = "still a stub"]"#.into(),
+                None => draft.marker(&marker),
+            };
+            let test = style.stub(name, &draft.comments(), table.as_deref());
+            format!("{cfg}{marker}\n{test}")
         });
         let mut stubs = stubs.collect::<Vec<_>>().join("\n");
         if wraps {
@@ -157,7 +159,7 @@ impl<'a> TestFile<'a> {
 
     /// The command that runs its tests.
     pub fn command(&self) -> String {
-        format!("cargo test -p {}", self.package.name)
+        invocation::cargo("test", ["-p", &self.package.name])
     }
 
     /// Where the most tests are. With none, a module for tests, or else the top level.

@@ -29,6 +29,7 @@ pub use self::edits::Edits;
 use self::harness::Harness;
 use self::into::TestFile;
 use crate::context::{Context, Exit};
+use crate::invocation;
 
 /// Scaffold the missing tests
 ///
@@ -40,6 +41,7 @@ use crate::context::{Context, Exit};
 Examples:
   cargo adversarial stub                              every gap that fails `check`
   cargo adversarial stub list_contacts                every gap of one operation
+  cargo adversarial stub anonymous@Session            one table-driven test for a shared gap
   cargo adversarial stub '*/-/anonymous' --dry-run    show the changes, and make none
   cargo adversarial stub over-max --into tests/api.rs as ordinary tests")]
 pub struct Args {
@@ -81,7 +83,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         return Ok(context.diagnose(&[nothing]));
     }
 
-    let drafts = args.choose(&analysis)?;
+    let drafts = Draft::of(args.choose(&analysis)?);
     let work = source::with_deep_stack(|| match &args.into {
         _ if drafts.is_empty() => Ok(Work::default()),
         Some(file) => into_file(&analysis, &drafts, file),
@@ -105,7 +107,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             let command = if work.commands.len() == 1 {
                 first
             } else {
-                "cargo test --workspace"
+                &invocation::cargo("test", ["--workspace"])
             };
             context.status(
                 "Next",
@@ -117,7 +119,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 }
 
 impl Args {
-    fn choose<'a>(&self, analysis: &'a Analysis) -> Result<Vec<Draft<'a>>> {
+    fn choose<'a>(&self, analysis: &'a Analysis) -> Result<Vec<Entry<'a>>> {
         let wanted = |entry: &Entry<'_>| match &self.filter {
             Some(filter) => filter.matches(*entry),
             None => self.all || entry.is_open(analysis.config.gate.deny),
@@ -134,13 +136,7 @@ impl Args {
                     && entry.case.can_be_claimed()
                     && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
             });
-        Ok(missing
-            .map(
-                |Entry {
-                     case, operation, ..
-                 }| Draft { case, operation },
-            )
-            .collect())
+        Ok(missing.collect())
     }
 }
 
@@ -185,13 +181,13 @@ fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
     let mut by_package = BTreeMap::<_, Vec<_>>::new();
     for draft in drafts {
         by_package
-            .entry(&draft.operation.package)
+            .entry(draft.package())
             .or_default()
-            .push(*draft);
+            .push(draft.clone());
     }
     let mut work = Work::default();
     for package in &workspace.packages {
-        let Some(drafts) = by_package.get(&package.name) else {
+        let Some(drafts) = by_package.get(package.name.as_str()) else {
             continue;
         };
         match Harness::of(workspace, harnesses, package) {

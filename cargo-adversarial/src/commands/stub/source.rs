@@ -48,15 +48,16 @@ impl Source {
         })
     }
 
-    /// Whether a marker in it already spells this id.
+    /// Whether a marker in it already spells this id, as an attribute or as a comment.
     pub fn marks(&self, id: &str) -> bool {
-        let literal = format!("{id:?}");
-        self.text.match_indices(&literal).any(|(at, _)| {
-            self.text[..at]
-                .trim_end()
-                .strip_suffix('(')
-                .is_some_and(|it| it.ends_with(MARKER))
-        })
+        let in_attribute = |(at, _)| {
+            let opened = self.text[..at].rsplit_once('(');
+            opened.is_some_and(|(name, ids)| name.ends_with(MARKER) && !ids.contains(')'))
+        };
+        self.text
+            .match_indices(&format!("{id:?}"))
+            .any(in_attribute)
+            || self.text.contains(&format!("adversarial-case: {id}\n"))
     }
 
     pub fn mentions(&self, name: &str) -> bool {

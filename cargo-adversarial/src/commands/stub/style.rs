@@ -79,7 +79,7 @@ impl Style {
     }
 
     /// A test with this name, which is still to be written.
-    pub fn stub(&self, name: &str, comments: &str) -> String {
+    pub fn stub(&self, name: &str, comments: &str, table: Option<&str>) -> String {
         let Self {
             attributes,
             is_async,
@@ -93,9 +93,15 @@ impl Style {
         let uses: String = unused
             .map(|(name, _)| format!("    let _ = {name};\n"))
             .collect();
+        let task = match table {
+            Some(table) => format!(
+                "{table}    todo!(\"test each of the {{}} rows, and remove `#[ignore]`\", rows.len())"
+            ),
+            None => r#"    todo!("send the input, and assert the outcome")"#.into(),
+        };
         format!(
             "{attributes}\n{asyncness}fn {name}({}){output} {{\n\
-             {comments}{uses}    todo!(\"send the input, and assert the outcome\")\n}}\n",
+             {comments}{uses}{task}\n}}\n",
             list.join(", ")
         )
     }

@@ -4,12 +4,12 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::json;
 
-use super::{Steps, WIDTH, listing, next};
+use super::{Next, WIDTH, listing, wants_stub};
 use crate::terminal::PALETTE;
-use adversarial_core::text::{Printable, shell_word};
+use adversarial_core::text::Printable;
 
 use adversarial_core::assessment::facts::{self, Known};
-use adversarial_core::assessment::{Assessment, Entry, Status};
+use adversarial_core::assessment::{Entry, Status, View};
 use adversarial_core::operation::{Operation, Param, ParamKind, Presence, Transport};
 
 /// One case in full.
@@ -39,7 +39,7 @@ impl Display for CaseText<'_> {
             .steps(operation)
             .into_iter()
             .zip(1..)
-            .map(|(it, at)| format!("{at}. {it}"));
+            .map(|(step, at)| format!("{at}. {step}"));
         let aliases = case
             .aliases
             .iter()
@@ -87,18 +87,22 @@ impl Display for CaseText<'_> {
             f,
             "\nIf a test already does this, put above it:\n  #[adversarial_case({quoted})]"
         )?;
-        let stub = (format!("stub {}", shell_word(&id)), "scaffold the test");
-        next(f, &Steps::from_iter((!entry.has_stub()).then_some(stub)))
+        let mut next = Next::default();
+        if wants_stub(entry) {
+            next.add(["stub", &id], "scaffold the test");
+        }
+        next.fmt(f)
     }
 }
 
 /// The operation with this index: every fact with its reason, and its cases.
 #[derive(Clone, Copy, Debug)]
-pub struct OperationText<'a>(pub &'a Assessment, pub usize);
+pub struct OperationText<'a>(pub View<'a>, pub usize);
 
 impl Display for OperationText<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self(assessment, index) = *self;
+        let Self(view, index) = *self;
+        let assessment = view.assessment;
         let operation = &assessment.operations()[index];
         listing::heading(f, operation)?;
         writeln!(f)?;
@@ -119,27 +123,23 @@ impl Display for OperationText<'_> {
         );
         section(f, "Wrong?", [correct])?;
         writeln!(f)?;
-        let mut cases: Vec<_> = assessment.entries_of(index).collect();
+        let tasks = view.order(assessment.entries_of(index));
+        let cases: Vec<_> = tasks.into_iter().flat_map(|task| task.cases).collect();
         if cases.is_empty() {
             return writeln!(f, "It implies no case.");
         }
-        listing::rows(f, &mut cases)?;
-        let worst = cases
+        listing::rows(f, view, &cases, listing::input)?;
+        let mut next = Next::default();
+        if let Some(worst) = cases
             .iter()
-            .find(|entry| entry.status() == Status::NotAssessed);
-        let steps = worst.into_iter().flat_map(|worst| {
-            [
-                (
-                    format!("explain {}", shell_word(&worst.id())),
-                    "why, and how to test it",
-                ),
-                (
-                    format!("stub {}", shell_word(&operation.name)),
-                    "scaffold its missing tests",
-                ),
-            ]
-        });
-        next(f, &steps.collect())
+            .find(|entry| entry.status() == Status::NotAssessed)
+        {
+            next.add(["explain", &worst.id()], "why, and how to test it");
+        }
+        if cases.iter().copied().any(wants_stub) {
+            next.add(["stub", &operation.name], "scaffold its missing tests");
+        }
+        next.fmt(f)
     }
 }
 
@@ -173,8 +173,8 @@ fn param_lines(param: &Param) -> Vec<String> {
     traits.extend(
         param
             .wire_name()
-            .filter(|&it| it != param.field_name())
-            .map(|it| format!("sent as `{it}`")),
+            .filter(|&name| name != param.field_name())
+            .map(|name| format!("sent as `{name}`")),
     );
     match param.presence {
         Presence::Required => {}

@@ -1,78 +1,42 @@
-//! Cases one by one, under their operations or their kinds.
+//! Cases one by one, under their operations or the gap that they share.
 
-use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
-use crate::terminal::{PALETTE, Palette};
-use adversarial_core::text::{Count, Printable};
-use std::collections::HashSet;
-
-use adversarial_core::assessment::{Entry, Gap, View};
+use adversarial_core::assessment::{Entry, Urgency, View};
 use adversarial_core::operation::Operation;
+use adversarial_core::text::Printable;
+
+use crate::terminal::{PALETTE, Palette};
 
 /// The widest that one long id makes the column of the others.
 const ID_COLUMN: usize = 56;
 
-/// What a filter found: by kind where it is a few kinds across many operations.
-pub(super) fn filtered(f: &mut Formatter, view: View) -> fmt::Result {
-    let kinds: HashSet<_> = view.entries().map(Entry::kind).collect();
-    if kinds.len() >= view.summary().operations {
-        return by_operation(f, view.entries());
-    }
-    let Palette {
-        strong,
-        faint,
-        pointer,
-        ..
-    } = PALETTE;
-    for gap in Gap::group(&Vec::from_iter(view.entries())) {
-        let (first, cases) = (gap.first(), Count(gap.cases()));
-        writeln!(
-            f,
-            "\n{}  {strong}{}{strong:#} ×{cases}  {}",
-            Labels(first),
-            first.kind(),
-            Printable(first.case.kind.title())
-        )?;
-        let ids = gap
-            .sites
-            .iter()
-            .flat_map(|site| &site.cases)
-            .map(|it| it.id().chars().count());
-        let width = ids.max().unwrap_or(0).min(ID_COLUMN) + 2;
-        for site in &gap.sites {
-            let shared = site.shared_label().map(Printable);
-            shared
-                .iter()
-                .try_for_each(|label| writeln!(f, "  {strong}{label}{strong:#}"))?;
-            let indent = if shared.is_some() { "  " } else { "" };
-            for entry in &site.cases {
-                let (id, place) = (
-                    Printable(format!("{indent}{}", entry.id())),
-                    Printable(&entry.operation.location),
-                );
-                writeln!(f, "  {id:width$}  {pointer}{place}{pointer:#}")?;
-                let remarks = entry.remarks();
-                remarks
-                    .iter()
-                    .map(Printable)
-                    .try_for_each(|it| writeln!(f, "      {faint}{it}{faint:#}"))?;
-            }
-        }
+/// Every case under its operation.
+pub(super) fn by_operation<'a>(
+    f: &mut Formatter,
+    view: View<'a>,
+    cases: impl Iterator<Item = Entry<'a>>,
+) -> fmt::Result {
+    for cases in view.by_operation(cases) {
+        writeln!(f)?;
+        heading(f, cases[0].operation)?;
+        rows(f, view, &cases, input)?;
     }
     Ok(())
 }
 
-/// The entries must come by operation.
-pub(super) fn by_operation<'a>(
-    f: &mut Formatter,
-    entries: impl Iterator<Item = Entry<'a>>,
-) -> fmt::Result {
-    let mut entries: Vec<_> = entries.collect();
-    for cases in entries.chunk_by_mut(|a, b| a.case.operation == b.case.operation) {
-        writeln!(f)?;
-        heading(f, cases[0].operation)?;
-        rows(f, cases)?;
+/// What a filter found: the operations, and then the gaps that many of them share.
+pub(super) fn filtered(f: &mut Formatter, view: View) -> fmt::Result {
+    let Palette { strong, faint, .. } = PALETTE;
+    let tasks = view.order(view.entries());
+    let (shared, own): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.shared.is_some());
+    by_operation(f, view, own.into_iter().flat_map(|task| task.cases))?;
+    for task in shared {
+        let (name, reason) = (Printable(task.name()), Printable(task.reason()));
+        writeln!(f, "\n{strong}{name}{strong:#}  {faint}{reason}{faint:#}")?;
+        rows(f, view, &task.cases, |entry| {
+            entry.operation.location.to_string()
+        })?;
     }
     Ok(())
 }
@@ -88,53 +52,42 @@ pub(super) fn heading(f: &mut Formatter, operation: &Operation) -> fmt::Result {
     writeln!(f, "{pointer}{}{pointer:#}", Printable(&operation.location))
 }
 
-/// The cases of one operation, the worst first.
-pub(super) fn rows(f: &mut Formatter, cases: &mut [Entry]) -> fmt::Result {
-    cases.sort_by_key(|entry| Reverse((entry.case.severity, entry.case.kind.class)));
-    let ids: Vec<_> = cases.iter().map(|entry| entry.id()).collect();
-    let width = ids
-        .iter()
-        .map(|id| id.chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(ID_COLUMN);
-    let faint = PALETTE.faint;
-    for (&entry, id) in cases.iter().zip(ids) {
-        let (id, input) = (
-            Printable(id),
-            Printable(entry.case.input_text(entry.operation)),
-        );
-        let baselined = if entry.is_baselined() {
-            " (baselined)"
-        } else {
-            ""
-        };
-        let labels = Labels(entry);
-        writeln!(
-            f,
-            "  {labels}  {id:width$}  {faint}{input}{baselined}{faint:#}"
-        )?;
-        entry
-            .remarks()
-            .iter()
-            .map(Printable)
-            .try_for_each(|it| writeln!(f, "{:36}{faint}{it}{faint:#}", ""))?;
-    }
-    Ok(())
+pub(super) fn input(entry: Entry) -> String {
+    entry.case.input_text(entry.operation)
 }
 
-/// A case's status, severity and class, in columns.
-struct Labels<'a>(Entry<'a>);
-
-impl fmt::Display for Labels<'_> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self(entry) = self;
+/// A line for each case, which ends with what `about` says of it.
+pub(super) fn rows(
+    f: &mut Formatter,
+    view: View,
+    cases: &[Entry],
+    about: fn(Entry) -> String,
+) -> fmt::Result {
+    let ids: Vec<_> = cases.iter().map(|entry| entry.id()).collect();
+    let widths = ids.iter().map(|id| id.chars().count());
+    let width = widths.max().unwrap_or(0).min(ID_COLUMN);
+    let faint = PALETTE.faint;
+    for (&entry, id) in cases.iter().zip(ids) {
         let (status, severity) = (entry.status(), entry.case.severity);
         let (by_status, by_severity) = (PALETTE.of_status(status), PALETTE.of_severity(severity));
         write!(
             f,
-            "{by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}"
+            "  {by_status}{status:12}{by_status:#}  {by_severity}{severity:8}{by_severity:#}"
         )?;
-        write!(f, "  {:6}", entry.case.kind.class)
+        let mark = match view.urgency(entry) {
+            Urgency::New => " (new)",
+            _ if entry.is_baselined() => " (baselined)",
+            _ => "",
+        };
+        let (class, id, about) = (
+            entry.case.kind.class,
+            Printable(id),
+            Printable(about(entry)),
+        );
+        writeln!(f, "  {class:6}  {id:width$}  {faint}{about}{mark}{faint:#}")?;
+        for remark in entry.remarks() {
+            writeln!(f, "{:36}{faint}{}{faint:#}", "", Printable(remark))?;
+        }
     }
+    Ok(())
 }

@@ -1,226 +1,154 @@
-//! The worst gaps, in as many lines as one screen has left.
+//! What to do first, in as many lines as one screen has left.
 
 use std::fmt::{self, Formatter};
 
+use adversarial_core::assessment::{Entry, Task, Urgency};
+use adversarial_core::text::{Printable, clip, count};
+
 use super::WIDTH;
 use crate::terminal::{PALETTE, Palette};
-use adversarial_core::text::{Count, Printable, clip, count};
 
-use adversarial_core::assessment::{Breach, Entry, Gap, Site, Status, Verdict, View};
-
-/// The lines for gaps. With the totals and the next commands, a report has about 40.
-const LINES: usize = 22;
-/// How many cases are shown, with their tests, for each outcome of a run.
-const JUDGED: usize = 10;
-/// A field that is open in this many places is named, whichever kinds fit on the screen.
-const WIDELY: usize = 5;
+/// How many operations, and how many shared gaps, are shown of the soonest urgency among the gaps.
+const LEADING: usize = 6;
+/// The same, of those that follow it.
+const FOLLOWING: usize = 3;
+/// Up to this many cases under one heading are named one by one.
+const NAMED: usize = 10;
 /// The column after the severity.
 const INDENT: usize = 10;
 
-pub(super) fn write(f: &mut Formatter, view: View, gaps: &[Gap]) -> fmt::Result {
-    let with = |breach| {
-        view.entries()
-            .filter(move |entry| entry.breach() == Some(breach))
-    };
-    let withdrawn = view.entries().filter(|entry| {
-        entry
-            .claims()
-            .iter()
-            .any(|claim| matches!(claim.verdict, Verdict::Withdrawn(_)))
-    });
-    judged(
-        f,
-        "FAILED",
-        view.entries().filter(|it| it.status() == Status::Failed),
-    )?;
-    judged(f, "Claims that a run did not bear out", withdrawn)?;
-    judged(
-        f,
-        "Evidence weaker than required",
-        with(Breach::WeakEvidence),
-    )?;
-    judged(f, "Lost their test", with(Breach::LostTest))?;
-
-    let is_plain = |entry: Entry| {
-        entry.status() == Status::NotAssessed && entry.breach() != Some(Breach::LostTest)
-    };
-    let gaps: Vec<_> = gaps.iter().filter(|gap| is_plain(gap.first())).collect();
-    if gaps.is_empty() {
-        return Ok(());
-    }
-    let Palette { strong, faint, .. } = PALETTE;
-    let gated = view.assessment.gate().is_some();
-    let which = if gated {
-        "gaps that the gate denies"
-    } else {
-        "the worst gaps"
-    };
-    writeln!(
-        f,
-        "\n{strong}NOT ASSESSED{strong:#}: {which}. Nothing is known to be broken; nobody has checked."
-    )?;
-    let shares = share_lines(&gaps);
-    let (shown, hidden) = gaps.split_at(shares.len());
-    let sites = || {
-        shown
-            .iter()
-            .zip(&shares)
-            .map(|(gap, &share)| &gap.sites[..share])
-    };
-    let kinds = shown
-        .iter()
-        .map(|gap| gap.first().kind().len())
-        .max()
-        .unwrap_or(0);
-    let labels = sites().flatten().map(|site| label(site).chars().count());
-    let labels = labels
-        .filter(|&width| width <= WIDTH / 2)
-        .max()
-        .unwrap_or(0);
-    for (gap, sites) in shown.iter().zip(sites()) {
-        heading(f, gap, kinds)?;
-        sites.iter().try_for_each(|it| site(f, it, labels))?;
-    }
-    let kinds = hidden
-        .iter()
-        .map(|gap| format!("{} ×{}", gap.first().kind(), Count(gap.cases())));
-    one_line(f, "also", kinds)?;
-    let shared = Gap::widest_sites(&gaps)
-        .into_iter()
-        .filter(|site| site.cases.len() >= WIDELY);
-    one_line(f, "shared", shared.filter_map(Site::shared_label))?;
-    if sites().flatten().count() < gaps.iter().map(|gap| gap.cases()).sum::<usize>() {
-        let how = if gated {
-            "`--all`"
-        } else {
-            "`report KIND`, `report Type::field` or `--all`"
-        };
-        writeln!(f, "{faint}To list the cases one by one: {how}{faint:#}")?;
+pub(super) fn write(f: &mut Formatter, tasks: &[Task]) -> fmt::Result {
+    let Palette {
+        strong, faint, bad, ..
+    } = PALETTE;
+    let mut most = LEADING;
+    for tasks in tasks.chunk_by(|a, b| a.urgency == b.urgency) {
+        let urgency = tasks[0].urgency;
+        let cases: Vec<_> = tasks.iter().flat_map(|task| &task.cases).copied().collect();
+        let title = title(urgency);
+        if matches!(
+            urgency,
+            Urgency::Failed | Urgency::LostTest | Urgency::KnownFailure | Urgency::Unproved
+        ) {
+            writeln!(f, "\n{bad}{title}{bad:#}")?;
+            judged(f, &cases)?;
+            most = FOLLOWING;
+            continue;
+        }
+        writeln!(f, "\n{strong}NOT ASSESSED{strong:#}: {title}")?;
+        let (operations, shared) =
+            tasks.split_at(tasks.partition_point(|task| task.shared.is_none()));
+        let by_name = cases.len() <= NAMED;
+        let shown = if by_name { NAMED } else { most };
+        for task in operations.iter().take(shown) {
+            operation(f, task, by_name)?;
+        }
+        more(f, operations.len().saturating_sub(shown), "operation")?;
+        if !shared.is_empty() {
+            writeln!(
+                f,
+                "{faint}Shared gaps. One table-driven test closes each:{faint:#}"
+            )?;
+            shared_gaps(f, &shared[..most.min(shared.len())])?;
+            more(f, shared.len().saturating_sub(most), "shared gap")?;
+        }
+        most = FOLLOWING;
     }
     Ok(())
 }
 
-/// As many of these items as one line holds.
-fn one_line(f: &mut Formatter, label: &str, items: impl Iterator<Item = String>) -> fmt::Result {
-    let mut line = String::new();
-    for item in items {
-        if line.is_empty() {
-            line = item;
-        } else if line.len() + item.len() + ", , …".len() <= WIDTH - INDENT {
-            line = format!("{line}, {item}");
-        } else {
-            line += ", …";
-            break;
-        }
-    }
-    let faint = PALETTE.faint;
-    if line.is_empty() {
-        Ok(())
-    } else {
-        writeln!(f, "{faint}{label:>8}{faint:#}  {}", Printable(line))
+/// What stands above the tasks of one urgency.
+fn title(urgency: Urgency) -> &'static str {
+    match urgency {
+        Urgency::Failed => "FAILED",
+        Urgency::KnownFailure => "FAILED, and in the baseline",
+        Urgency::LostTest => "Lost their test",
+        Urgency::New => "new gaps. Nothing is known to be broken; nobody has checked.",
+        Urgency::Unproved => "Claims that a run did not bear out, or not as far as required",
+        Urgency::Open => "most worth an hour. Nothing is known to be broken; nobody has checked.",
+        Urgency::Minor | Urgency::Settled => "lesser gaps, which fail no gate.",
     }
 }
 
-/// How many sites each gap that fits may show: one each, and then one more in turn.
-fn share_lines(gaps: &[&Gap]) -> Vec<usize> {
-    let mut shares = vec![1; gaps.len().min(LINES / 2)];
-    let turns = (1..LINES).flat_map(|round| (0..shares.len()).map(move |at| (round, at)));
-    let wanted: Vec<_> = turns
-        .filter(|&(round, at)| round < gaps[at].sites.len())
-        .collect();
-    for (_, at) in wanted.into_iter().take(LINES - 2 * shares.len()) {
-        shares[at] += 1;
-    }
-    shares
-}
-
-fn heading(f: &mut Formatter, gap: &Gap, width: usize) -> fmt::Result {
-    let entry @ Entry {
-        case, operation, ..
-    } = gap.first();
-    let (style, strong) = (PALETTE.of_severity(case.severity), PALETTE.strong);
-    let about = match gap.cases() {
-        1 => case.input_text(operation),
-        _ => case.kind.title().to_owned(),
-    };
-    let (kind, tally) = (
-        entry.kind(),
-        format!(
-            "{:>6}  {:6}",
-            format!("×{}", Count(gap.cases())),
-            case.kind.class
-        ),
-    );
-    let about = Printable(clip(
-        &about,
-        WIDTH.saturating_sub(INDENT + width + tally.len() + 2),
-    ));
-    writeln!(
-        f,
-        "{style}{:>8}{style:#}  {strong}{kind:width$}{strong:#} {tally}  {about}",
-        case.severity
-    )
-}
-
-fn label(site: &Site) -> String {
-    site.shared_label().unwrap_or_else(|| site.cases[0].id())
-}
-
-fn site(f: &mut Formatter, site: &Site, width: usize) -> fmt::Result {
-    let (label, place) = (
-        Printable(label(site)),
-        site.cases[0].operation.location.to_string(),
-    );
-    let Palette { faint, pointer, .. } = PALETTE;
-    // A long path gives up its column before it runs off the screen.
-    let width = width.min(WIDTH.saturating_sub(INDENT + 4 + place.chars().count()));
-    writeln!(
-        f,
-        "{:INDENT$}  {faint}{label:width$}{faint:#}  {pointer}{}{pointer:#}",
-        "",
-        Printable(place)
-    )
-}
-
-/// Cases on which a run or a comparison has something to say, each with its tests.
-fn judged<'a>(
-    f: &mut Formatter,
-    title: &str,
-    mut entries: impl Iterator<Item = Entry<'a>>,
-) -> fmt::Result {
+fn operation(f: &mut Formatter, task: &Task, by_name: bool) -> fmt::Result {
     let Palette {
-        bad,
+        strong,
         faint,
         pointer,
         ..
     } = PALETTE;
-    for (at, entry) in entries.by_ref().take(JUDGED).enumerate() {
-        if at == 0 {
-            writeln!(f, "\n{bad}{title}{bad:#}")?;
-        }
-        let (severity, style) = (
-            entry.case.severity,
-            PALETTE.of_severity(entry.case.severity),
-        );
-        let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
+    let operation = task.first().operation;
+    let name = Printable(&operation.name).to_string();
+    let route = operation.routes.first();
+    let route = route.map_or_else(String::new, |route| format!("  {}", Printable(route)));
+    let place = Printable(&operation.location).to_string();
+    severity(f, task.first())?;
+    write!(f, "{strong}{name}{strong:#}{route}")?;
+    let width: usize = [&name, &route, &place]
+        .map(|text| text.chars().count())
+        .iter()
+        .sum();
+    match INDENT + width + 2 <= WIDTH {
+        true => writeln!(f, "  {pointer}{place}{pointer:#}")?,
+        false => writeln!(f, "\n{:INDENT$}{pointer}{place}{pointer:#}", "")?,
+    }
+    if !by_name {
+        let reason = Printable(task.reason());
+        return writeln!(f, "{:INDENT$}{faint}{reason}{faint:#}", "");
+    }
+    for entry in &task.cases {
+        let (id, input) = (entry.id(), entry.case.input_text(operation));
+        let input = clip(&input, WIDTH.saturating_sub(INDENT + id.len() + 2).max(20));
+        let (id, input) = (Printable(id), Printable(input));
+        writeln!(f, "{:INDENT$}{id}  {faint}{input}{faint:#}", "")?;
+    }
+    Ok(())
+}
+
+fn shared_gaps(f: &mut Formatter, tasks: &[Task]) -> fmt::Result {
+    let Palette { strong, faint, .. } = PALETTE;
+    let widths = tasks.iter().map(|task| task.name().chars().count());
+    let width = widths
+        .filter(|&width| width <= WIDTH / 3)
+        .max()
+        .unwrap_or(0);
+    for task in tasks {
+        let (name, reason) = (Printable(task.name()), Printable(task.reason()));
+        severity(f, task.first())?;
         writeln!(
             f,
-            "{style}{severity:>8}{style:#}  {id}  {pointer}{place}{pointer:#}"
+            "{strong}{name:width$}{strong:#}  {faint}{reason}{faint:#}"
         )?;
-        entry
-            .remarks()
-            .iter()
-            .map(Printable)
-            .try_for_each(|it| writeln!(f, "{:INDENT$}  {it}", ""))?;
     }
-    match entries.count() {
-        0 => Ok(()),
-        left => {
-            writeln!(
-                f,
-                "  {faint}Not shown: {}. `--all` lists them.{faint:#}",
-                count(left, "case")
-            )
+    Ok(())
+}
+
+/// Cases on which a run or a comparison has something to say, each with its tests.
+fn judged(f: &mut Formatter, cases: &[Entry]) -> fmt::Result {
+    let pointer = PALETTE.pointer;
+    for &entry in cases.iter().take(NAMED) {
+        let (id, place) = (Printable(entry.id()), Printable(&entry.operation.location));
+        severity(f, entry)?;
+        writeln!(f, "{id}  {pointer}{place}{pointer:#}")?;
+        for remark in entry.remarks() {
+            writeln!(f, "{:INDENT$}  {}", "", Printable(remark))?;
         }
     }
+    more(f, cases.len().saturating_sub(NAMED), "case")
+}
+
+fn severity(f: &mut Formatter, entry: Entry) -> fmt::Result {
+    let (severity, style) = (
+        entry.case.severity,
+        PALETTE.of_severity(entry.case.severity),
+    );
+    write!(f, "{style}{severity:>8}{style:#}  ")
+}
+
+fn more(f: &mut Formatter, hidden: usize, thing: &str) -> fmt::Result {
+    if hidden == 0 {
+        return Ok(());
+    }
+    let (faint, more) = (PALETTE.faint, count(hidden, &format!("more {thing}")));
+    writeln!(f, "{:INDENT$}{faint}… and {more}{faint:#}", "")
 }

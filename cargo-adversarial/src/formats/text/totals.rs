@@ -42,13 +42,13 @@ fn table(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
     type Column = (&'static str, fn(&Summary) -> usize);
     const ALWAYS: usize = 3;
     let columns: [Column; 7] = [
-        ("cases", |it| it.cases),
-        ("met", |it| it.met - it.met_in_other_languages),
-        ("not assessed", |it| it.not_assessed),
-        ("(baselined)", |it| it.baselined),
-        ("other languages", |it| it.met_in_other_languages),
-        ("waived", |it| it.waived),
-        ("failed", |it| it.failed),
+        ("cases", |row| row.cases),
+        ("met", |row| row.met - row.met_in_other_languages),
+        ("not assessed", |row| row.not_assessed),
+        ("(baselined)", |row| row.baselined),
+        ("other languages", |row| row.met_in_other_languages),
+        ("waived", |row| row.waived),
+        ("failed", |row| row.failed),
     ];
     let shown = columns
         .iter()
@@ -83,7 +83,7 @@ fn table(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
 fn notes(f: &mut Formatter, view: View, total: Summary) -> fmt::Result {
     let claims = view
         .entries()
-        .filter(|it| it.status() == Status::NotAssessed)
+        .filter(|entry| entry.status() == Status::NotAssessed)
         .flat_map(Entry::claims);
     let stubs = claims.filter(|claim| claim.verdict == Verdict::Void(Void::Stub));
     if let Some(first) = stubs.map(|claim| &claim.test.location).min() {

@@ -181,6 +181,11 @@ impl<T> Fact<T> {
         }
     }
 
+    /// The guard, type or function that it was read from. A reason puts that in backticks.
+    pub fn read_from(&self) -> Option<&str> {
+        self.reason.as_deref()?.split('`').nth(1)
+    }
+
     /// Whether the user stated it.
     pub fn is_declared(&self) -> bool {
         self.reason.is_none()

@@ -173,7 +173,7 @@ fn markdown_fits_a_comment() {
     assert!(all.says("Not shown").stdout.len() < 65_536);
     assert!(
         check(&project, "markdown")
-            .says("more of its kind")
+            .says("one table-driven test")
             .stdout
             .len()
             < 8_000
@@ -197,5 +197,28 @@ fn junit_skips_what_is_not_assessed() {
             .matches("<skipped message=\"NOT ASSESSED")
             .count(),
         cases - 1
+    );
+}
+
+#[test]
+fn sarif_keeps_the_most_severe_results_that_github_has_room_for() {
+    let project = large_service(300);
+    let run = project.run(&["report", "--all", "--format", "sarif"]);
+    run.success().says("GitHub keeps only 5,000");
+    let critical = |records: &Value, severity| {
+        let severities = records
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|record| record.pointer(severity));
+        severities
+            .filter(|&severity| severity == Some(&json!("critical")))
+            .count()
+    };
+    let results = &run.json()["runs"][0]["results"];
+    assert_eq!(results.as_array().unwrap().len(), 5_000);
+    assert_eq!(
+        critical(results, "/properties/severity"),
+        critical(&project.report()["cases"], "/severity")
     );
 }

@@ -126,11 +126,11 @@ fn the_cases_of_a_shared_field_are_one_gap() {
     let project = large_service(30);
     project
         .run(&["check", "--deny", "medium"])
-        .says("Page::limit")
-        .says("30 places");
+        .says("over-max@Page::limit")
+        .says("in 30 operations");
     let run = project.run(&["report", "Page::limit"]);
     run.says("30 operations")
-        .says("Page::limit in 30 places")
+        .says("over-max@Page::limit")
         .says("change_7/page.limit/over-max")
         .never_says("/org_id/");
 }
