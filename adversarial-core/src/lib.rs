@@ -7,6 +7,7 @@
 //! needs no scan: its operations are described by hand.
 
 pub mod assessment;
+mod feature;
 pub mod generator;
 pub mod pipeline;
 

@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-
 use crate::assessment::{Assessment, Baseline, Record, View};
-use crate::config::Config;
+use crate::config::{self, Config, Date};
 use crate::diagnostic::Diagnostic;
+pub use crate::feature::Feature;
 use crate::generator::Generators;
 use crate::marker::Test;
 use crate::scan::{self, HarnessTarget, Options};
@@ -23,6 +20,8 @@ pub struct Analysis {
     pub config: Config,
     /// The generators in force.
     pub generators: Generators,
+    /// The cargo features of ours that it takes to read this workspace.
+    pub features: Vec<Feature>,
     /// The targets that run our harness.
     pub harnesses: Vec<HarnessTarget>,
     /// Every test that will run, with [`Options::list_tests`].
@@ -68,12 +67,14 @@ impl Analysis {
                 )
             },
         );
-        let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
+        let today = config::today();
         let cases = generators.cases(&scan.operations);
         let mut assessment = Assessment::new(scan.operations, cases);
         assessment
             .diagnostics
             .extend(scan.diagnostics.into_iter().chain(generator_faults));
+        let features = Feature::needed(&generators, &config, assessment.operations());
+        assessment.diagnostics.extend(Feature::missing(&features));
         assessment.waive(&config, today);
         assessment.claim(scan.markers);
         match Record::load(&workspace) {
@@ -97,6 +98,7 @@ impl Analysis {
             workspace,
             config,
             generators,
+            features,
             harnesses,
             tests,
             foreign_test_folders,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{env, panic, process, thread};
 
 use adversarial_core::diagnostic::Diagnostic;
-use adversarial_core::pipeline::Analysis;
+use adversarial_core::pipeline::{Analysis, Feature};
 use adversarial_core::scan::Options;
 use adversarial_core::workspace::{TargetId, TargetKind};
 
@@ -104,6 +104,10 @@ impl Harness {
             assessment,
             ..
         } = &analysis;
+        let mut diagnostics = assessment.diagnostics.iter();
+        if let Some(missing) = diagnostics.find(|fault| fault.code == Feature::MISSING) {
+            return Err(missing.clone());
+        }
         let target = own_target(&analysis, binary)?;
 
         let mut trials = trials::list(&analysis, target);

@@ -3,9 +3,8 @@
 //! nextest starts the binary once for each trial. The first process scans and leaves the listing
 //! beside the binary, and the others decode only their own line of it.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io, process};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,8 +97,7 @@ pub(crate) fn decode<T: for<'a> Deserialize<'a>>(json: &str) -> T {
 
 /// nextest lists twice at once, so a reader must never meet half a file.
 fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let mut new = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
-    new.write_all(text.as_bytes())?;
-    new.persist(file)?;
-    Ok(())
+    let new = file.with_extension(format!("trials-{}", process::id()));
+    fs::write(&new, text)?;
+    fs::rename(new, file)
 }

@@ -1,13 +1,13 @@
 //! What is known about an operation and its params, in one form for `explain` and JSON.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::operation::{Bound, Fact, Number, Operation, Param, ParamKind};
 
 /// A fact, and how it is known.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Known<'a> {
     /// The key by which the attribute and the configuration state it.
     pub name: &'static str,

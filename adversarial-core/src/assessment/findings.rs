@@ -1,13 +1,13 @@
 //! What one run of a service found, grouped for a report.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::case::Severity;
 use crate::diagnostic::Location;
 
 /// The results of a run. All text in it is redacted, and each list has the worst first.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RunResults {
     /// The totals.
     #[serde(rename = "run")]
@@ -23,7 +23,8 @@ pub struct RunResults {
 }
 
 /// The counts of a run.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RunTotals {
     /// The operations that the policy lets it send.
     pub operations: usize,
@@ -46,7 +47,8 @@ pub struct RunTotals {
 }
 
 /// Failed cases with one cause.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Finding {
     /// What is wrong, in one line.
     pub title: String,
@@ -67,7 +69,8 @@ pub struct Finding {
 }
 
 /// A request and its answer.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Shown {
     /// Who sent it.
     pub actor: String,
@@ -78,7 +81,8 @@ pub struct Shown {
 }
 
 /// Cases that one answer settles.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Question {
     /// What the service does, as a question.
     pub title: String,
@@ -95,7 +99,8 @@ pub struct Question {
 }
 
 /// An operation for which no valid request was found.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Unreached {
     /// Its name.
     pub operation: String,

@@ -1,7 +1,6 @@
 //! The report that `--format json` prints. Fields may be added within one `schema`; none goes.
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use super::facts::Known;
@@ -14,7 +13,8 @@ use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::{Operation, Param, Presence, Route, Source, Transport};
 
 /// The report of cargo adversarial. Files are relative to the workspace root, with `/`.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Report<'a> {
     /// The version of this format.
     pub schema: u32,
@@ -36,7 +36,8 @@ pub struct Report<'a> {
 }
 
 /// A gate, and its outcome.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GateRecord {
     /// Whether it holds.
     pub holds: bool,
@@ -47,7 +48,8 @@ pub struct GateRecord {
 }
 
 /// Cases to take up together: those of one operation, or a gap that many share.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TaskRecord<'a> {
     /// The operation's name, or `kind@cause`. Either is a filter for `report` and `stub`.
     pub name: String,
@@ -62,7 +64,8 @@ pub struct TaskRecord<'a> {
 }
 
 /// An operation.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OperationRecord<'a> {
     /// The shortest suffix of its path that names no other.
     pub name: &'a str,
@@ -89,7 +92,8 @@ pub struct OperationRecord<'a> {
 }
 
 /// An input of an operation.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ParamRecord<'a> {
     /// As case ids have it.
     pub name: &'a str,
@@ -111,7 +115,8 @@ pub struct ParamRecord<'a> {
 }
 
 /// A case, and how it stands.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct CaseRecord<'a> {
     /// `operation/param/kind`.
     pub id: String,
@@ -158,7 +163,8 @@ pub struct CaseRecord<'a> {
 }
 
 /// A test that names a case.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TestRecord<'a> {
     /// Its path within its target.
     pub name: &'a str,
@@ -177,7 +183,8 @@ pub struct TestRecord<'a> {
 }
 
 /// A waiver, or a `skip`.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct WaiverRecord<'a> {
     /// The user's reason.
     pub reason: &'a str,
@@ -186,10 +193,11 @@ pub struct WaiverRecord<'a> {
 }
 
 /// A message about the project's files.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DiagnosticRecord<'a> {
     /// `error` or `warning`.
-    #[schemars(extend("enum" = ["error", "warning"]))]
+    #[cfg_attr(feature = "schema", schemars(extend("enum" = ["error", "warning"])))]
     pub level: &'a str,
     /// Whether it leaves the report incomplete.
     pub fatal: bool,

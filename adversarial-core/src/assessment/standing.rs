@@ -3,15 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jiff::civil::Date;
-use schemars::JsonSchema;
+use adversarial_model::config::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Location;
 use crate::marker::{Test, TestKind, Void};
 
 /// Whether a case is covered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Its test was run, and failed.
@@ -36,9 +36,8 @@ impl fmt::Display for Status {
 }
 
 /// How far a claim is proved. Each level is stronger than those before it.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
     /// A test that will run says so.
@@ -141,7 +140,8 @@ pub struct Waived {
 }
 
 /// Why a case fails the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Breach {
     /// Its test ran and failed.

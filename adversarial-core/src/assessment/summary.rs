@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Formatter};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Assessment, Entry, Status};
 use crate::text::{Count, count};
 
 /// How many cases have each status. `met`, `not_assessed`, `waived` and `failed` add up to `cases`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Summary {
     /// The operations.
     pub operations: usize,

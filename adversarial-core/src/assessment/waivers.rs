@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jiff::civil::Date;
+use adversarial_model::config::Date;
 
 use super::lookup::Lookup;
 use super::{Assessment, Waived};

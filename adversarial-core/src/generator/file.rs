@@ -3,17 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_saphyr::{Error as YamlError, MessageFormatter, UserMessageFormatter};
-
 use super::format::Definition;
-use super::outline;
+#[cfg(feature = "yaml")]
+use super::yaml;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::text;
-
-/// The most bytes that a generator file may have.
-pub(super) const SIZE_LIMIT: u64 = 256 << 10;
-const DEPTH_LIMIT: usize = 16;
-const NODE_LIMIT: usize = 20_000;
 
 /// The code of every diagnostic that makes a generator unusable.
 pub(super) const INVALID: &str = "invalid-generator";
@@ -62,7 +56,10 @@ impl Generator {
     )]
     pub fn parse(file: &str, text: String, syntax: Syntax) -> Result<Self, Diagnostic> {
         let parsed = match syntax {
-            Syntax::Yaml => parse_yaml(&text),
+            #[cfg(feature = "yaml")]
+            Syntax::Yaml => yaml::parse(&text),
+            #[cfg(not(feature = "yaml"))]
+            Syntax::Yaml => Err((1, "the `yaml` feature is off".into())),
             Syntax::Toml => parse_toml(&text),
         };
         match parsed {
@@ -81,10 +78,16 @@ impl Generator {
 
     /// The line of the value at `path`, such as `template/steps/0`, or else of what should hold it.
     pub(super) fn location(&self, path: &str) -> Location {
-        Location::new(
-            self.file.clone(),
-            outline::line_of(&self.text, self.syntax, path),
-        )
+        let path: Vec<_> = path.split('/').collect();
+        let line = match self.syntax {
+            #[cfg(feature = "yaml")]
+            Syntax::Yaml => yaml::line_of(&self.text, &path),
+            _ => text::line_at(
+                self.text.as_bytes(),
+                text::span_in_toml(&self.text, &path).start,
+            ),
+        };
+        Location::new(self.file.clone(), line)
     }
 
     /// The first line from that of `path` on that holds `excerpt`.
@@ -113,35 +116,5 @@ fn parse_toml(text: &str) -> Result<Definition, (u32, String)> {
             text::line_at(text.as_bytes(), offset),
             error.message().to_owned(),
         )
-    })
-}
-
-fn parse_yaml(text: &str) -> Result<Definition, (u32, String)> {
-    let options = serde_saphyr::options! {
-        budget: serde_saphyr::budget! {
-            max_depth: DEPTH_LIMIT,
-            max_nodes: NODE_LIMIT,
-            max_total_scalar_bytes: SIZE_LIMIT as usize,
-        },
-        strict_booleans: true,
-        with_snippet: false,
-    };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error: YamlError| {
-        let line = error
-            .location()
-            .map_or(1, |location| location.line() as u32);
-        let message = UserMessageFormatter.format_message(error.original_error());
-        // The scanner gives up on a run of brackets before the budget sees them.
-        if error.budget_breach().is_some() || message.contains("recursion limit") {
-            let limits = format!(
-                "{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB",
-                SIZE_LIMIT >> 10
-            );
-            return (
-                line,
-                format!("too complex: with aliases expanded, the limits are {limits}"),
-            );
-        }
-        (line, message.into_owned())
     })
 }

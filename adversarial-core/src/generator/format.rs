@@ -14,6 +14,9 @@ use crate::input::Input;
 use crate::oracle::Oracle;
 use adversarial_model::labels::{Class, Severity, Strategy};
 
+/// The most bytes that a generator file may have.
+pub(super) const SIZE_LIMIT: u64 = 256 << 10;
+
 /// A reusable pattern for a test.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -5,10 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use walkdir::{DirEntry, WalkDir};
 
 use super::bind::fan_out;
-use super::file::{Generator, INVALID, SIZE_LIMIT, Syntax};
-use super::format::Status;
+use super::file::{Generator, INVALID, Syntax};
+use super::format::{SIZE_LIMIT, Status};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::text;
@@ -19,12 +20,13 @@ pub const FOLDER: &str = "adversarial/generators";
 /// What the id of a built-in generator starts with.
 const BUILT_IN_PREFIX: &str = "GEN-STD-";
 
+/// Each file's name, and its content as the build script put it in TOML.
 const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/kinds.rs"));
 
 /// Parsed once a process, in the order of their ids. A test validates them.
 static BUILT_IN: LazyLock<Vec<Arc<Generator>>> = LazyLock::new(|| {
     let parse = |&(name, text): &(&str, &str)| {
-        let mut generator = Generator::parse(name, text.into(), Syntax::Yaml)
+        let mut generator = Generator::parse(name, text.into(), Syntax::Toml)
             .unwrap_or_else(|error| panic!("a built-in generator is broken: {error}"));
         generator.is_built_in = true;
         Arc::new(generator)
@@ -41,6 +43,7 @@ pub struct Library {
     pub generators: Vec<Arc<Generator>>,
     /// Errors for invalid generators, and fatal ones for what could not be read.
     pub diagnostics: Vec<Diagnostic>,
+    pub(super) reads_yaml: bool,
     root: PathBuf,
     seen: FxHashSet<PathBuf>,
     /// The generator that gives each of the project's own kinds, and each built-in one.
@@ -62,6 +65,7 @@ impl Library {
         Self {
             generators,
             diagnostics: Vec::new(),
+            reads_yaml: false,
             root: root.into(),
             seen: FxHashSet::default(),
             owners,
@@ -89,15 +93,14 @@ impl Library {
 
     /// Adds a file, or every generator file below a folder. None is read twice.
     pub fn add_path(&mut self, path: &Path) {
-        let mut walk = ignore::WalkBuilder::new(path);
-        walk.standard_filters(false)
-            .hidden(true)
-            .follow_links(true)
-            .sort_by_file_path(Ord::cmp);
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+        let is_shown = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
         let mut files = Vec::new();
-        for entry in walk.build() {
+        for entry in walk.into_iter().filter_entry(is_shown) {
             match entry {
-                Ok(entry) if !entry.file_type().is_some_and(|kind| kind.is_file()) => {}
+                Ok(entry) if !entry.file_type().is_file() => {}
                 Ok(entry) if entry.depth() > 0 && Syntax::of(entry.path()).is_none() => {}
                 Ok(entry) => files.push(entry.into_path()),
                 Err(error) => self
@@ -109,6 +112,7 @@ impl Library {
             self.seen
                 .insert(file.canonicalize().unwrap_or_else(|_| file.clone()))
         });
+        self.reads_yaml |= (files.iter()).any(|file| Syntax::of(file) == Some(Syntax::Yaml));
 
         let read: Vec<_> = files.par_iter().map(|file| self.read(file)).collect();
         for generator in read {
@@ -244,4 +248,20 @@ fn kind_names(generator: &Generator) -> Vec<String> {
         .iter()
         .flat_map(|entry| fan.iter().map(|choices| entry.name(choices)))
         .collect()
+}
+
+#[cfg(all(test, feature = "yaml"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_embedded_generator_is_what_its_file_says() {
+        let kinds = Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds");
+        for embedded in BUILT_IN.iter() {
+            let text = std::fs::read_to_string(kinds.join(&*embedded.file)).unwrap();
+            let written = Generator::parse(&embedded.file, text, Syntax::Yaml).unwrap();
+            let [embedded, written] = [embedded, &written].map(|generator| &generator.definition);
+            assert_eq!(format!("{embedded:?}"), format!("{written:?}"));
+        }
+    }
 }

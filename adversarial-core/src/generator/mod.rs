@@ -17,7 +17,6 @@ mod kind;
 mod library;
 mod limits;
 mod naming;
-mod outline;
 mod placeholder;
 mod reference;
 mod render;
@@ -26,11 +25,11 @@ mod select;
 mod traits;
 mod validate;
 mod wording;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::path::Path;
 use std::sync::Arc;
-
-use sha2::{Digest, Sha256};
 
 pub use self::case::Case;
 pub use self::clue::{Clue, Clues};
@@ -64,6 +63,7 @@ use crate::text::nearest;
 #[derive(Clone, Debug)]
 pub struct Generators {
     kinds: Vec<Arc<Kind>>,
+    reads_yaml: bool,
 }
 
 impl Generators {
@@ -122,7 +122,8 @@ impl Generators {
                     .help(format!("the nearest is `{nearest}`")),
             );
         }
-        (Self { kinds }, diagnostics)
+        let reads_yaml = library.reads_yaml;
+        (Self { kinds, reads_yaml }, diagnostics)
     }
 
     /// The cases of these operations, ordered by operation. No two have the same id.
@@ -159,30 +160,9 @@ impl Generators {
         }
     }
 
-    /// SHA-256 in hex of all that decides which cases there are, and their inputs and oracles.
-    pub fn digest(&self) -> String {
-        let mut hasher = Sha256::new();
-        for kind in &self.kinds {
-            let Kind {
-                name,
-                input,
-                oracle,
-                when,
-                unless,
-                configured,
-                entry,
-                source,
-                ..
-            } = &**kind;
-            let ranking = (configured, entry.severity, &entry.ranks);
-            let reach = (when, unless, &source.definition.applicable_to);
-            hasher.update(serde_json::json!([name, input, oracle, ranking, reach]).to_string());
-        }
-        hasher
-            .finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+    /// Whether the project has generators of its own in YAML, in force or not.
+    pub(crate) fn reads_yaml(&self) -> bool {
+        self.reads_yaml
     }
 }
 

@@ -31,7 +31,7 @@ fn folders_of(workspace: &Workspace, selects: impl Fn(&TargetId) -> bool) -> Str
         .filter_map(|it| it.root.parent());
     let entries = BTreeSet::from_iter(folders)
         .into_iter()
-        .flat_map(ignore::Walk::new)
+        .flat_map(walkdir::WalkDir::new)
         .flatten();
     let files = entries.filter(|entry| entry.path().extension().is_some_and(|it| it == "rs"));
     let digests = files.map(|file| (workspace.relative(file.path()), of_file(file.path())));

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
-
 use adversarial_model::config::Config;
 use adversarial_source::workspace::{Workspace, normalize};
 
@@ -26,23 +24,8 @@ pub struct Files {
 
 impl Files {
     pub fn walk(workspace: &Workspace, config: &Config) -> Self {
-        let mut walk = WalkBuilder::new(&workspace.root);
-        for folder in claim_folders(workspace, config) {
-            walk.add(folder);
-        }
-        let build_output = workspace.target_directory.clone();
-        walk.standard_filters(false)
-            .hidden(true)
-            .git_ignore(true)
-            .parents(true)
-            .require_git(false);
-        walk.filter_entry(move |entry| {
-            entry.file_name() != "node_modules" && entry.path() != build_output
-        });
         let mut files = Self::default();
-        let saved = (walk.build().flatten())
-            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-            .map(ignore::DirEntry::into_path);
+        let saved = saved(workspace, &claim_folders(workspace, config));
         // A buffer whose file exists is found, or ignored, as that file is.
         let unsaved = workspace.overlay.paths().filter(|path| !path.exists());
         for mut path in saved.chain(unsaved.map(Path::to_owned)) {
@@ -74,6 +57,32 @@ impl Files {
                 .is_ok()
         })
     }
+}
+
+#[cfg(feature = "walk")]
+fn saved(workspace: &Workspace, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> + use<> {
+    let mut walk = ignore::WalkBuilder::new(&workspace.root);
+    for folder in folders {
+        walk.add(folder);
+    }
+    let build_output = workspace.target_directory.clone();
+    walk.standard_filters(false)
+        .hidden(true)
+        .git_ignore(true)
+        .parents(true)
+        .require_git(false);
+    walk.filter_entry(move |entry| {
+        entry.file_name() != "node_modules" && entry.path() != build_output
+    });
+    (walk.build().flatten())
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+        .map(ignore::DirEntry::into_path)
+}
+
+/// No case may depend on these files, but through a feature that the pipeline insists on.
+#[cfg(not(feature = "walk"))]
+fn saved(_: &Workspace, _: &[PathBuf]) -> impl Iterator<Item = PathBuf> + use<> {
+    std::iter::empty()
 }
 
 /// The folders that `[claims] paths` names.

@@ -2,7 +2,7 @@
 
 mod vanished;
 
-use jiff::civil::Date;
+use adversarial_model::config::Date;
 use rustc_hash::FxHashMap;
 
 use self::vanished::Vanished;

@@ -47,6 +47,11 @@ impl<'a> Draft<'a> {
         &self.cases[0].operation.package
     }
 
+    /// The file of its first operation.
+    pub fn file(&self) -> &'a str {
+        &self.cases[0].operation.location.file
+    }
+
     /// What its file is named after: its operation, or what its operations share.
     pub fn subject(&self) -> &'a str {
         self.shared

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use adversarial_core::diagnostic::Diagnostic;
+use adversarial_core::pipeline::Feature;
 use adversarial_core::scan::HarnessTarget;
 use adversarial_core::workspace::{Package, TargetKind, Workspace};
 use anyhow::Result;
@@ -26,11 +26,12 @@ pub struct Harness<'a> {
 
 impl<'a> Harness<'a> {
     /// The package's own harness, or one in a package that depends on it, or else a new one.
+    /// There is none for a package whose code a harness could not import.
     pub fn of(
         workspace: &'a Workspace,
         harnesses: &[HarnessTarget],
         package: &'a Package,
-    ) -> Result<Self, Diagnostic> {
+    ) -> Option<Self> {
         let existing = |fits: &dyn Fn(&Package) -> bool| {
             harnesses.iter().find_map(|HarnessTarget { id, root, .. }| {
                 let package = workspace.package(&id.package).filter(|it| fits(it))?;
@@ -44,26 +45,14 @@ impl<'a> Harness<'a> {
         };
         existing(&|it| it.name == package.name)
             .or_else(|| existing(&|it| manifest::crate_name(it, &package.name).is_some()))
-            .map_or_else(|| Self::new(workspace, package), Ok)
+            .or_else(|| Self::new(workspace, package))
     }
 
-    fn new(workspace: &'a Workspace, package: &'a Package) -> Result<Self, Diagnostic> {
-        let library = package
-            .targets
-            .iter()
-            .find(|target| target.id.kind == TargetKind::Lib);
-        let obstacle = match library {
-            None => Some("has no library that a test target could import"),
-            Some(library) => (library.edition == "2015").then_some("is of edition 2015"),
-        };
-        if let Some(obstacle) = obstacle {
-            return Err(
-                Diagnostic::fatal("stub", format!("`{}` {obstacle}", package.name))
-                    .help("add ordinary tests to one of its files with `--into FILE`"),
-            );
-        }
+    fn new(workspace: &'a Workspace, package: &'a Package) -> Option<Self> {
+        let mut targets = package.targets.iter();
+        targets.find(|target| target.id.kind == TargetKind::Lib && target.edition != "2015")?;
         let names = (2..).map(|number| format!("adversarial_{number}"));
-        let free = std::iter::once("adversarial".to_owned())
+        std::iter::once("adversarial".to_owned())
             .chain(names)
             .find_map(|name| {
                 let mut tests = package
@@ -86,12 +75,16 @@ impl<'a> Harness<'a> {
                     name,
                     root,
                 })
-            });
-        Ok(free.expect("there is no end to the names"))
+            })
     }
 
     /// Adds the stubs that are not there yet, and gives their number.
-    pub fn add(&self, drafts: &[Draft<'_>], edits: &mut Edits) -> Result<usize> {
+    pub fn add(
+        &self,
+        drafts: &[Draft<'_>],
+        features: &[Feature],
+        edits: &mut Edits,
+    ) -> Result<usize> {
         let installed = manifest::crate_name(self.package, RUNTIME);
         let runtime = installed
             .clone()
@@ -149,6 +142,8 @@ impl<'a> Harness<'a> {
         if installed.is_none() {
             manifest::add_dependency(edits, self.workspace, self.package, RUNTIME)?;
         }
+        let features = Vec::from_iter(features.iter().map(|feature| feature.name));
+        manifest::add_features(edits, self.package, RUNTIME, &features)?;
         if target.is_none_or(|target| target.id.kind == TargetKind::Test) {
             manifest::add_harness(edits, self.package, &self.name)?;
         }

@@ -2,7 +2,9 @@
 
 use adversarial_core::workspace::{Package, Workspace};
 use anyhow::{Context, Result};
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
+use toml_edit::{
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value,
+};
 
 use super::edits::Edits;
 use super::origin::Origin;
@@ -55,6 +57,47 @@ pub fn add_dependency(
         table.entry(dependency).or_insert(Item::Value(source));
         if sorted {
             table.sort_values();
+        }
+        Some(())
+    })
+}
+
+/// Turns on features of one of our packages, under whatever name the manifest has it.
+pub fn add_features(
+    edits: &mut Edits,
+    package: &Package,
+    dependency: &str,
+    features: &[&str],
+) -> Result<()> {
+    let declared = (package.dependencies.iter())
+        .find(|declared| declared.package == dependency && !declared.conditional);
+    let is_on =
+        |feature: &&str| declared.is_some_and(|ours| ours.features.iter().any(|on| on == feature));
+    let missing = Vec::from_iter(features.iter().copied().filter(|feature| !is_on(feature)));
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let name = declared.and_then(|ours| ours.rename.as_deref());
+    let name = name.unwrap_or(dependency);
+    edit(edits, package, |manifest| {
+        let tables = ["dev-dependencies", "dev_dependencies", "dependencies"];
+        let entry = |table: &&str| {
+            manifest
+                .get(table)
+                .and_then(|table| table.get(name))
+                .is_some()
+        };
+        let table = tables.into_iter().find(entry)?;
+        let entry = &mut manifest[table][name];
+        if let Some(version) = entry.as_str() {
+            *entry = value(InlineTable::from_iter([("version", version)]));
+        }
+        let listed = entry.as_table_like_mut()?.entry("features");
+        let listed = listed.or_insert(value(Array::new())).as_array_mut()?;
+        listed.extend(missing);
+        if let Some(inline) = entry.as_inline_table_mut() {
+            inline.set_dotted(false);
+            inline.fmt();
         }
         Some(())
     })

@@ -35,7 +35,8 @@ use crate::invocation;
 ///
 /// Each stub states its input and the expected outcome. It is ignored, and covers nothing, until
 /// you replace its `todo!()`. Stubs go into the package's harness target, which is set up if there
-/// is none. Nothing that you wrote is changed.
+/// is none. In a package with no library, they go beside their operations. Nothing that you wrote
+/// is changed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -65,8 +66,6 @@ struct Work {
     stubs: usize,
     /// What runs the new stubs.
     commands: BTreeSet<String>,
-    /// Why some packages get none.
-    refusals: Vec<Diagnostic>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
@@ -86,7 +85,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let drafts = Draft::of(args.choose(&analysis)?);
     let work = source::with_deep_stack(|| match &args.into {
         _ if drafts.is_empty() => Ok(Work::default()),
-        Some(file) => into_file(&analysis, &drafts, file),
+        Some(file) => into_file(&analysis, &drafts, file, Work::default()),
         None => into_harnesses(&analysis, &drafts),
     })?;
     let stubs = count(work.stubs, "stub");
@@ -99,8 +98,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         work.edits.write(&analysis.workspace, context)?;
         match work.stubs {
-            0 if work.refusals.is_empty() => context.status("Finished", "no stub is missing"),
-            0 => {}
+            0 => context.status("Finished", "no stub is missing"),
             _ => context.status("Added", stubs),
         }
         if let Some(first) = work.commands.first() {
@@ -115,7 +113,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             );
         }
     }
-    Ok(context.diagnose(&work.refusals))
+    Ok(Exit::Done)
 }
 
 impl Args {
@@ -156,7 +154,12 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
     }
 }
 
-fn into_file(analysis: &Analysis, drafts: &[Draft<'_>], file: &Path) -> Result<Work> {
+fn into_file(
+    analysis: &Analysis,
+    drafts: &[Draft<'_>],
+    file: &Path,
+    mut work: Work,
+) -> Result<Work> {
     let Analysis {
         workspace,
         harnesses,
@@ -165,10 +168,9 @@ fn into_file(analysis: &Analysis, drafts: &[Draft<'_>], file: &Path) -> Result<W
     } = analysis;
     let path = normalize(&std::path::absolute(file)?);
     let file = TestFile::new(workspace, harnesses, &path)?;
-    let mut work = Work::default();
-    work.stubs = file.add(drafts, config, &mut work.edits)?;
-    work.commands
-        .extend((work.stubs > 0).then(|| file.command()));
+    let added = file.add(drafts, config, &mut work.edits)?;
+    work.stubs += added;
+    work.commands.extend((added > 0).then(|| file.command()));
     Ok(work)
 }
 
@@ -190,13 +192,20 @@ fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
         let Some(drafts) = by_package.get(package.name.as_str()) else {
             continue;
         };
-        match Harness::of(workspace, harnesses, package) {
-            Ok(harness) => {
-                let added = harness.add(drafts, &mut work.edits)?;
-                work.stubs += added;
-                work.commands.extend((added > 0).then(|| harness.command()));
-            }
-            Err(refusal) => work.refusals.push(refusal),
+        if let Some(harness) = Harness::of(workspace, harnesses, package) {
+            let added = harness.add(drafts, &analysis.features, &mut work.edits)?;
+            work.stubs += added;
+            work.commands.extend((added > 0).then(|| harness.command()));
+            continue;
+        }
+        // Only its own modules can see into a program.
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for draft in drafts {
+            let file = workspace.root.join(draft.file());
+            by_file.entry(file).or_default().push(draft.clone());
+        }
+        for (file, drafts) in by_file {
+            work = into_file(analysis, &drafts, &file, work)?;
         }
     }
     Ok(work)

@@ -1,10 +1,12 @@
 //! The parts of the configuration that decide what fails the gate.
 
-use jiff::civil::Date;
-use schemars::JsonSchema;
+use std::time::SystemTime;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
+pub use toml::value::Date;
+use toml::value::Datetime;
 
 use super::{Config, FILE};
 use crate::diagnostic::Location;
@@ -12,7 +14,8 @@ use crate::labels::Severity;
 use crate::{IdPattern, text};
 
 /// What fails `check`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct GateConfig {
     /// The least severity at which a case needs a test. `high` by default.
@@ -28,20 +31,21 @@ impl Default for GateConfig {
 }
 
 /// Cases that are set aside, and why.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
     /// `operation/param/kind`, where `*` stands for any run of characters.
     #[serde(deserialize_with = "id")]
-    #[schemars(with = "String")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     id: Spanned<IdPattern>,
     /// Why these cases need no test.
     #[serde(deserialize_with = "reason")]
-    #[schemars(length(min = 1))]
+    #[cfg_attr(feature = "schema", schemars(length(min = 1)))]
     pub reason: String,
     /// The last day, in UTC, on which it waives: `2030-01-31`.
     #[serde(default, deserialize_with = "date")]
-    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub until: Option<Date>,
 }
 
@@ -93,10 +97,20 @@ fn reason<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
 /// TOML has dates of its own, and people also put them in quotes.
 fn date<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Date>, D::Error> {
     let date = match toml::Value::deserialize(from)? {
-        toml::Value::String(text) => text.parse().ok(),
-        toml::Value::Datetime(date) => date.to_string().parse().ok(),
+        toml::Value::String(text) => day_of(&text),
+        toml::Value::Datetime(time) => time.date,
         _ => None,
     };
     date.map(Some)
         .ok_or_else(|| Error::custom("expected a date, such as 2030-01-31"))
+}
+
+fn day_of(time: &str) -> Option<Date> {
+    time.parse::<Datetime>().ok()?.date
+}
+
+/// The day by which waivers are judged, in UTC.
+pub fn today() -> Date {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now());
+    day_of(&now.to_string()).expect("TOML's times are those of RFC 3339")
 }

@@ -1,12 +1,12 @@
 //! The parts of the configuration that generators read.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::labels::Severity;
 
 /// What becomes of every case of one kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum KindSetting {
     /// None is derived.
@@ -35,7 +35,8 @@ impl KindSetting {
 }
 
 /// Where the project's own generators are.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct GeneratorsConfig {
     /// Folders to read beside `adversarial/generators`: absolute, or from the workspace root.
@@ -43,7 +44,8 @@ pub struct GeneratorsConfig {
 }
 
 /// Something that must always hold, for generators to select by tag.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Invariant {
     /// What scenarios call it.

@@ -9,7 +9,6 @@ mod service;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::gate::*;
@@ -26,7 +25,8 @@ pub const FILE: &str = "adversarial.toml";
 const SIZE_LIMIT: u64 = 16 << 20;
 
 /// The configuration of cargo adversarial. Every key is optional, and unknown keys are errors.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Whether web handlers are found with no annotation. On by default.

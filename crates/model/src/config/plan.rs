@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::IdPattern;
 
 /// The policy of frozen plans. A key that is left out has a safe default.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PlanConfig {
     /// The most distinct steps in a plan: 50,000.
@@ -144,9 +144,8 @@ impl Policy {
 }
 
 /// An HTTP method that a plan can send.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 #[expect(missing_docs, reason = "each is the method of that name")]
 pub enum Method {
@@ -187,7 +186,8 @@ impl Method {
 }
 
 /// What the user says is the right outcome of a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Declared {
     /// The request succeeds. Of a repeated request, every copy does.
@@ -227,7 +227,8 @@ impl Outcomes {
 }
 
 /// A user whose credentials, or whose way to get them, the configuration gives.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct StatedUser {
     /// Sent as `Authorization: Bearer TOKEN`.
@@ -241,7 +242,8 @@ pub struct StatedUser {
 }
 
 /// A link from an answer to the ids of one kind of object.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct StatedLink {
     /// The operation whose answer holds the id.

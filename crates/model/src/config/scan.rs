@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::operation::{Action, Auth};
 
 /// The facts of `#[adversarial_operation]`.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct OperationFacts {
     /// What case ids call it, in place of the function's name.
@@ -36,7 +36,8 @@ pub struct OperationFacts {
 }
 
 /// The facts of one param.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ParamFacts {
     /// What it holds.
@@ -60,7 +61,8 @@ pub struct ParamFacts {
 }
 
 /// Facts that hold wherever a type is used.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct TypeFacts {
     /// What it holds.
@@ -80,7 +82,8 @@ pub struct TypeFacts {
 }
 
 /// What `kind` may say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "each is the `ParamKind` of that name")]
 pub enum DeclaredKind {
@@ -97,7 +100,8 @@ pub enum DeclaredKind {
 }
 
 /// What `min` and `max` may say.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "expected a number, the name of a `const`, or `false`"
@@ -114,7 +118,8 @@ pub enum DeclaredBound {
 }
 
 /// What an extractor gives a handler.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum ExtractorRole {
     /// The caller's identity.
@@ -138,7 +143,8 @@ pub enum ExtractorRole {
 }
 
 /// The project's own attributes and handler traits.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Attributes {
     /// Attributes that make a function a handler. The first string in one is its path.
@@ -150,7 +156,8 @@ pub struct Attributes {
 }
 
 /// How the project's tests are run.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct TestBuild {
     /// As in `--features`: `name` or `package/name`.
@@ -162,7 +169,8 @@ pub struct TestBuild {
 }
 
 /// Where tests in other languages make claims.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Claims {
     /// Folders, relative to the workspace root.

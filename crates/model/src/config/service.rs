@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::{NonZeroU16, NonZeroU32};
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// How `run` starts the service. In commands, arguments, variables and text files, `{port}` is its
 /// port, `{dir}` the new folder that it starts in, and `{root}` the workspace's folder.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ServiceConfig {
     /// The binary to build and start. Optional where there is only one.
@@ -38,7 +38,8 @@ pub struct ServiceConfig {
 }
 
 /// A command.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "expected a line for the shell, or a list of a program and its arguments"
@@ -51,7 +52,8 @@ pub enum CommandLine {
 }
 
 /// Files and folders to copy.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "expected a list of paths, or a table from paths in `{dir}` to paths in the workspace"

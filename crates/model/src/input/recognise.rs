@@ -136,10 +136,13 @@ impl Input {
                 ["javascript", "data", "file", "vbscript"].contains(&&*scheme.to_ascii_lowercase())
             }),
             Self::InternalUrl => is_internal(text),
-            Self::NonUtc => jiff::fmt::temporal::Pieces::parse(text).is_ok_and(|time| {
-                time.to_numeric_offset()
-                    .is_some_and(|offset| !offset.is_zero())
-            }),
+            Self::NonUtc => {
+                // A zone's name may follow in brackets.
+                let time = text.split('[').next().unwrap_or_default().parse();
+                time.is_ok_and(|time: toml::value::Datetime| {
+                    matches!(time.offset, Some(toml::value::Offset::Custom { minutes }) if minutes != 0)
+                })
+            }
             Self::Extreme if param.kind == ParamKind::Time(TimeForm::Clock) => {
                 text.starts_with("23:59:59")
             }

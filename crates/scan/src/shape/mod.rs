@@ -2,6 +2,7 @@
 
 mod data;
 pub mod known;
+#[cfg_attr(not(feature = "proto"), path = "without_proto.rs")]
 pub mod proto;
 pub mod rules;
 mod slot;

@@ -1,6 +1,7 @@
 //! The attributes, the harness, `stub`, and the example that shows them together.
 
 mod attributes;
+mod light;
 mod stub_harness;
 mod stub_into;
 mod trials;

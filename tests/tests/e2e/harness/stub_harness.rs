@@ -208,16 +208,27 @@ fn what_cannot_be_done_is_refused_with_the_way_out() {
         .says("no case matches");
     project
         .remove("src/lib.rs")
-        .write("src/main.rs", format!("{LIBRARY}\nfn main() {{}}\n"));
-    project
-        .run(&["stub"])
-        .exits(2)
-        .says("has no library")
-        .says("--into");
-    project
         .write("src/main.rs", "fn main() {}\n")
         .run(&["stub"])
         .exits(1)
         .says("no operation");
     assert!(!project.path("tests").exists());
+}
+
+#[test]
+fn a_program_gets_its_stubs_beside_its_operations() {
+    let project = project("program", "");
+    project
+        .remove("src/lib.rs")
+        .write("src/main.rs", "mod api;\n\nfn main() {}\n")
+        .write("src/api.rs", LIBRARY);
+    project.run(&["stub", "move"]).success();
+    project.run(&["stub"]).says("cargo test -p program");
+    assert_eq!(project.read("src/api.rs").matches("mod tests").count(), 1);
+    assert_unchanged_by(&project, &["stub"]);
+    assert!(!project.path("tests").exists());
+    project
+        .cargo(&["test"])
+        .success()
+        .says("api::tests::archive_ids_over_max ... ignored");
 }

@@ -1,34 +1,42 @@
-//! The line at which a value stands in a generator file. It is looked up only for a message.
+//! Generator files in YAML.
 
 use serde_saphyr::granit_parser::{Event, Parser};
-use toml::de::DeValue;
+use serde_saphyr::{Error as YamlError, MessageFormatter, UserMessageFormatter};
 
-use super::file::Syntax;
-use crate::text::line_at;
+use super::format::{Definition, SIZE_LIMIT};
 
-/// The line of the value at `path`, or of the nearest value above it that exists.
-pub(super) fn line_of(text: &str, syntax: Syntax, path: &str) -> u32 {
-    let path: Vec<&str> = path.split('/').collect();
-    match syntax {
-        Syntax::Yaml => line_in_yaml(text, &path),
-        Syntax::Toml => line_in_toml(text, &path),
-    }
-}
+const DEPTH_LIMIT: usize = 16;
+const NODE_LIMIT: usize = 20_000;
 
-fn line_in_toml(text: &str, path: &[&str]) -> u32 {
-    let Ok(document) = toml::de::DeTable::parse(text) else {
-        return 1;
+/// An error comes with its line.
+pub(super) fn parse(text: &str) -> Result<Definition, (u32, String)> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: DEPTH_LIMIT,
+            max_nodes: NODE_LIMIT,
+            max_total_scalar_bytes: SIZE_LIMIT as usize,
+        },
+        strict_booleans: true,
+        with_snippet: false,
     };
-    let root = DeValue::Table(document.into_inner());
-    let (mut value, mut offset) = (&root, 0);
-    for &part in path {
-        let inner = part
-            .parse::<usize>()
-            .map_or_else(|_| value.get(part), |at| value.get(at));
-        let Some(inner) = inner else { break };
-        (value, offset) = (inner.get_ref(), inner.span().start);
-    }
-    line_at(text.as_bytes(), offset)
+    serde_saphyr::from_str_with_options(text, options).map_err(|error: YamlError| {
+        let line = error
+            .location()
+            .map_or(1, |location| location.line() as u32);
+        let message = UserMessageFormatter.format_message(error.original_error());
+        // The scanner gives up on a run of brackets before the budget sees them.
+        if error.budget_breach().is_some() || message.contains("recursion limit") {
+            let limits = format!(
+                "{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB",
+                SIZE_LIMIT >> 10
+            );
+            return (
+                line,
+                format!("too complex: with aliases expanded, the limits are {limits}"),
+            );
+        }
+        (line, message.into_owned())
+    })
 }
 
 /// A mapping or sequence that the parser is inside of.
@@ -40,7 +48,8 @@ struct Open {
     on_path: bool,
 }
 
-fn line_in_yaml(text: &str, path: &[&str]) -> u32 {
+/// The line of the value at `path`, or of the nearest value above it that exists.
+pub(super) fn line_of(text: &str, path: &[&str]) -> u32 {
     let mut open: Vec<Open> = Vec::new();
     let mut line = 1;
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
