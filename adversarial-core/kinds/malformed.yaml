@@ -39,6 +39,15 @@ cases:
     ranks:
       - { severity: low, unless: [top-level] }
     expectation: Refuses it as the caller's mistake, and changes nothing.
+  - kind: malformed
+    when: [email, mutates, top-level]
+    class: misuse
+    input: malformed
+    oracle: survive
+    severity: medium
+    expectation: >-
+      Refuses it as the caller's mistake, or keeps it on purpose. No later step fails on it with a
+      server error.
 
 template:
   title_pattern: "{{operation}}: {{input}}"

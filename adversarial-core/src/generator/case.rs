@@ -31,6 +31,8 @@ pub struct Case {
     pub aliases: Vec<Arc<str>>,
     /// The index of the param whose `skip` covers it: its own, or one that holds it.
     pub(crate) skipped_by: Option<usize>,
+    /// Whether its param is read in a way that leaves the outcome of its kind open.
+    pub(crate) is_doubted: bool,
     /// The clues that come from the other operations, and not from its own.
     pub(crate) setting: Clues,
 }
@@ -71,7 +73,11 @@ impl Case {
 
     /// What should come of it.
     pub fn oracle(&self) -> Oracle {
-        self.kind.oracle
+        if self.is_doubted {
+            Oracle::Survive
+        } else {
+            self.kind.oracle
+        }
     }
 
     /// Whether it can fail the gate, as only the cases of an `ACTIVE` generator can.

@@ -1,5 +1,6 @@
 //! From operations and kinds to cases.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -43,6 +44,7 @@ pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> 
                     severity: kind.rank(target.clues).0,
                     aliases: Vec::new(),
                     skipped_by: target.skipped_by,
+                    is_doubted: kind.doubt(operation, param).is_some(),
                     setting,
                 };
                 add(&mut cases, &mut measured, case, param);
@@ -94,6 +96,16 @@ impl Kind {
             operation,
         )
         .or(lacks_invariant.then_some("invariant_tags"))
+    }
+
+    /// Why its oracle cannot be demanded here. A project's own kind knows what it demands.
+    pub(super) fn doubt<'a>(
+        &self,
+        operation: &Operation,
+        param: Option<&'a Param>,
+    ) -> Option<Cow<'a, str>> {
+        let param = param.filter(|_| self.source.is_built_in)?;
+        self.input.doubt(operation, param, self.oracle)
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use super::clue::{Clue, Clues};
 use super::naming;
 use super::traits::{self, is_declared, is_in_body};
 use crate::operation::{
-    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Transport, holds, tree,
+    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Step, Transport, holds, tree,
 };
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
@@ -192,6 +192,9 @@ fn of_operation(operation: &Operation) -> Clues {
 
     clues.add(Clue::Cookies, holds(&operation.ambient_credentials));
     clues.add(Clue::States, !operation.states.is_empty());
+    let is_member =
+        |param: &Param| param.source == Source::Json && matches!(param.wire[..], [Step::Field(_)]);
+    clues.add(Clue::JsonObject, operation.roots().any(is_member));
     clues.add(Clue::BodyFields, operation.params.iter().any(has_fields));
     clues
 }
@@ -210,6 +213,10 @@ fn of_params(targets: &[Target]) -> Clues {
     let is_all_optional = count(&[TopLevel, Required], &[InHeader, Item]) == 0;
 
     let mut clues = Clues::default();
+    clues.add(
+        Clue::MayOmit,
+        targets.iter().any(|target| is_optional_field(target.clues)),
+    );
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
     clues.add(

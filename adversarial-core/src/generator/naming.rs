@@ -4,7 +4,8 @@ use adversarial_model::vocabulary::actions::is_social;
 use adversarial_model::vocabulary::callers::{BACK_OFFICE, is_entrance};
 use adversarial_model::vocabulary::objects::{is_communal, is_user, is_user_type};
 use adversarial_model::vocabulary::values::{
-    is_amount, is_file_name, is_limit, is_link, is_offset, is_page_number, is_password, is_token,
+    is_amount, is_email, is_file_name, is_limit, is_link, is_offset, is_page_number, is_password,
+    is_token, is_unique,
 };
 
 use super::clue::{Clue, Clues};
@@ -13,6 +14,10 @@ use crate::operation::{IdForm, Operation, Param, ParamKind, TextFormat};
 /// The clues that the name of a param gives.
 pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
     let mut clues = Clues::default();
+    if matches!(param.kind, ParamKind::String(_)) {
+        clues.add(Clue::Email, is_email(words));
+        clues.add(Clue::Unique, is_unique(words));
+    }
     match &param.kind {
         ParamKind::Number(_) => {
             let is_limit = is_limit(words);

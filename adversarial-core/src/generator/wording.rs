@@ -26,6 +26,12 @@ impl Wording<'_> {
     }
 
     pub fn expectation(&self) -> String {
+        if let Some(doubt) = self.kind.doubt(self.operation, self.param) {
+            return format!(
+                "{} Either can be right: {doubt}.",
+                Oracle::Survive.expectation()
+            );
+        }
         let Kind {
             entry,
             oracle,

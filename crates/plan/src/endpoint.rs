@@ -2,11 +2,13 @@
 //!
 //! Every value is held as text, since canonical JSON would round a 64-bit number.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Method;
 use adversarial_exchange::is_secret_name;
-use adversarial_model::operation::{Source, Step as Way};
+use adversarial_model::operation::{Encoding, Source, Step as Way};
 
 /// The valid request of an operation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,9 @@ pub struct Endpoint {
     pub route: String,
     /// The outermost params.
     pub fields: Vec<Field>,
+    /// How its parts are written, where that is not their usual way.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub encodings: BTreeMap<Source, Encoding>,
 }
 
 impl Endpoint {
@@ -75,6 +80,9 @@ pub struct Field {
     pub required: bool,
     /// Its value in the valid request, unless the fixture gives one.
     pub valid: Valid,
+    /// The param whose value it repeats, unless a step sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
     /// The fields within it, or within each of its items.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Field>,

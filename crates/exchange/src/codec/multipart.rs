@@ -22,6 +22,8 @@ pub enum PartKind {
     Json,
     /// A part of `application/json` for each item of a list.
     JsonItems,
+    /// One part of bytes, with no file name.
+    Bytes,
     /// A part with a file name, which the member [`file_name_key`] may give. A list repeats it.
     File,
 }
@@ -53,7 +55,10 @@ pub fn write(form: &Value, kinds: &BTreeMap<String, PartKind>) -> (String, Vec<u
         contents.all(|part| memmem::find(part, boundary.as_bytes()).is_none())
     };
     let boundary = (0..)
-        .map(|serial| format!("adversarial-boundary-{serial}"))
+        .map(|serial| match serial {
+            0 => "adversarial-boundary".to_owned(),
+            _ => format!("adversarial-{serial}-boundary"),
+        })
         .find(is_unused)
         .unwrap_or_default();
     let mut body = Vec::new();
@@ -97,6 +102,7 @@ fn add_parts(
                 let head = "\r\nContent-Type: application/json";
                 add(name, head, item.to_string().as_bytes());
             }
+            PartKind::Bytes => add(name, "", &as_bytes(item)),
             PartKind::File => {
                 let content = as_bytes(item);
                 let (media_type, ending) = file_type(&content);

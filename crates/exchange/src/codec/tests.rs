@@ -12,7 +12,7 @@ fn sent(encoding: &Encoding, value: &Value) -> Request {
 fn each_style_spells_lists_and_nesting_as_its_parser_does() {
     let value = json!({ "a": { "b": 1 }, "gone": null, "l": [{ "q": 2 }], "t": ["x y", "z"] });
     for (style, url) in [
-        (Style::Repeated, "/?a[b]=1&l[0][q]=2&t=x+y&t=z"),
+        (Style::Repeated, "/?a%5Bb%5D=1&l%5B0%5D%5Bq%5D=2&t=x+y&t=z"),
         (Style::Brackets, "/?a[b]=1&l[0][q]=2&t[0]=x+y&t[1]=z"),
         (Style::Dots, "/?a.b=1&l[0].q=2&t=x+y&t=z"),
     ] {
@@ -64,7 +64,7 @@ fn multipart_has_text_json_and_files() {
         "file": [255, 0],
         "file;filename": "../a; name=b.bin",
         "meta": { "n": 1 },
-        "tag": ["a", "\r\n--adversarial-boundary-0--"],
+        "tag": ["a", "\r\n--adversarial-boundary--"],
     });
     let request = sent(&form, &value);
     let text = String::from_utf8_lossy(&request.body.bytes);

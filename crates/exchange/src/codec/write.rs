@@ -5,7 +5,7 @@ use std::fmt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use super::{Encoding, Pairs, as_bytes, as_text, multipart, pairs};
+use super::{Encoding, Pairs, Style, as_bytes, as_text, multipart, pairs};
 use crate::Request;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -107,7 +107,10 @@ fn url_encoded(value: &Value, how: &Pairs) -> String {
     // Most releases of serde_qs take an escaped bracket for part of a name.
     let key = |key: &str| {
         let escaped: String = form_urlencoded::byte_serialize(key.as_bytes()).collect();
-        escaped.replace("%5B", "[").replace("%5D", "]")
+        match how.style {
+            Style::Brackets | Style::Dots => escaped.replace("%5B", "[").replace("%5D", "]"),
+            Style::Flat | Style::Repeated => escaped,
+        }
     };
     let pairs = pairs::flatten(value, how).into_iter().map(|(name, text)| {
         let text: String = form_urlencoded::byte_serialize(text.as_bytes()).collect();

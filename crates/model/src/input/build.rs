@@ -6,10 +6,12 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::{Value, json};
 
 use super::measure::{counts_bytes, nearest_allowed};
-use super::sample::{BUDGET, Sampler, length, number, resized};
+use super::sample::{BUDGET, Sampler, bytes_as_text, length, number, spelled};
+use super::text::{Look, obeying_patterns};
+use super::time::Moment;
 use super::{Input, numeric};
 use crate::operation::{
-    Collection, IdForm, Number, Operation, Param, ParamKind, Source, TextFormat, TimeForm,
+    Collection, IdForm, Number, Operation, Param, ParamKind, Source, Spelling, TextFormat,
 };
 
 /// A value that is ready to send.
@@ -73,6 +75,25 @@ impl Input {
     ///
     /// For `ids[]` it is one item, and for `address.zip` that field alone.
     pub fn build(&self, operation: &Operation, param: &Param) -> Result<Concrete, Unbuilt> {
+        Ok(match self.build_as_usual(operation, param)? {
+            Concrete::Json(value) => Concrete::Json(spelled(param, value)),
+            Concrete::Bytes(bytes) => match bytes_as_text(param, &bytes) {
+                Some(text) => Concrete::Json(text.into()),
+                None => Concrete::Bytes(bytes),
+            },
+            other => other,
+        })
+    }
+
+    /// The body of [`Input::WrongShape`]. serde reads a struct from a list of its fields.
+    pub fn wrong_shape(operation: &Operation) -> Value {
+        let fields = operation
+            .roots()
+            .filter(|param| param.source == Source::Json);
+        fields.map(|_| Value::Null).collect()
+    }
+
+    fn build_as_usual(&self, operation: &Operation, param: &Param) -> Result<Concrete, Unbuilt> {
         if let Some(measure) = self.measure(param) {
             return of_size(operation, param, measure);
         }
@@ -100,14 +121,20 @@ impl Input {
             Self::WrongType => json!("ten"),
             Self::Blank => json!("   "),
             Self::Nul if param.kind == ParamKind::String(Some(TextFormat::Email)) => {
-                json!("a\0b@example.com")
+                json!("a\0b@example.invalid")
             }
             Self::Nul => json!("a\0b"),
+            Self::NonAscii => json!("caf\u{e9}"),
             Self::Injection => json!("'\"><b>{{7*7}}%_\\;--"),
             Self::Traversal => json!("../../outside"),
             Self::True => json!(true),
             Self::False => json!(false),
-            Self::UnknownVariant if param.source == Source::Message => json!(9999),
+            Self::UnknownVariant
+                if param.source == Source::Message
+                    || param.reading.spelling == Spelling::Numbered =>
+            {
+                json!(9999)
+            }
             Self::UnknownVariant => json!("no_such_variant"),
             Self::Null => Value::Null,
             Self::Malformed => json!("not valid!"),
@@ -115,17 +142,18 @@ impl Input {
             Self::UrlScheme => json!("javascript:alert(1)"),
             // The discard port, so that a service which does fetch it reaches nothing.
             Self::InternalUrl => json!("http://127.0.0.1:9/"),
-            Self::NonUtc => json!("2040-01-01T00:30:00+14:00"),
-            Self::Extreme => match param.kind {
-                ParamKind::Time(TimeForm::Local) => json!("9999-12-31T23:59:59"),
-                ParamKind::Time(TimeForm::Date) => json!("9999-12-31"),
-                ParamKind::Time(TimeForm::Clock) => json!("23:59:59.999999999"),
-                ParamKind::Time(TimeForm::Duration) => json!({ "secs": u64::MAX, "nanos": 0 }),
-                _ => json!("9999-12-31T23:59:59Z"),
-            },
+            Self::NonUtc => time(Moment::NON_UTC, param)?,
+            Self::Extreme => time(Moment::EXTREME, param)?,
             Self::Literal(text) => literal(text, param),
             _ => return None,
         })
+    }
+}
+
+fn time(moment: Moment, param: &Param) -> Option<Value> {
+    match param.kind {
+        ParamKind::Time(form) => Some(moment.written(form, param.reading.spelling)),
+        _ => None,
     }
 }
 
@@ -134,18 +162,19 @@ fn of_size(operation: &Operation, param: &Param, measure: Number) -> Result<Conc
         return Ok(Concrete::Json(number(measure)));
     }
     let length = within_budget(length(measure))?;
-    let pattern = match param.kind {
+    Ok(match param.kind {
         ParamKind::Collection(_) => {
-            return Sampler::new(operation)
-                .items(param, 0..length)
-                .map(Concrete::Json);
+            Concrete::Json(Sampler::new(operation).items(param, 0..length)?)
         }
-        ParamKind::Bytes => return Ok(Concrete::Bytes(vec![b'a'; length])),
-        ParamKind::String(Some(TextFormat::Email)) => "@example.com",
-        ParamKind::Url => "https://example.com/",
-        _ => "",
-    };
-    Ok(Concrete::Json(resized(param, pattern, length).into()))
+        ParamKind::Bytes => Concrete::Bytes(vec![b'a'; length]),
+        _ => {
+            let usual = match Look::of(param) {
+                Look::Plain | Look::Id => "a".repeat(length),
+                look => look.resized(&look.sample(0), length),
+            };
+            Concrete::Json(obeying_patterns(param, usual, 0, |other| other == length).into())
+        }
+    })
 }
 
 fn within_budget(bytes: usize) -> Result<usize, Unbuilt> {
@@ -188,7 +217,12 @@ fn unused_id(param: &Param) -> Option<Value> {
         IdForm::Number(_) => Some(number(nearest_allowed(param, 2_000_000_000))),
         IdForm::Text => {
             let length = length(nearest_allowed(param, TEXT.len() as i128));
-            (length <= 256).then(|| resized(param, TEXT, length).into())
+            let usual = (length <= 256).then(|| Look::Plain.resized(TEXT, length))?;
+            let allows = |other: usize| {
+                nearest_allowed(param, other as i128) == Number::Integer(other as i128)
+            };
+            // Far from the samples, which may name objects.
+            Some(obeying_patterns(param, usual, usize::MAX / 7, allows).into())
         }
         IdForm::Opaque => None,
     }

@@ -48,6 +48,8 @@ impl Input {
                     .map_or("parent", |parent| &parent.value);
                 format!("{name} = the id of an object under another {parent}")
             }
+            (_, Self::HasChildren) => format!("{name} = the id of an object that others refer to"),
+            (_, Self::Taken) => format!("{name} = a value that another object holds"),
             (_, Self::SelfTarget) => format!("{name} = the caller's own id"),
             _ => match &param.kind {
                 ParamKind::Unresolved(why) if name == crate::WHOLE_OPERATION => {
@@ -75,6 +77,9 @@ impl Input {
                 return format!("a valid body with {:?}: true added", Self::EXTRA_FIELD);
             }
             Self::AllAbsent => "a request with every optional field left out",
+            Self::WrongShape => "a list of nulls in place of the body's object",
+            Self::Unchanged => "an update to the values that the object already has",
+            Self::Minimal => "a create with every optional field left out, then every read of it",
             Self::WrongState if operation.states.is_empty() => {
                 "a valid request on an object whose state does not allow it"
             }

@@ -2,16 +2,24 @@
 
 mod build;
 mod describe;
+mod doubt;
 mod measure;
+mod pattern;
 mod recognise;
 mod sample;
+mod text;
+mod time;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::build::{Concrete, Unbuilt};
 pub use self::recognise::{Sent, SentRequest};
 pub use self::sample::{place, sample, sample_nth, sample_part};
-use crate::operation::{Collection, IdForm, Numeric, Param, ParamKind, TextFormat, TimeForm};
+use self::text::Look;
+pub use self::text::is_countable;
+use crate::operation::{
+    Collection, IdForm, Numeric, Param, ParamKind, Source, Spelling, TextFormat, TimeForm,
+};
 
 /// What a case sends. It is a recipe: the param that it is applied to supplies type and bounds.
 ///
@@ -58,6 +66,8 @@ pub enum Input {
     Blank,
     /// Multi-byte characters, across the limit where there is one.
     Unicode,
+    /// Bytes that are not ASCII, in a header.
+    NonAscii,
     /// Text with a NUL in it.
     Nul,
     /// Text that SQL, HTML and templates would each take for syntax.
@@ -103,6 +113,10 @@ pub enum Input {
     WrongParent,
     /// The caller's own id.
     SelfTarget,
+    /// The id of an object that others refer to.
+    HasChildren,
+    /// A value that another object holds.
+    Taken,
     /// Whatever the scan cannot see into.
     Unresolved,
 
@@ -124,6 +138,12 @@ pub enum Input {
     ExtraField,
     /// A request with every optional field left out.
     AllAbsent,
+    /// A list of nulls in place of the body's JSON object.
+    WrongShape,
+    /// An update to the values that the object has.
+    Unchanged,
+    /// A create with every optional field left out, and then every read of what it made.
+    Minimal,
     /// A valid request on an object in a state that does not allow it.
     WrongState,
     /// The same request again, under the same key.
@@ -168,6 +188,9 @@ impl Input {
             | Self::PartialFailure
             | Self::ExtraField
             | Self::AllAbsent
+            | Self::WrongShape
+            | Self::Unchanged
+            | Self::Minimal
             | Self::WrongState
             | Self::ReplaySame
             | Self::ReplayChanged
@@ -207,6 +230,8 @@ impl Input {
             Self::Blank | Self::Unicode | Self::Nul | Self::Injection | Self::Traversal => {
                 holds_text(param)
             }
+            Self::NonAscii => param.source == Source::Header && holds_text(param),
+            Self::Taken => holds_text(param),
             Self::True | Self::False => matches!(kind, Is::Boolean),
             Self::UnknownVariant => matches!(kind, Is::Enum { .. }),
             Self::Absent | Self::Null => !param.is_item(),
@@ -214,15 +239,21 @@ impl Input {
                 matches!(
                     kind,
                     Is::Identifier(_) | Is::String(Some(_)) | Is::Url | Is::Time(_)
-                )
+                ) || Look::of(param) == Look::Email
             }
-            Self::Nonexistent | Self::Deleted | Self::SelfTarget => {
+            Self::Nonexistent | Self::Deleted | Self::HasChildren | Self::SelfTarget => {
                 matches!(kind, Is::Identifier(_))
             }
             // A declared fact can make any param stand for an object.
             Self::WrongTenant | Self::WrongParent | Self::Literal(_) | Self::Scenario => true,
             Self::UrlScheme | Self::InternalUrl => matches!(kind, Is::Url) || holds_text(param),
-            Self::NonUtc => matches!(kind, Is::Time(TimeForm::Instant)),
+            Self::NonUtc => {
+                let has_offset = !matches!(
+                    param.reading.spelling,
+                    Spelling::Count(_) | Spelling::SystemTime
+                );
+                has_offset && matches!(kind, Is::Time(TimeForm::Instant))
+            }
             Self::Extreme => matches!(kind, Is::Time(_)),
             Self::Truncated => matches!(kind, Is::Bytes),
             Self::Unresolved => matches!(kind, Is::Unresolved(_)),

@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::measure::{counts_bytes, is_less};
+use super::text::Look;
 use super::{Input, numeric};
 use crate::operation::{
-    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, TextFormat, TimeForm,
+    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Spelling,
+    TextFormat, TimeForm,
 };
 
 /// What a request held for one param.
@@ -90,6 +92,11 @@ impl Input {
                 })
             }
             (Self::WrongType, Value::Array(_) | Value::Object(_)) => !is_textual(param),
+            (Self::UnknownVariant, Value::Number(number))
+                if param.reading.spelling == Spelling::Numbered =>
+            {
+                self.takes_text(param, &number.to_string())
+            }
             (_, Value::String(text)) => self.takes_text(param, text),
             _ => false,
         }
@@ -121,6 +128,7 @@ impl Input {
                 let max = Self::AtMax.measure(param).map_or(0.0, Number::as_f64);
                 !text.is_ascii() && text.len() as f64 > max
             }
+            Self::NonAscii => !text.is_ascii(),
             Self::Nul => text.contains('\0'),
             Self::Injection => {
                 let text = text.to_ascii_lowercase();
@@ -156,10 +164,11 @@ impl Input {
 
 /// Whether every value arrives as text, numbers too.
 fn is_textual(param: &Param) -> bool {
-    !matches!(
-        param.source,
-        Source::Json | Source::Argument | Source::Message
-    )
+    param.reading.spelling == Spelling::Quoted
+        || !matches!(
+            param.source,
+            Source::Json | Source::Argument | Source::Message
+        )
 }
 
 /// The value of a number, or the length of anything else.
@@ -187,7 +196,12 @@ fn size(param: &Param, sent: Sent<'_>) -> Option<Number> {
             items.len()
         }
         Sent::Value(Value::Object(members)) if is_map => members.len(),
-        Sent::Value(Value::String(_)) if is_collection => return None,
+        Sent::Value(Value::String(_))
+            if is_collection
+                || matches!(param.reading.spelling, Spelling::Base64 | Spelling::Hex) =>
+        {
+            return None;
+        }
         Sent::Value(Value::String(text)) if counts_bytes(param) => text.len(),
         Sent::Value(Value::String(text)) => text.chars().count(),
         _ => return None,
@@ -217,7 +231,7 @@ fn is_well_formed(param: &Param, text: &str) -> Option<bool> {
             IdForm::Number(_) => Some(text.parse::<i128>().is_ok()),
             IdForm::Text | IdForm::Opaque => None,
         },
-        ParamKind::String(Some(TextFormat::Email)) => Some(
+        ParamKind::String(_) if Look::of(param) == Look::Email => Some(
             text.rsplit_once('@')
                 .is_some_and(|(user, host)| !user.is_empty() && !host.is_empty()),
         ),

@@ -4,10 +4,13 @@ use serde_json::{Map, Value, json};
 
 use super::Unbuilt;
 use super::measure::nearest_allowed;
+use super::text::{Look, obeying_patterns};
+use super::time::Moment;
 use crate::operation::{
-    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Step, TextFormat,
-    TimeForm,
+    Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Spelling, Step,
+    TextFormat,
 };
+use adversarial_exchange::Body;
 
 /// About how many bytes of memory one value may take.
 pub(super) const BUDGET: usize = 64 << 20;
@@ -99,8 +102,9 @@ impl<'a> Sampler<'a> {
 
     fn value(&mut self, param: &Param, nth: usize) -> Result<Value, Unbuilt> {
         self.spend(NODE_COST)?;
+        let param = self.operation.twin(param).unwrap_or(param);
         let serial = nth + 1;
-        Ok(match &param.kind {
+        let value = match &param.kind {
             ParamKind::Collection(Collection::Array(length)) => self.items(param, 0..*length)?,
             ParamKind::Collection(_) => {
                 let count = length(nearest_allowed(param, 1));
@@ -110,30 +114,33 @@ impl<'a> Sampler<'a> {
             ParamKind::Identifier(form) => match form.value {
                 IdForm::Uuid => format!("00000000-0000-4000-8000-{serial:012x}").into(),
                 IdForm::Number(_) => nth_number(param, nth),
-                IdForm::Text | IdForm::Opaque => self.fitted(param, format!("id{serial}"))?,
+                IdForm::Text | IdForm::Opaque => self.text(param, nth)?.into(),
             },
-            ParamKind::String(Some(TextFormat::Email)) => {
-                self.fitted(param, format!("user{serial}@example.com"))?
-            }
             ParamKind::String(Some(TextFormat::Ip)) => format!("192.0.2.{}", nth % 254 + 1).into(),
             ParamKind::String(Some(TextFormat::Char)) => {
                 char::from(b'a' + (nth % 26) as u8).to_string().into()
             }
-            ParamKind::String(Some(TextFormat::Secret)) => {
-                self.fitted(param, format!("Sample-passphrase-{serial}"))?
+            ParamKind::String(_) | ParamKind::Url => self.text(param, nth)?.into(),
+            ParamKind::Bytes => {
+                let text = self.text(param, nth)?;
+                let is_listed =
+                    param.source == Source::Json && param.reading.spelling == Spelling::Usual;
+                if is_listed {
+                    self.spend(text.len() * size_of::<Value>())?;
+                    text.as_bytes().into()
+                } else {
+                    bytes_as_text(param, text.as_bytes()).unwrap_or(text).into()
+                }
             }
-            ParamKind::String(_) | ParamKind::Bytes => {
-                self.fitted(param, format!("sample{serial}"))?
-            }
-            ParamKind::Url => self.fitted(param, format!("https://example.com/{serial}"))?,
             ParamKind::Boolean => (nth % 2 == 1).into(),
-            ParamKind::Time(form) => nth_time(*form, nth),
+            ParamKind::Time(form) => Moment::nth(nth).written(*form, param.reading.spelling),
             ParamKind::Enum { units } if !units.is_empty() => json!(units[nth % units.len()]),
             ParamKind::Enum { .. } | ParamKind::Object => {
                 self.assemble(&members(self.operation.children(param), &param.wire), nth)?
             }
             ParamKind::Any | ParamKind::Unresolved(_) => json!({}),
-        })
+        };
+        Ok(spelled(param, value))
     }
 
     /// A collection with the items of these ordinals.
@@ -176,23 +183,34 @@ impl<'a> Sampler<'a> {
         Ok(whole)
     }
 
-    fn fitted(&mut self, param: &Param, text: String) -> Result<Value, Unbuilt> {
-        let wanted = length(nearest_allowed(param, text.len() as i128));
+    fn text(&mut self, param: &Param, nth: usize) -> Result<String, Unbuilt> {
+        let look = Look::of(param);
+        let usual = look.sample(nth + 1);
+        let allowed = |wanted: usize| length(nearest_allowed(param, wanted as i128));
+        let wanted = allowed(usual.len());
         self.spend(wanted)?;
-        Ok(resized(param, &text, wanted).into())
+        let usual = look.resized(&usual, wanted);
+        Ok(obeying_patterns(param, usual, nth, |other| {
+            allowed(other) == other
+        }))
     }
 }
 
-/// ASCII `text` at another length, with the end that makes it distinct and its format kept.
-pub(super) fn resized(param: &Param, text: &str, length: usize) -> String {
-    let Some(missing) = length.checked_sub(text.len()) else {
-        return text[text.len() - length..].to_owned();
-    };
-    let padding = "a".repeat(missing);
-    if param.kind == ParamKind::Url {
-        [text, &padding].concat()
-    } else {
-        padding + text
+/// A number, a boolean or a variant as the param's spelling has it.
+pub(super) fn spelled(param: &Param, value: Value) -> Value {
+    match (param.reading.spelling, &value) {
+        (Spelling::Quoted, Value::Number(_) | Value::Bool(_)) => value.to_string().into(),
+        (Spelling::Numbered, Value::String(text)) => text.parse().unwrap_or(value),
+        _ => value,
+    }
+}
+
+/// Bytes as the param's spelling has them, if it makes text of them.
+pub(super) fn bytes_as_text(param: &Param, bytes: &[u8]) -> Option<String> {
+    match param.reading.spelling {
+        Spelling::Base64 => Some(Body::from(bytes.to_vec()).to_base64()),
+        Spelling::Hex => Some(bytes.iter().map(|byte| format!("{byte:02x}")).collect()),
+        _ => None,
     }
 }
 
@@ -233,17 +251,6 @@ fn nth_number(param: &Param, nth: usize) -> Value {
         param,
         first.max(1).saturating_add(nth as i128),
     ))
-}
-
-fn nth_time(form: TimeForm, nth: usize) -> Value {
-    let day = nth % 28 + 1;
-    match form {
-        TimeForm::Instant => format!("2040-01-{day:02}T12:00:00Z").into(),
-        TimeForm::Local => format!("2040-01-{day:02}T12:00:00").into(),
-        TimeForm::Date => format!("2040-01-{day:02}").into(),
-        TimeForm::Clock => format!("12:{day:02}:00").into(),
-        TimeForm::Duration => json!({ "secs": nth + 1, "nanos": 0 }),
-    }
 }
 
 pub(super) fn number(value: Number) -> Value {

@@ -4,6 +4,7 @@ mod bound;
 mod kind;
 mod names;
 mod param;
+mod reading;
 pub mod tree;
 
 use std::borrow::Cow;
@@ -16,6 +17,7 @@ pub use self::bound::{Bound, Number};
 pub use self::kind::*;
 pub use self::names::{Names, shorten_names};
 pub use self::param::*;
+pub use self::reading::{Doubt, Reading, Spelling};
 use crate::diagnostic::Location;
 pub use adversarial_exchange::{Encoding, Pairs, PartKind, Style, file_name_key};
 
@@ -101,18 +103,10 @@ impl Operation {
 
     /// How this part of a request is written. A part that HTTP does not carry has no encoding.
     pub fn encoding(&self, source: Source) -> Option<Encoding> {
-        let usual = || match source {
-            Source::Path => Some(Encoding::Path),
-            Source::Query => Some(Encoding::Query(Pairs::default())),
-            Source::Header => Some(Encoding::Headers),
-            Source::Cookie => Some(Encoding::Cookies),
-            Source::Form => Some(Encoding::Form(Pairs::default())),
-            Source::Multipart => Some(Encoding::Multipart(BTreeMap::new())),
-            Source::Json => Some(Encoding::json()),
-            Source::Body => Some(Encoding::bytes()),
-            Source::Argument | Source::Message | Source::Unknown => None,
-        };
-        self.encodings.get(&source).cloned().or_else(usual)
+        self.encodings
+            .get(&source)
+            .cloned()
+            .or_else(|| source.usual_encoding())
     }
 
     /// Serves it over HTTP.

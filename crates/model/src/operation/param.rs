@@ -1,11 +1,14 @@
 //! One input of an operation: its kind, its place on the wire, and what is known about it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::tree::Node;
-use super::{Bound, Collection, Fact, IdForm, Number, Numeric, ParamKind};
+use super::{
+    Bound, Collection, Encoding, Fact, IdForm, Number, Numeric, Pairs, ParamKind, Reading,
+};
 
 /// An argument, or a field of one. Nested fields are params of their own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +31,8 @@ pub struct Param {
     pub wire: Vec<Step>,
     /// Whether it may be left out.
     pub presence: Presence,
+    /// How its value is read.
+    pub reading: Reading,
     /// The least value or length.
     pub min: Option<Fact<Bound>>,
     /// The greatest value or length.
@@ -57,6 +62,7 @@ impl Param {
             declared_as: None,
             source: Source::Argument,
             presence: Presence::Required,
+            reading: Reading::default(),
             min: None,
             max: None,
             tenant_scoped: None,
@@ -175,6 +181,23 @@ pub enum Source {
     Message,
     /// Somewhere that the scan cannot tell.
     Unknown,
+}
+
+impl Source {
+    /// How this part is written where nothing more is known. HTTP does not carry every part.
+    pub fn usual_encoding(self) -> Option<Encoding> {
+        Some(match self {
+            Self::Path => Encoding::Path,
+            Self::Query => Encoding::Query(Pairs::default()),
+            Self::Header => Encoding::Headers,
+            Self::Cookie => Encoding::Cookies,
+            Self::Form => Encoding::Form(Pairs::default()),
+            Self::Multipart => Encoding::Multipart(BTreeMap::new()),
+            Self::Json => Encoding::json(),
+            Self::Body => Encoding::bytes(),
+            Self::Argument | Self::Message | Self::Unknown => return None,
+        })
+    }
 }
 
 /// One step of the way to a value.

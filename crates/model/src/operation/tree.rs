@@ -108,6 +108,17 @@ impl Operation {
         self.params.get(param.node.holder?)
     }
 
+    /// The param that this one must equal.
+    pub fn twin(&self, param: &Param) -> Option<&Param> {
+        let own_name = param.reading.same_as.as_deref()?;
+        self.params.iter().find(|other| {
+            other.node.holder == param.node.holder
+                && other.source == param.source
+                && other.field_name() == own_name
+                && other.reading.same_as.is_none()
+        })
+    }
+
     /// What lies directly within one of its params.
     pub fn children<'a>(&'a self, param: &'a Param) -> impl Iterator<Item = &'a Param> {
         let indices = param.node.children.iter();

@@ -47,6 +47,37 @@ pub fn is_password(words: &[&str]) -> bool {
     words.iter().any(is_secret) && !is_about_one
 }
 
+/// A password, or the field that repeats one.
+pub fn holds_password(words: &[&str]) -> bool {
+    let is_repeat = |word: &&str| matches!(*word, "confirm" | "confirmation" | "check" | "verify");
+    is_password(&Vec::from_iter(
+        words.iter().copied().filter(|word| !is_repeat(word)),
+    ))
+}
+
+pub fn is_email(words: &[&str]) -> bool {
+    matches!(words, [.., "email" | "emails"] | [.., "email", "address"])
+}
+
+pub fn is_host(words: &[&str]) -> bool {
+    matches!(
+        words,
+        [.., "host" | "hostname" | "domain" | "domains" | "hosts"]
+    )
+}
+
+/// What commonly no two objects may share.
+pub fn is_unique(words: &[&str]) -> bool {
+    is_email(words)
+        || matches!(
+            words,
+            [.., "name" | "username" | "slug" | "handle"] | ["title" | "code"]
+        ) && !matches!(
+            words,
+            ["first" | "last" | "full" | "display" | "file", "name"]
+        )
+}
+
 pub fn is_token(words: &[&str]) -> bool {
     match words {
         [

@@ -6,10 +6,10 @@ use serde_json::Value;
 use super::Unplanned;
 use super::objects::{self, Kinds};
 use crate::{Field, Pick, Valid};
-use adversarial_model::input::{Input, sample, sample_nth};
+use adversarial_model::input::{Input, is_countable, sample, sample_nth};
 use adversarial_model::operation::{
-    Action, Collection, Operation, Param, ParamKind, Presence, Route, Source, Step as Way,
-    TextFormat, holds,
+    Action, Collection, Operation, Param, ParamKind, Presence, Route, Source, Spelling,
+    Step as Way, TextFormat, holds,
 };
 
 /// The most samples that are stored for the items of one list.
@@ -33,7 +33,7 @@ pub fn of(operation: &Operation, route: &Route, kinds: &Kinds) -> Result<Vec<Fie
             Source::Path | Source::Argument | Source::Message | Source::Unknown
         )
     };
-    for param in builder.within(None).filter(is_sent) {
+    for param in operation.roots().filter(is_sent) {
         fields.push(builder.field(param, None)?);
     }
     if !operation.states.is_empty()
@@ -68,6 +68,7 @@ fn undeclared(fields: &[Field]) -> Option<Field> {
             way: vec![Way::Field(name.into())],
             required: false,
             valid: Valid::OneOf(vec![true.to_string()]),
+            same_as: None,
             fields: Vec::new(),
         })
 }
@@ -100,7 +101,8 @@ impl<'a> Builder<'a> {
             wire => wire.is_empty() && position == 0,
         };
         let param = self
-            .within(None)
+            .operation
+            .roots()
             .filter(|param| param.source == Source::Path)
             .find(fills_it);
         // One that no param takes is read by an extractor, which looks an object up by it.
@@ -113,6 +115,7 @@ impl<'a> Builder<'a> {
             source: Source::Path,
             way: vec![Way::Field(name.into())],
             required: true,
+            same_as: None,
             valid,
             fields: Vec::new(),
         })
@@ -132,8 +135,9 @@ impl<'a> Builder<'a> {
         if parent.is_some_and(|parent| matches!(parent.kind, ParamKind::Collection(_))) {
             way = way.strip_prefix(&[Way::Item]).unwrap_or(way);
         }
-        let fields = self
-            .within(Some(param))
+        let operation = self.operation;
+        let fields = operation
+            .children(param)
             .map(|inner| self.field(inner, Some(param)));
         Ok(Field {
             param: param.name.clone(),
@@ -143,25 +147,8 @@ impl<'a> Builder<'a> {
                 || param.is_item()
                 || holds(&param.idempotency_key),
             valid,
+            same_as: operation.twin(param).map(|twin| twin.name.clone()),
             fields: fields.collect::<Result<_, _>>()?,
-        })
-    }
-
-    /// The params directly within `parent`, or else the outermost.
-    fn within(&self, parent: Option<&Param>) -> impl Iterator<Item = &'a Param> + use<'a> {
-        let (operation, parent) = (self.operation, parent.map(|parent| parent.name.clone()));
-        operation.params.iter().filter(move |param| {
-            if parent
-                .as_ref()
-                .is_some_and(|parent| !param.name.starts_with(parent))
-            {
-                return false;
-            }
-            let mut outer = param
-                .name
-                .rmatch_indices(['.', '['])
-                .map(|(at, _)| &param.name[..at]);
-            outer.find(|name| operation.find_param(name).is_some()) == parent.as_deref()
         })
     }
 
@@ -199,18 +186,16 @@ impl<'a> Builder<'a> {
         let first = sample(self.operation, param).map_err(|_| Unplanned::TooLarge)?;
         let is_text = match param.kind {
             ParamKind::String(format) => !matches!(format, Some(TextFormat::Ip | TextFormat::Char)),
-            ParamKind::Url | ParamKind::Identifier(_) | ParamKind::Bytes => true,
+            ParamKind::Url | ParamKind::Identifier(_) => true,
+            ParamKind::Bytes => param.reading.spelling == Spelling::Usual,
             _ => false,
         };
         Ok(match (&param.kind, first) {
             (ParamKind::Collection(Collection::Map), Value::Object(map)) => Valid::Map(map.len()),
             (ParamKind::Collection(_), Value::Array(items)) => Valid::List(items.len()),
-            (ParamKind::Bytes, Value::String(text)) if param.source == Source::Json => {
-                Valid::OneOf(vec![Value::from(text.as_bytes()).to_string()])
-            }
             (ParamKind::Object, _) => Valid::Struct,
             (ParamKind::Enum { units }, _) if units.is_empty() => Valid::Struct,
-            (_, Value::String(text)) if is_text => Valid::Text(text),
+            (_, Value::String(text)) if is_text && is_countable(param, &text) => Valid::Text(text),
             _ => {
                 let list = parent.filter(|_| param.is_item());
                 let longest = list.and_then(|list| Input::OverMax.measure(list));

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::objects::Kinds;
 use super::{Unplanned, fields};
 use crate::{Caller, Endpoint, Field, Method, Policy};
+use adversarial_exchange::Encoding;
 use adversarial_model::operation::{Action, Auth, Operation, Route, Source, holds};
 
 /// An operation that the policy lets the plan call.
@@ -44,6 +45,10 @@ impl<'a> Served<'a> {
             .as_deref()
             .filter(|_| route.unknown_prefix)
             .unwrap_or_default();
+        let mut encodings = operation.encodings.values();
+        if encodings.any(|encoding| matches!(encoding, Encoding::Other(_))) {
+            return Err(Unplanned::Unsendable);
+        }
         let fields = fields::of(operation, route, kinds)?;
         let (path, route) = (
             operation.path.clone(),
@@ -57,6 +62,7 @@ impl<'a> Served<'a> {
                 method,
                 route,
                 fields,
+                encodings: operation.encodings.clone(),
             },
         })
     }

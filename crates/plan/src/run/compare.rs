@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::encode::text;
+use adversarial_exchange::as_text;
 use adversarial_exchange::{Exchange, Request, Response};
 
 /// Members that describe a response, and not the object in it.
@@ -204,18 +204,18 @@ pub fn shows(response: &Response, kind: &str, id: &Value) -> bool {
             _ => false,
         }
     }
-    let id = text(id);
+    let id = as_text(id);
     let Some(body) = response.body.json() else {
-        return id.len() >= 8 && response.body.text().is_some_and(|body| body.contains(&id));
+        return id.len() >= 8 && response.body.text().is_some_and(|body| body.contains(&*id));
     };
     let names = ["id", "uuid", "slug", &folded(&format!("{kind}id"))].map(str::to_owned);
     let is_it = |object: &Value| {
         let mut members = object.as_object().into_iter().flatten();
-        members.any(|(name, value)| names.contains(&folded(name)) && text(value) == id)
+        members.any(|(name, value)| names.contains(&folded(name)) && as_text(value) == id)
     };
     let is_listed_bare = body
         .as_array()
-        .is_some_and(|ids| ids.iter().any(|it| text(it) == id));
+        .is_some_and(|ids| ids.iter().any(|it| as_text(it) == id));
     is_listed_bare || is_it(&body) || holds(&body, &is_it, 0)
 }
 

@@ -16,7 +16,6 @@ use serde_json::Value;
 
 pub use self::cast::{Actor, Binding, Cast, forge};
 pub use self::compare::{Lens, is_cut_short, shows};
-pub use self::encode::in_url;
 use self::judge::{Judge, Objection};
 pub use self::record::{Event, Halt, Outcome, TrialRecord, Verdict};
 pub use self::regression::regression_test;
@@ -24,6 +23,7 @@ use self::render::Ask;
 pub(super) use self::stage::KEPT_BODY;
 use self::stage::Stage;
 use super::{Branch, Check, Pick, Plan, Step, Trial, When};
+pub use adversarial_exchange::escape as in_url;
 use adversarial_exchange::{Exchange, Request, Response};
 
 /// What answers a trial's requests.

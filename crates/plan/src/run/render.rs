@@ -66,7 +66,7 @@ impl Recipe<'_> {
                 ));
             }
         }
-        Ok(encode::request(self.endpoint, parts))
+        encode::request(self.endpoint, parts)
     }
 }
 
@@ -123,6 +123,15 @@ impl Renderer<'_> {
     }
 
     fn value(&mut self, field: &Field, item: Item) -> Answer {
+        if let Some(twin) = field
+            .same_as
+            .as_ref()
+            .and_then(|twin| self.recipe.endpoint.field(twin))
+            && twin.same_as.is_none()
+            && !self.recipe.set.contains_key(&field.param)
+        {
+            return self.value(twin, item);
+        }
         Ok(Some(
             match self.recipe.set.get(&field.param).filter(|_| item.is_last) {
                 None | Some(Term::Valid) => return self.valid(field, item),

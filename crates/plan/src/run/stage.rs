@@ -87,7 +87,7 @@ impl<'a> Stage<'a> {
         if self.is_own(self.plan.owner_of(step), kind, &Pick::Nth(0), &id)? {
             return Err(setup::same_objects(self.plan, kind));
         }
-        let mut shown = super::encode::text(&id);
+        let mut shown = adversarial_exchange::as_text(&id).into_owned();
         self.redactor.redact_text(&mut shown);
         Ok(Some(shown.into()))
     }
