@@ -104,7 +104,7 @@ fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
 }
 
 fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
-    let code = Code::new(program, web::frameworks::exports);
+    let code = Code::new(program, web::frameworks::LIBRARIES);
     let (operations, tests) = rayon::join(
         || operations::scan(&code, files),
         || markers::scan(&code, files, options),

@@ -72,10 +72,8 @@ fn parsing_every_file_in_full_changes_no_result() {
     for workspace in workspaces() {
         let config = Config::load(&workspace.root).unwrap();
         let exhaustive = on_large_stacks(|| {
-            let program = Program {
-                is_exhaustive: true,
-                ..Program::load(&workspace, &config)
-            };
+            let mut program = Program::load(&workspace, &config);
+            program.is_exhaustive = true;
             for module in program
                 .modules
                 .iter()

@@ -15,7 +15,8 @@ impl Workspace {
     /// The workspace whose files are in this text, each below a line `//- path`. Text above the
     /// first such line is `src/lib.rs`.
     ///
-    /// Each `Cargo.toml` with a `[package]` is a member. Without any, the one package is `app`,
+    /// Each `Cargo.toml` with a `[package]` is a member, unless its path starts with `..`.
+    /// Without any, the one package is `app`,
     /// and depends on every crate that its paths start with.
     ///
     /// # Panics
@@ -32,15 +33,19 @@ impl Workspace {
         }
         let manifests = overlay.paths().filter(|path| path.ends_with("Cargo.toml"));
         let mut packages: Vec<_> = manifests
+            .filter(|manifest| manifest.starts_with(&root))
             .filter_map(|manifest| package(manifest, &overlay))
             .collect();
         packages.sort_by(|a, b| a.name.cmp(&b.name));
-        Self {
+        let mut workspace = Self {
+            path_dependencies: Vec::new(),
             target_directory: root.join("target"),
             root,
             packages,
-            overlay,
-        }
+            overlay: overlay.clone(),
+        };
+        workspace.add_path_dependencies(|manifest| Vec::from_iter(package(manifest, &overlay)));
+        workspace
     }
 }
 

@@ -18,6 +18,9 @@ pub struct Workspace {
     pub target_directory: PathBuf,
     /// The members, by name.
     pub packages: Vec<Package>,
+    /// The packages that members depend on by path, and that are no members. What a member
+    /// mounts from them is read.
+    pub path_dependencies: Vec<PathDependency>,
     /// Unsaved buffers. Every read of the scan goes through it.
     pub overlay: Overlay,
 }
@@ -37,6 +40,15 @@ pub struct Package {
     pub dependencies: Vec<Dependency>,
     /// Its features, and what each turns on.
     pub features: BTreeMap<String, Vec<String>>,
+}
+
+/// A package on this disk that is no member.
+#[derive(Clone, Debug)]
+pub struct PathDependency {
+    /// It has only its library, whose tests `cargo test --workspace` does not run.
+    pub package: Package,
+    /// The index of the first member that depends on it.
+    pub member: usize,
 }
 
 /// One crate of a package.
@@ -104,34 +116,95 @@ impl Workspace {
     #[cfg_attr(test, adversarial_macros::adversarial_operation)]
     pub fn load(manifest: Option<&Path>) -> Result<Self, Diagnostic> {
         let manifest = find_manifest(manifest)?;
-        let mut command = MetadataCommand::new();
-        // In the project's folder, rustup would obey its `rust-toolchain.toml`, which can name
-        // any program to run. Anyone can put such a file in the temporary folder, too.
-        let neutral = manifest.ancestors().last().unwrap_or(&manifest);
-        command
-            .manifest_path(&manifest)
-            .no_deps()
-            .current_dir(neutral);
-        let metadata = command.exec().map_err(|error| {
-            let said = match error {
-                cargo_metadata::Error::CargoMetadata { stderr } => stderr,
-                other => other.to_string(),
-            };
-            let said = said.trim().trim_start_matches("error: ");
-            Diagnostic::fatal(
-                "manifest",
-                format!("cargo cannot read the workspace: {said}"),
-            )
-            .help("fix the manifest until `cargo metadata --no-deps` succeeds")
-        })?;
+        let metadata = metadata(&manifest)?;
         let mut packages: Vec<_> = metadata.packages.into_iter().map(Package::from).collect();
         packages.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self {
+        let mut workspace = Self {
+            path_dependencies: Vec::new(),
             root: metadata.workspace_root.into(),
             target_directory: metadata.target_directory.into(),
             packages,
             overlay: Overlay::default(),
+        };
+        // One that cargo cannot read stays out of sight, and so is a blind spot where it is mounted.
+        workspace.add_path_dependencies(|manifest| {
+            let packages = self::metadata(manifest)
+                .into_iter()
+                .flat_map(|found| found.packages);
+            packages.map(Package::from).collect()
+        });
+        Ok(workspace)
+    }
+
+    /// `read` gives the package of a manifest, and any others that it learns of at once.
+    pub(crate) fn add_path_dependencies(&mut self, read: impl Fn(&Path) -> Vec<Package>) {
+        let mut known = BTreeMap::new();
+        let mut index = 0;
+        while index < self.packages.len() + self.path_dependencies.len() {
+            let member = self.member_behind(index);
+            let dependencies = self
+                .readable_at(index)
+                .dependencies
+                .iter()
+                .filter(|dependency| !dependency.development);
+            for dependency in dependencies.cloned().collect::<Vec<_>>() {
+                let Some(folder) = dependency
+                    .path
+                    .as_ref()
+                    .filter(|_| self.index_of(&dependency).is_none())
+                else {
+                    continue;
+                };
+                let manifest = folder.join("Cargo.toml");
+                if !known.contains_key(&manifest) {
+                    known.extend(
+                        read(&manifest)
+                            .into_iter()
+                            .map(|package| (package.manifest.clone(), package)),
+                    );
+                }
+                if let Some(mut package) = known.remove(&manifest) {
+                    package.targets.retain_mut(|target| {
+                        target.tested = false;
+                        target.id.kind == TargetKind::Lib
+                    });
+                    self.path_dependencies
+                        .push(PathDependency { package, member });
+                }
+            }
+            index += 1;
+        }
+    }
+
+    /// The members, and then the path dependencies.
+    pub fn readable(&self) -> impl Iterator<Item = &Package> + use<'_> {
+        let others = self.path_dependencies.iter().map(|other| &other.package);
+        self.packages.iter().chain(others)
+    }
+
+    /// One of the [readable](Self::readable) packages.
+    pub fn readable_at(&self, index: usize) -> &Package {
+        let other = || &self.path_dependencies[index - self.packages.len()].package;
+        self.packages.get(index).unwrap_or_else(other)
+    }
+
+    /// Where among the [readable](Self::readable) packages a dependency points.
+    pub fn index_of(&self, dependency: &Dependency) -> Option<usize> {
+        let folder = dependency.path.as_deref()?;
+        self.member(dependency).or_else(|| {
+            let mut others = self.path_dependencies.iter();
+            Some(
+                self.packages.len()
+                    + others.position(|other| other.package.manifest.parent() == Some(folder))?,
+            )
         })
+    }
+
+    /// The index of the member that a [readable](Self::readable) package is, or is used by.
+    pub fn member_behind(&self, index: usize) -> usize {
+        index
+            .checked_sub(self.packages.len())
+            .map_or(index, |other| self.path_dependencies[other].member)
     }
 
     /// The member with this name.
@@ -176,6 +249,29 @@ pub fn normalize(path: &Path) -> PathBuf {
         }
     }
     normal
+}
+
+fn metadata(manifest: &Path) -> Result<cargo_metadata::Metadata, Diagnostic> {
+    let mut command = MetadataCommand::new();
+    // In the project's folder, rustup would obey its `rust-toolchain.toml`, which can name
+    // any program to run. Anyone can put such a file in the temporary folder, too.
+    let neutral = manifest.ancestors().last().unwrap_or(manifest);
+    command
+        .manifest_path(manifest)
+        .no_deps()
+        .current_dir(neutral);
+    command.exec().map_err(|error| {
+        let said = match error {
+            cargo_metadata::Error::CargoMetadata { stderr } => stderr,
+            other => other.to_string(),
+        };
+        let said = said.trim().trim_start_matches("error: ");
+        Diagnostic::fatal(
+            "manifest",
+            format!("cargo cannot read the workspace: {said}"),
+        )
+        .help("fix the manifest until `cargo metadata --no-deps` succeeds")
+    })
 }
 
 fn find_manifest(given: Option<&Path>) -> Result<PathBuf, Diagnostic> {

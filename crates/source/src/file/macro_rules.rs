@@ -128,10 +128,14 @@ fn fragment_length(sort: &str, input: &[Tree]) -> Option<usize> {
         }
         _ => {
             let is_type = matches!(sort, "ty" | "path");
-            let mut angles = 0;
+            let (mut angles, start) = (0, closure_head(input));
             let end = input.iter().enumerate().position(|(at, tree)| {
+                if at < start {
+                    return false;
+                }
+                let in_type = is_type || angles > 0 || at > 0 && input[at - 1].text == ":";
                 angles +=
-                    i32::from(is_type && tree.text == "<") - i32::from(is_type && tree.text == ">");
+                    i32::from(in_type && tree.text == "<") - i32::from(in_type && tree.text == ">");
                 let is_arrow =
                     tree.text == "=" && input.get(at + 1).is_some_and(|it| it.text == ">");
                 let ends_a_type =
@@ -144,6 +148,20 @@ fn fragment_length(sort: &str, input: &[Tree]) -> Option<usize> {
         }
     };
     (length > 0).then_some(length)
+}
+
+/// How many trees a leading `move |a, b|` takes. Its commas end no expression.
+fn closure_head(input: &[Tree]) -> usize {
+    let mut trees = input
+        .iter()
+        .enumerate()
+        .skip_while(|(_, tree)| matches!(tree.text, "async" | "move"));
+    match trees.next() {
+        Some((_, bar)) if bar.text == "|" => trees
+            .find(|(_, tree)| tree.text == "|")
+            .map_or(0, |(at, _)| at + 1),
+        _ => 0,
+    }
 }
 
 /// Whether the body of an impl could hold a handler, an extractor or a constant. The others are

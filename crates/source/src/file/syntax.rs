@@ -67,13 +67,13 @@ pub struct Field {
     pub attributes: Attributes,
 }
 
-/// Attributes other than doc comments. Those within `cfg_attr` count whatever its condition.
+/// Attributes other than doc comments, each with the conditions of the `cfg_attr`s around it.
 #[derive(Clone, Debug, Default)]
-pub struct Attributes(Vec<String>);
+pub struct Attributes(Vec<(String, String)>);
 
 impl Attributes {
     pub fn iter(&self) -> impl Iterator<Item = Meta<'_>> {
-        self.0.iter().map(|text| Meta::read(text))
+        self.0.iter().map(|(text, _)| Meta::read(text))
     }
 
     /// The arguments of all attributes that have one of these names.
@@ -95,9 +95,30 @@ impl Attributes {
             .filter(|attribute| !attribute.path().is_ident("doc"))
         {
             let text = attribute.meta.to_token_stream().to_string();
-            texts.extend(attribute::read(&text).map(|opened| opened.meta.text.to_owned()));
+            texts.extend(
+                attribute::read(&text)
+                    .map(|opened| (opened.meta.text.to_owned(), opened.conditions.join(","))),
+            );
         }
         Self(texts)
+    }
+
+    /// A field that only some builds skip is there in the others. A condition that the type's own
+    /// derives stand under too leaves no such build.
+    fn drop_conditional_skips(&mut self, of_type: &Self) {
+        self.0.retain(|(text, conditions)| {
+            let is_shared = |(text, outer): &(String, String)| {
+                outer == conditions
+                    && Meta::read(text)
+                        .arguments()
+                        .any(|derived| derived.name == "Deserialize")
+            };
+            conditions.is_empty()
+                || !Meta::read(text)
+                    .arguments()
+                    .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
+                || of_type.0.iter().any(is_shared)
+        });
     }
 }
 
@@ -234,7 +255,7 @@ impl From<&syn::DeriveInput> for Data {
             attributes: Attributes::new(attributes),
             fields: fields.iter().map(Field::from).collect(),
         };
-        let variants = match &item.data {
+        let mut variants: Vec<Variant> = match &item.data {
             syn::Data::Struct(data) => vec![variant(&item.ident, &[], &data.fields)],
             syn::Data::Enum(data) => data
                 .variants
@@ -243,9 +264,16 @@ impl From<&syn::DeriveInput> for Data {
                 .collect(),
             syn::Data::Union(_) => Vec::new(),
         };
+        let attributes = Attributes::new(&item.attrs);
+        for variant in &mut variants {
+            variant.attributes.drop_conditional_skips(&attributes);
+            for field in &mut variant.fields {
+                field.attributes.drop_conditional_skips(&attributes);
+            }
+        }
         Self {
             generics: generics(&item.generics),
-            attributes: Attributes::new(&item.attrs),
+            attributes,
             is_enum: matches!(item.data, syn::Data::Enum(_)),
             variants,
         }

@@ -1,11 +1,11 @@
-//! Adds the types and handlers that the workspace's own `macro_rules!` macros define.
+//! Expands calls of the workspace's own `macro_rules!` macros, and adds the items that they define.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::load::Node;
+use super::load::{Loader, Node};
 use super::{Def, Program};
 use crate::file::lexer::Lexer;
 use crate::file::macro_rules;
@@ -17,43 +17,55 @@ const ROUND_LIMIT: usize = 6;
 /// How much text all the expansions together may have. What is left out stays unresolved.
 const SIZE_LIMIT: usize = 32 << 20;
 
-/// A macro that could define something of interest.
-struct Rules {
-    file: Arc<str>,
-    krate: usize,
-    is_exported: bool,
-    text: String,
-}
-
-pub fn add_expansions(program: &mut Program) {
-    let macros = definitions(program);
+pub fn add_expansions(program: &mut Program, loader: &Loader) {
     let (mut first, mut size) = (0, 0);
-    for _ in 0..if macros.is_empty() { 0 } else { ROUND_LIMIT } {
-        let modules = first..program.modules.len();
-        first = modules.end;
+    let mut defining = FxHashSet::default();
+    for _ in 0..ROUND_LIMIT {
+        let (mut definitions, mut calls) = (Vec::new(), Vec::new());
         let shared = &*program;
-        let calls_in = |module: usize| {
-            shared
-                .items(module)
-                .filter(|call| call.sort() == Sort::Macro && call.children().next().is_none())
-        };
-        let calls: Vec<_> = modules
-            .filter(|&module| shared.modules[module].in_production)
-            .flat_map(calls_in)
+        let modules =
+            (first..shared.modules.len()).filter(|&module| shared.modules[module].in_production);
+        for item in modules.flat_map(|module| shared.items(module)) {
+            match item.sort() {
+                Sort::MacroRules => definitions.push(item),
+                Sort::Macro if item.children().next().is_none() => {
+                    calls.push((item.module, item.index))
+                }
+                _ => {}
+            }
+        }
+        // The second pass finds those that only call one of the first.
+        for rules in definitions.iter().chain(&definitions) {
+            if !defining.contains(rules.name()) && defines_items(rules.body(), &defining) {
+                defining.insert(rules.name().to_owned());
+            }
+        }
+        let definitions: Vec<_> = definitions
+            .iter()
+            .map(|rules| (rules.name().to_owned(), (rules.module, rules.index)))
             .collect();
+        for (name, place) in definitions {
+            program.macros.entry(name).or_default().push(place);
+        }
+        first = program.modules.len();
+
+        let shared = &*program;
         let mut parts = Vec::new();
         for calls in calls.chunks(256) {
-            if size < SIZE_LIMIT {
-                let expanded: Vec<_> = calls
-                    .par_iter()
-                    .filter_map(|&call| Some((call.module, expand(shared, &macros, call)?)))
-                    .collect();
-                size += expanded
-                    .iter()
-                    .map(|(_, node)| node.file.text.len())
-                    .sum::<usize>();
-                parts.extend(expanded);
+            if size >= SIZE_LIMIT {
+                break;
             }
+            let expanded: Vec<_> = calls
+                .par_iter()
+                .map(|&(module, index)| Def::new(shared, module, index))
+                .filter(|call| defining.contains(call.name()))
+                .filter_map(|call| Some((call.module, expand(shared, loader, call)?)))
+                .collect();
+            size += expanded
+                .iter()
+                .map(|(_, node)| node.file.text.len())
+                .sum::<usize>();
+            parts.extend(expanded);
         }
         for (parent, node) in parts {
             program.add_module(node, Some(parent), program.modules[parent].krate);
@@ -61,72 +73,62 @@ pub fn add_expansions(program: &mut Program) {
     }
 }
 
-fn definitions<'a>(program: &'a Program<'a>) -> FxHashMap<String, Vec<Rules>> {
-    let modules =
-        (0..program.modules.len()).filter(|&module| program.modules[module].in_production);
-    let all: Vec<_> = modules
-        .flat_map(|module| program.items(module))
-        .filter(|def| def.sort() == Sort::MacroRules)
-        .collect();
-    let mut macros = FxHashMap::<_, Vec<_>>::default();
-    // The second pass finds those that only call one of the first.
-    for _ in 0..2 {
-        let defines = |def: &&Def| {
-            let mut words = Lexer::new(def.body()).map(|token| token.text);
-            words.any(|word| {
-                matches!(word, "struct" | "enum" | "async")
-                    || word == "type" && def.body().contains("type $")
-                    || macros.contains_key(word)
-            })
-        };
-        let found: Vec<_> = all.iter().filter(defines).collect();
-        macros.clear();
-        for def in found {
-            macros
-                .entry(def.name().to_owned())
-                .or_default()
-                .push(Rules {
-                    file: def.file().name.clone(),
-                    krate: def.module().krate,
-                    is_exported: def.attribute("macro_export").is_some(),
-                    text: def.body().to_owned(),
-                });
+/// Whether a macro could define a type, a module or a free function. Most only give impls.
+fn defines_items(rules: &str, defining: &FxHashSet<String>) -> bool {
+    let mut in_impl = false;
+    Lexer::new(rules).any(|token| match token.text {
+        "struct" | "enum" | "async" | "mod" => true,
+        "type" => rules.contains("type $"),
+        "fn" => !in_impl,
+        word => {
+            in_impl |= word == "impl";
+            defining.contains(word)
         }
-    }
-    macros
+    })
 }
 
-fn expand(program: &Program, macros: &FxHashMap<String, Vec<Rules>>, call: Def) -> Option<Node> {
-    let named = macros.get(call.name())?;
-    let dependencies = &program.crate_of(call.module).package.dependencies;
-    let is_imported = |rules: &Rules| {
-        let package = program.crates[rules.krate].package_index;
-        rules.is_exported
-            && (package == program.crate_of(call.module).package_index
-                || dependencies
-                    .iter()
-                    .any(|it| program.workspace.member(it) == Some(package)))
-    };
-    let scopes: [&dyn Fn(&Rules) -> bool; 3] = [
-        &|it| it.file == call.file().name,
-        &|it| it.krate == call.module().krate,
-        &is_imported,
-    ];
-    let nearest = scopes
-        .iter()
-        .map(|scope| named.iter().filter(|it| scope(it)).collect::<Vec<_>>())
-        .find(|it| !it.is_empty())?;
-    // Of two different macros of one name, neither is guessed at.
-    let rules = nearest
-        .iter()
-        .all(|it| it.text == nearest[0].text)
-        .then_some(nearest[0])?;
-    let file = Arc::new(call.file().expansion(
-        call.item().head.start,
-        macro_rules::expand(&rules.text, call.body())?,
-    )?);
-    Some(Node {
-        conditions: call.conditions(),
-        ..Node::inline(&file, 0)
-    })
+fn expand<'a>(program: &'a Program<'a>, loader: &Loader, call: Def<'a>) -> Option<Node> {
+    let rules = program.find_macro(call.name(), call.module)?;
+    let text = macro_rules::expand(rules.body(), call.body())?;
+    let file = Arc::new(call.file().expansion(call.item().head.start, text)?);
+    let options = program.test_options(program.crate_of(call.module).package_index);
+    Some(loader.load_expansion(&file, call.conditions(), &call.module().folder, &options))
+}
+
+impl<'a> Program<'a> {
+    /// Every `macro_rules!` macro outside tests.
+    pub fn macros(&'a self) -> impl Iterator<Item = Def<'a>> {
+        let places = self.macros.values().flatten();
+        places.map(|&(module, index)| Def::new(self, module, index))
+    }
+
+    /// The macro that a name means in a module. Of two that differ, neither is guessed at.
+    pub fn find_macro(&'a self, name: &str, module: usize) -> Option<Def<'a>> {
+        let (here, krate) = (&self.modules[module], self.crate_of(module));
+        let is_imported = |rules: Def| {
+            let package = self.crate_of(rules.module).package_index;
+            let mut dependencies = krate.package.dependencies.iter();
+            rules.attribute("macro_export").is_some()
+                && (package == krate.package_index
+                    || dependencies
+                        .any(|dependency| self.workspace.index_of(dependency) == Some(package)))
+        };
+        let distance = |rules: Def| match rules {
+            _ if rules.file().name == here.file.name => Some(0),
+            _ if rules.module().krate == here.krate => Some(1),
+            _ => is_imported(rules).then_some(2),
+        };
+        let named = self
+            .macros
+            .get(name)?
+            .iter()
+            .map(|&(module, index)| Def::new(self, module, index));
+        let visible: Vec<_> = named
+            .filter_map(|rules| Some((distance(rules)?, rules)))
+            .collect();
+        let &(least, nearest) = visible.iter().min_by_key(|(distance, _)| *distance)?;
+        let agrees =
+            |(distance, rules): &(u8, Def)| *distance > least || rules.body() == nearest.body();
+        visible.iter().all(agrees).then_some(nearest)
+    }
 }

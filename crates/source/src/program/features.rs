@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use crate::workspace::{Dependency, Workspace};
 use adversarial_model::config::TestBuild;
 
-/// One set for each package, in the workspace's order.
+/// One set for each package, in the order of [`Workspace::readable`].
 pub fn resolve(workspace: &Workspace, build: &TestBuild) -> Vec<BTreeSet<String>> {
     // Each entry is as in a `[features]` table: `name`, `dep:name` or `name/feature`.
     let mut pending = Vec::new();
-    for (index, package) in workspace.packages.iter().enumerate() {
+    for (index, package) in workspace.readable().enumerate() {
         let asked = |name: &&String| {
             let qualified = format!("{}/{name}", package.name);
             build.all_features
@@ -31,12 +31,12 @@ pub fn resolve(workspace: &Workspace, build: &TestBuild) -> Vec<BTreeSet<String>
             pending.extend(asked_of(workspace, dependency, &dependency.features));
         }
     }
-    let mut enabled = vec![BTreeSet::new(); workspace.packages.len()];
+    let mut enabled = vec![BTreeSet::new(); workspace.readable().count()];
     while let Some((index, entry)) = pending.pop() {
         if !enabled[index].insert(entry.clone()) {
             continue;
         }
-        let package = &workspace.packages[index];
+        let package = workspace.readable_at(index);
         let named = |name| {
             package
                 .dependencies
@@ -84,7 +84,7 @@ fn key(dependency: &Dependency) -> &str {
 }
 
 fn asked_of(workspace: &Workspace, of: &Dependency, features: &[String]) -> Vec<(usize, String)> {
-    let Some(member) = workspace.member(of) else {
+    let Some(member) = workspace.index_of(of) else {
         return Vec::new();
     };
     features

@@ -50,12 +50,30 @@ impl<'a> Code<'a> {
         })
     }
 
-    /// The function or `const` with this name in an impl for a struct or enum.
-    pub(super) fn find_member(&self, data: Def<'a>, name: &str) -> Option<Def<'a>> {
-        let of_type = self
+    /// The function or `const` with this name of a struct or enum, or that a trait gives it.
+    pub fn find_member(&self, data: Def<'a>, name: &str) -> Option<Def<'a>> {
+        self.members(data, name).into_iter().next().or_else(|| {
+            let (blocks, _) = self
+                .impls()
+                .by_crate_and_type
+                .get(&(data.module().krate, data.name()))?;
+            let of_traits = blocks.iter().filter(|block| !block.trait_name().is_empty());
+            of_traits
+                .filter(|&&block| self.self_type(block).def() == Some(data))
+                .flat_map(|&block| self.trait_of(block).into_iter().flat_map(Def::children))
+                .find(|member| member.name() == name)
+        })
+    }
+
+    /// The functions or `const`s with this name in the impls for a struct or enum.
+    pub(super) fn members(&self, data: Def<'a>, name: &str) -> Vec<Def<'a>> {
+        let Some(of_type) = self
             .impls()
             .by_crate_and_type
-            .get(&(data.module().krate, data.name()))?;
+            .get(&(data.module().krate, data.name()))
+        else {
+            return Vec::new();
+        };
         let members = of_type.1.get_or_init(|| {
             let mut members = Members::default();
             for member in of_type.0.iter().flat_map(|block| block.children()) {
@@ -68,7 +86,8 @@ impl<'a> Code<'a> {
                 .owner()
                 .is_some_and(|block| self.self_type(block).def() == Some(data))
         };
-        members.get(name)?.iter().copied().find(is_of_this)
+        let named = members.get(name).into_iter().flatten();
+        named.copied().filter(is_of_this).collect()
     }
 
     /// The impl of one of these traits for a struct or enum.

@@ -31,25 +31,16 @@ pub struct Node {
     /// The `cfg` predicates on it, without those of its ancestors.
     pub conditions: Vec<String>,
     pub children: Vec<Node>,
+    pub folder: Folder,
 }
 
-impl Node {
-    /// A module with those written out within it, and none that would take reading a file.
-    pub fn inline(file: &Arc<File>, index: u32) -> Self {
-        let item = &file.outline.items[index as usize];
-        let modules = file
-            .outline
-            .children(index)
-            .filter(|&child| file.outline.items[child as usize].sort == Sort::InlineModule);
-        Self {
-            name: (index > 0).then(|| file.slice(item.name).to_owned()),
-            public: item.public,
-            file: file.clone(),
-            item: index,
-            conditions: conditions(file, item),
-            children: modules.map(|child| Self::inline(file, child)).collect(),
-        }
-    }
+/// Where the files of a module's children lie.
+#[derive(Clone, Default)]
+pub struct Folder {
+    /// What `#[path]` is relative to.
+    base: PathBuf,
+    /// The folder below `base` that holds the children, in a file that is no `mod.rs`.
+    stem: Option<String>,
 }
 
 type Slot = Arc<OnceLock<Result<Arc<File>, Diagnostic>>>;
@@ -64,10 +55,7 @@ pub struct Loader<'a> {
 /// Where the search for child modules stands.
 #[derive(Clone)]
 struct Place<'a> {
-    /// What `#[path]` is relative to.
-    base: PathBuf,
-    /// The folder below `base` that holds the children, in a file that is no `mod.rs`.
-    stem: Option<String>,
+    folder: Folder,
     options: &'a TestOptions<'a>,
     /// The files on the way here.
     trail: Vec<&'a File>,
@@ -87,13 +75,29 @@ impl<'a> Loader<'a> {
 
     pub fn load_crate(&self, root: &Path, options: &TestOptions) -> Option<Node> {
         let place = Place {
-            base: PathBuf::new(),
-            stem: None,
+            folder: Folder::default(),
             options,
             trail: Vec::new(),
             certain: true,
         };
         self.load_file(root, None, &place)
+    }
+
+    /// The text that a macro gives, with the files of the modules that it declares.
+    pub fn load_expansion(
+        &self,
+        file: &Arc<File>,
+        conditions: Vec<String>,
+        folder: &Folder,
+        options: &TestOptions,
+    ) -> Node {
+        let place = Place {
+            folder: folder.clone(),
+            options,
+            trail: Vec::new(),
+            certain: false,
+        };
+        self.node(file, 0, conditions, place)
     }
 
     fn read(&self, path: &Path) -> Result<Arc<File>, Diagnostic> {
@@ -128,8 +132,10 @@ impl<'a> Loader<'a> {
             return None;
         }
         let place = Place {
-            base: path.parent()?.to_owned(),
-            stem: stem.map(str::to_owned),
+            folder: Folder {
+                base: path.parent()?.to_owned(),
+                stem: stem.map(str::to_owned),
+            },
             trail: [&from.trail[..], &[&*file]].concat(),
             ..*from
         };
@@ -169,6 +175,7 @@ impl<'a> Loader<'a> {
             item: index,
             conditions,
             children,
+            folder: place.folder,
         }
     }
 
@@ -183,7 +190,10 @@ impl<'a> Loader<'a> {
         let name = file.slice(item.name);
         let (given_path, on_path) = given_path(file, item, place.options).unzip();
         let conditions = [conditions, on_path.unwrap_or_default()].concat();
-        let folder = place.base.join(place.stem.as_deref().unwrap_or_default());
+        let folder = place
+            .folder
+            .base
+            .join(place.folder.stem.as_deref().unwrap_or_default());
         let named = |node| Node {
             name: Some(name.to_owned()),
             public: item.public,
@@ -191,15 +201,15 @@ impl<'a> Loader<'a> {
         };
         let (path, stem) = match (item.sort, given_path) {
             (Sort::InlineModule, given) => {
-                let base = given.map_or_else(|| folder.join(name), |given| place.base.join(given));
+                let base =
+                    given.map_or_else(|| folder.join(name), |given| place.folder.base.join(given));
                 let place = Place {
-                    base,
-                    stem: None,
+                    folder: Folder { base, stem: None },
                     ..place.clone()
                 };
                 return Some(named(self.node(file, index, conditions, place)));
             }
-            (Sort::FileModule, Some(given)) => (normalize(&place.base.join(given)), None),
+            (Sort::FileModule, Some(given)) => (normalize(&place.folder.base.join(given)), None),
             (Sort::FileModule, None) => match folder.join(format!("{name}.rs")) {
                 beside if self.workspace.overlay.exists(&beside) => (beside, Some(name)),
                 _ => (folder.join(name).join("mod.rs"), None),

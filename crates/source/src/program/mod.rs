@@ -10,18 +10,21 @@ mod load;
 mod resolve;
 mod scope;
 mod types;
+mod variants;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use self::cfg::TestOptions;
 pub use self::constant::Constant;
 use self::impls::Impls;
 pub use self::item::Def;
-use self::load::{Loader, Node};
+use self::load::{Folder, Loader, Node};
 pub use self::resolve::{Namespace, Resolved};
+pub use self::scope::Libraries;
 use self::scope::Scopes;
 pub use self::types::{Bindings, Type};
 use crate::file::File;
@@ -60,6 +63,8 @@ pub struct Program<'a> {
     /// Whether to take no shortcut, for the test that shows them to change nothing.
     pub is_exhaustive: bool,
     pub rustflags: String,
+    /// The `macro_rules!` macros outside tests, by name: the module and the item of each.
+    macros: FxHashMap<String, Vec<(usize, u32)>>,
 }
 
 pub struct Crate<'a> {
@@ -90,6 +95,8 @@ pub struct Module {
     pub in_production: bool,
     /// Whether it lies in the input of a macro that could do anything with it.
     pub in_macro: bool,
+    /// Where the files of the modules that it declares lie.
+    folder: Folder,
 }
 
 /// A [`Program`], and the indexes that borrow from it. Each is built when it is first needed.
@@ -107,17 +114,19 @@ impl<'a> Program<'a> {
             report: Report::default(),
             crates: Vec::new(),
             modules: Vec::new(),
+            macros: FxHashMap::default(),
             is_exhaustive: false,
             rustflags: cfg::rustflags(workspace),
             features: features::resolve(workspace, &config.tests),
         };
-        let packages = workspace.packages.iter().enumerate();
+        let packages = workspace.readable().enumerate();
         let mut targets: Vec<_> = packages
             .flat_map(|(index, package)| package.targets.iter().map(move |target| (index, target)))
             .collect();
         // A file that several targets share belongs to the first, so libraries lead.
         targets.sort_by_key(|(_, target)| (target.id.kind, &target.id));
-        let loader = Loader::new(workspace, &program.report);
+        let report = Report::default();
+        let loader = Loader::new(workspace, &report);
         let load = |&(package, target): &(usize, &Target)| {
             loader.load_crate(&target.root, &program.test_options(package))
         };
@@ -129,7 +138,7 @@ impl<'a> Program<'a> {
                 name: Some(name.clone()),
                 ..root
             };
-            let package = &workspace.packages[package_index];
+            let package = workspace.readable_at(package_index);
             let first = program.modules.len();
             program.crates.push(Crate {
                 name,
@@ -140,8 +149,8 @@ impl<'a> Program<'a> {
             });
             program.add_module(root, None, program.crates.len() - 1);
         }
-        expand::add_expansions(&mut program);
-        program
+        expand::add_expansions(&mut program, &loader);
+        Self { report, ..program }
     }
 
     fn add_module(&mut self, node: Node, parent: Option<usize>, krate: usize) {
@@ -171,6 +180,7 @@ impl<'a> Program<'a> {
             file: node.file,
             item: node.item,
             conditions: node.conditions,
+            folder: node.folder,
         });
         if let Some(parent) = parent {
             self.modules[parent].children.push(id);
@@ -185,14 +195,20 @@ impl<'a> Program<'a> {
             features: &self.features[package],
             configured: &self.config.tests.cfg,
             rustflags: &self.rustflags,
-            has_build_script: self.workspace.packages[package].has_build_script,
+            has_build_script: self.workspace.readable_at(package).has_build_script,
         }
     }
 
     /// Whether the module's file could hold one of our attributes or comments.
     pub fn mentions_us(&self, module: usize) -> bool {
         let file = &self.modules[module].file;
-        file.mentions_us || self.is_exhaustive && file.expanded_at.is_none()
+        (file.mentions_us || self.is_exhaustive && file.expanded_at.is_none())
+            && self.is_in_member(module)
+    }
+
+    /// Whether the module belongs to a member, and not to a path dependency.
+    pub fn is_in_member(&self, module: usize) -> bool {
+        self.crate_of(module).package_index < self.workspace.packages.len()
     }
 
     pub fn crate_of(&self, module: usize) -> &Crate<'a> {
@@ -233,11 +249,10 @@ impl<'a> Program<'a> {
 }
 
 impl<'a> Code<'a> {
-    /// `exports` says whether an outside crate has a name, which a glob import leaves open.
-    pub fn new(program: &'a Program<'a>, exports: fn(&str, &str) -> bool) -> Self {
+    pub fn new(program: &'a Program<'a>, libraries: Libraries) -> Self {
         Self {
             program,
-            scopes: Scopes::new(program, exports),
+            scopes: Scopes::new(program, libraries),
             impls: OnceLock::new(),
         }
     }

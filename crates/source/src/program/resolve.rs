@@ -1,5 +1,7 @@
 //! What a path means in a module, through imports, globs, re-exports and other crates.
 
+use std::sync::atomic::Ordering;
+
 use rustc_hash::FxHashMap;
 
 use super::scope::{Binding, Target, namespace_of};
@@ -44,6 +46,10 @@ struct Search<'a, 'n> {
     /// A name that is still being looked up has no answer yet.
     answers: FxHashMap<(usize, &'n str, Namespace, bool), Option<Resolved<'a>>>,
     depth: usize,
+    /// Which to take, of a name's variants under different `cfg`s.
+    variant: usize,
+    /// The most variants that a name on the way had.
+    variants: usize,
 }
 
 impl<'a> Code<'a> {
@@ -54,12 +60,40 @@ impl<'a> Code<'a> {
         path: &[impl AsRef<str>],
         namespace: Namespace,
     ) -> Option<Resolved<'a>> {
+        self.resolve_variant(module, path, namespace, self.scopes.variant)
+            .0
+    }
+
+    /// One of the things that a path means under different `cfg`s, and how many there may be.
+    pub(super) fn resolve_variant(
+        &self,
+        module: usize,
+        path: &[impl AsRef<str>],
+        namespace: Namespace,
+        variant: usize,
+    ) -> (Option<Resolved<'a>>, usize) {
         let module = self.modules[module].home;
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
-        let key = (path.join("::"), namespace);
-        self.scope(module).found.get(key, || {
-            self.follow(module, &path, namespace, &mut Search::default())
-        })
+        let search = || {
+            let mut search = Search {
+                variant,
+                ..Search::default()
+            };
+            let found = self.follow(module, &path, namespace, &mut search);
+            if namespace == Namespace::Type && !matches!(found, Some(Resolved::Module(_))) {
+                self.scopes
+                    .type_variants
+                    .fetch_max(search.variants, Ordering::Relaxed);
+            }
+            (found, search.variants)
+        };
+        if variant == self.scopes.variant {
+            self.scope(module)
+                .found
+                .get((path.join("::"), namespace), search)
+        } else {
+            search()
+        }
     }
 
     /// The name that something has where it is defined, given the one it is imported under.
@@ -180,14 +214,10 @@ impl<'a> Code<'a> {
         search.answers.insert(key, None);
         search.depth += 1;
         let scope = self.scope(module);
-        let mut bindings = scope
-            .names
-            .get(name)
-            .into_iter()
-            .flatten()
-            .filter(|it| it.public || sees_private);
-        let answer = bindings
-            .find_map(|binding| match &binding.target {
+        let bindings = scope.names.get(name).into_iter().flatten();
+        let mut answers: Vec<_> = bindings
+            .filter(|binding| binding.public || sees_private)
+            .filter_map(|binding| match &binding.target {
                 Target::Module(inner) => {
                     (namespace == Namespace::Type).then_some(Resolved::Module(*inner))
                 }
@@ -196,27 +226,36 @@ impl<'a> Code<'a> {
                 }
                 Target::Import(path) => self.follow(module, path, namespace, search),
             })
-            .or_else(|| {
-                let mut globs = scope
-                    .globs
-                    .iter()
-                    .filter(|(_, public)| *public || sees_private);
-                globs.find_map(|(path, _)| {
-                    match self.follow(module, path, Namespace::Type, search)? {
-                        Resolved::Module(inner) => self.lookup(
-                            inner,
-                            name,
-                            namespace,
-                            self.is_within(module, inner),
-                            search,
-                        ),
-                        Resolved::Outside(path) => (!PRELUDE.contains(&name)
-                            && (self.scopes.exports)(&path[0], name))
-                        .then(|| Resolved::Outside([path, vec![name.into()]].concat())),
-                        Resolved::Item(_) => None,
-                    }
-                })
+            .collect();
+        if answers.is_empty() {
+            let globs = scope
+                .globs
+                .iter()
+                .filter(|(_, public)| *public || sees_private);
+            let found = globs.filter_map(|(path, _)| {
+                match self.follow(module, path, Namespace::Type, search)? {
+                    Resolved::Module(inner) => self.lookup(
+                        inner,
+                        name,
+                        namespace,
+                        self.is_within(module, inner),
+                        search,
+                    ),
+                    Resolved::Outside(path) => (!PRELUDE.contains(&name)
+                        && (self.scopes.known.exports)(&path[0], name))
+                    .then(|| Resolved::Outside([path, vec![name.into()]].concat())),
+                    Resolved::Item(_) => None,
+                }
             });
+            answers.extend(found.take(if scope.has_conditional_globs {
+                usize::MAX
+            } else {
+                1
+            }));
+        }
+        self.keep_variants(&mut answers);
+        search.variants = search.variants.max(answers.len());
+        let answer = answers.into_iter().take(search.variant + 1).next_back();
         search.depth -= 1;
         search.answers.insert(key, answer.clone());
         answer

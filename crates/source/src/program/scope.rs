@@ -8,6 +8,7 @@ use crate::memo::Memo;
 use crate::workspace::TargetKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 /// The names of each module.
 pub struct Scopes<'a> {
@@ -16,15 +17,30 @@ pub struct Scopes<'a> {
     externs: Vec<OnceLock<FxHashMap<String, Resolved<'a>>>>,
     /// By package: the root module of its library.
     libraries: FxHashMap<usize, usize>,
+    pub known: Libraries,
+    /// Which of a name's variants under different `cfg`s it means.
+    pub variant: usize,
+    /// The most variants that any type has had so far.
+    pub type_variants: AtomicUsize,
+}
+
+/// What is known of libraries without their source.
+#[derive(Clone, Copy)]
+pub struct Libraries {
+    /// Whether a package has a name, which a glob import leaves open.
     pub exports: fn(&str, &str) -> bool,
+    /// Whether a package goes by what is known of it, even where its source is at hand.
+    pub is_known: fn(&str) -> bool,
 }
 
 #[derive(Default)]
 pub struct Scope<'a> {
     pub names: FxHashMap<&'a str, Vec<Binding<'a>>>,
     pub globs: Vec<(Vec<&'a str>, bool)>,
-    /// Searches through globs are slow, and most end at the prelude.
-    pub found: Memo<(String, Namespace), Option<Resolved<'a>>>,
+    /// Whether a `cfg` decides which of the globs a build has.
+    pub has_conditional_globs: bool,
+    /// Searches through globs are slow, and most end at the prelude. With the number of variants.
+    pub found: Memo<(String, Namespace), (Option<Resolved<'a>>, usize)>,
 }
 
 pub struct Binding<'a> {
@@ -39,7 +55,7 @@ pub enum Target<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(program: &'a Program<'a>, exports: fn(&str, &str) -> bool) -> Self {
+    pub fn new(program: &'a Program<'a>, known: Libraries) -> Self {
         let libraries = program
             .crates
             .iter()
@@ -48,7 +64,9 @@ impl<'a> Scopes<'a> {
             modules: program.modules.iter().map(|_| OnceLock::new()).collect(),
             externs: program.crates.iter().map(|_| OnceLock::new()).collect(),
             libraries: libraries.map(|it| (it.package_index, it.root)).collect(),
-            exports,
+            known,
+            variant: 0,
+            type_variants: AtomicUsize::new(1),
         }
     }
 }
@@ -79,7 +97,13 @@ impl<'a> Code<'a> {
             let mut externs = FxHashMap::default();
             externs.extend(["std", "core", "alloc"].map(|name| (name.to_owned(), outside("std"))));
             for dependency in &krate.package.dependencies {
-                let member = self.workspace.member(dependency).and_then(library);
+                let member = self
+                    .workspace
+                    .index_of(dependency)
+                    .and_then(library)
+                    .filter(|_| {
+                        !(self.scopes.known.is_known)(&dependency.package.replace('-', "_"))
+                    });
                 let own_name = member.map_or(&dependency.package, |root| &self.crate_of(root).name);
                 let name = dependency
                     .rename
@@ -124,6 +148,7 @@ impl<'a> Code<'a> {
             for (name, bindings) in off.names {
                 scope.names.entry(name).or_default().extend(bindings);
             }
+            scope.has_conditional_globs |= off.has_conditional_globs;
             scope.globs.append(&mut off.globs);
             let mut seen = FxHashSet::default();
             scope.globs.retain(|glob| seen.insert(glob.clone()));
@@ -153,7 +178,8 @@ impl<'a> Code<'a> {
             scope.bind(name, module.public, Target::Module(child));
         }
         for def in program.items(part) {
-            let scope = if is_on(&def.conditions()) {
+            let conditions = def.conditions();
+            let scope = if is_on(&conditions) {
                 &mut *on
             } else {
                 &mut *off
@@ -164,7 +190,11 @@ impl<'a> Code<'a> {
             } else if matches!(def.sort(), Sort::Use | Sort::ExternCrate) {
                 for import in uses::imports(def.head()) {
                     match import.name {
-                        "*" => scope.globs.push((import.path, public)),
+                        "*" => {
+                            scope.has_conditional_globs |=
+                                !conditions.is_empty() && def.in_production();
+                            scope.globs.push((import.path, public));
+                        }
                         name => scope.bind(name, public, Target::Import(import.path)),
                     }
                 }

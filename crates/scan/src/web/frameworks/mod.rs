@@ -14,7 +14,7 @@ use crate::shape::known;
 use adversarial_model::operation::{Route, Source};
 use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute::Meta;
-use adversarial_source::program::{Code, Constant, Def};
+use adversarial_source::program::{Code, Constant, Def, Libraries};
 use adversarial_source::workspace::Workspace;
 
 /// Rocket comes before actix-web, since both have a `#[get]` and only Rocket's is particular.
@@ -108,8 +108,16 @@ pub fn is_framework(package: &str) -> bool {
     ALL.iter().any(|framework| framework.owns(package))
 }
 
+pub const LIBRARIES: Libraries = Libraries {
+    exports,
+    is_known: |package| {
+        ALL.iter()
+            .any(|framework| framework.packages.contains(&package))
+    },
+};
+
 /// Whether a glob import from an outside package can be taken to bring in this name.
-pub fn exports(package: &str, name: &str) -> bool {
+fn exports(package: &str, name: &str) -> bool {
     let builds_routes = || {
         METHODS.contains(&name)
             || ["any", "on", "to", "scope", "resource", "web", "routing"].contains(&name)
@@ -137,9 +145,9 @@ pub fn exports(package: &str, name: &str) -> bool {
 
 /// By package: the frameworks that it depends on, also through other members.
 pub fn in_use(workspace: &Workspace) -> Vec<Vec<&'static Framework>> {
-    let mut dependents = vec![Vec::new(); workspace.packages.len()];
+    let mut dependents = vec![Vec::new(); workspace.readable().count()];
     let dependencies = || {
-        let packages = workspace.packages.iter().enumerate();
+        let packages = workspace.readable().enumerate();
         packages.flat_map(|(index, it)| {
             it.dependencies
                 .iter()
@@ -149,11 +157,11 @@ pub fn in_use(workspace: &Workspace) -> Vec<Vec<&'static Framework>> {
     };
     for (index, dependency) in dependencies() {
         workspace
-            .member(dependency)
+            .index_of(dependency)
             .into_iter()
             .for_each(|member| dependents[member].push(index));
     }
-    let mut used = vec![Vec::<&Framework>::new(); workspace.packages.len()];
+    let mut used = vec![Vec::<&Framework>::new(); workspace.readable().count()];
     for framework in ALL {
         let direct = dependencies().filter(|(_, it)| framework.owns(&it.package.replace('-', "_")));
         let mut pending: Vec<_> = direct.map(|(index, _)| index).collect();
