@@ -26,8 +26,9 @@ pub fn starter_table(workspace: &Workspace) -> String {
         let sample = text::read(&workspace.root.join(name), SIZE_LIMIT);
         settings.read_sample(&sample.unwrap_or_default());
     }
-    let binaries = workspace.packages.iter().flat_map(build::binaries);
-    let names: Vec<_> = binaries.map(|binary| &*binary.name).collect();
+    let mut binaries = Vec::from_iter(workspace.packages.iter().flat_map(build::binaries));
+    binaries.sort_by_key(|binary| binary.name != binary.package);
+    let names: Vec<_> = binaries.iter().map(|binary| &*binary.name).collect();
     settings.table(&names)
 }
 
@@ -145,8 +146,11 @@ impl Settings {
     }
 
     fn table(mut self, binaries: &[&str]) -> String {
-        let named = (self.named.iter()).filter_map(|constant| self.constants.remove(constant));
-        self.variables.extend(named);
+        for (constant, text) in self.constants {
+            if self.named.contains(&constant) || constant.split('_').any(|word| word == "ENV") {
+                self.variables.insert(text);
+            }
+        }
         self.variables.retain(|name| is_setting(name));
         let values = self.variables.iter().map(|name| (name, first_value(name)));
         let values: Vec<_> = values.collect();
@@ -206,8 +210,10 @@ fn is_setting(name: &str) -> bool {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     let is_given = [os::INHERITED_VARIABLES, os::FOLDER_VARIABLES]
         .concat()
-        .contains(&name);
-    !name.is_empty() && name.chars().all(is_plain) && !is_given && !name.starts_with("CARGO_")
+        .contains(&name)
+        || name.starts_with("CARGO_")
+        || name.to_uppercase().ends_with("_PROXY");
+    !name.is_empty() && name.chars().all(is_plain) && !is_given
 }
 
 /// The value of a variable whose name leaves no doubt.

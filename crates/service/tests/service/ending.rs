@@ -85,7 +85,10 @@ fn an_after_that_fails_is_told_and_the_folder_still_goes() {
     let mut service = mock("after = 'echo in use; exit 1'");
     let traces = traces(&service);
     let said = service.stop().unwrap_err().to_string();
-    assert_says(&said, "`after` in `[service]` failed (exit status: 1)\n  | in use");
+    assert_says(
+        &said,
+        "`after` in `[service]` failed (exit status: 1)\n  | in use",
+    );
     assert_gone(&traces);
 }
 

@@ -76,7 +76,13 @@ fn a_redirect_is_an_answer() {
 #[test]
 fn a_hang_times_out_and_a_trickle_is_cut() {
     let answer_time = Duration::from_secs(1);
-    let service = mock_within(Limits { answer_time, ..LIMITS }, "");
+    let service = mock_within(
+        Limits {
+            answer_time,
+            ..LIMITS
+        },
+        "",
+    );
     assert_eq!(send(&service, "/hang"), Err(SendError::TimedOut));
     assert!(send(&service, "/endless?10").unwrap().body.truncated);
 }
@@ -89,7 +95,10 @@ fn streams_end_at_the_limit_or_at_once() {
     };
     let service = mock_within(limits, "");
     let body = send(&service, "/endless").unwrap().body;
-    assert_eq!((body.text(), body.truncated), (Some(&*"é".repeat(50)), true));
+    assert_eq!(
+        (body.text(), body.truncated),
+        (Some(&*"é".repeat(50)), true)
+    );
     assert!(send(&service, "/events").unwrap().body.truncated);
     assert_eq!(send(&service, "/upgrade").unwrap().status, 101);
 }
