@@ -1,11 +1,14 @@
 //! The scan: from a workspace's source to its operations and markers. It compiles nothing.
 
+mod caller;
+mod declarations;
 mod facts;
 mod files;
 mod inputs;
 pub mod marker;
 mod markers;
 mod operations;
+mod request;
 mod shape;
 #[cfg(test)]
 mod tests;

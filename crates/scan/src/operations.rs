@@ -6,7 +6,8 @@ use heck::ToSnakeCase;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::declared::{self, Declarations, Declared, Place};
+use super::declarations::{Declarations, Place};
+use super::facts::declared::{self, Declared};
 use super::facts::{caller, effect, ids, limits};
 use super::files::Files;
 use super::inputs::Inputs;
@@ -259,7 +260,7 @@ fn complete<'a, 'p>(
     }
     let (mut shapes, variables) = Inputs::read(extractors, protos, handler, operation);
     if handler.inline.is_none() {
-        limits::infer(code, handler.def, variables, &mut shapes.params);
+        limits::infer(code, handler.def, &variables, &mut shapes.params);
     }
     declared
         .iter()

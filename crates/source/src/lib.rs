@@ -7,6 +7,7 @@
 )]
 
 pub mod file;
+pub mod flow;
 mod in_memory;
 pub mod memo;
 pub mod program;

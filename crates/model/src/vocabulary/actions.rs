@@ -47,3 +47,12 @@ pub fn is_social(word: &str) -> bool {
         "follow" | "following" | "favorite" | "favourite" | "star" | "mute"
     )
 }
+
+/// In the last statement of a branch, these show that it refuses.
+#[rustfmt::skip]
+pub const REFUSALS: List = &[
+    "err", "error", "bail", "bad", "invalid", "unprocessable", "reject", "large", "panic",
+];
+
+/// Macros and crates that only log.
+pub const LOGGING: List = &["error", "warn", "log", "tracing"];

@@ -1,68 +1,19 @@
-//! The signs that an operation knows who calls it. The lack of any says nothing.
+//! The signs of a caller outside the signature: in attributes, in calls and in a field for a token.
 
-use adversarial_model::operation::{Auth, Fact, Operation, ParamKind, Presence, holds};
+use crate::caller::Caller;
+use adversarial_model::operation::{Auth, Operation, ParamKind, Presence, holds};
 use adversarial_model::vocabulary::Words;
-use adversarial_model::vocabulary::callers::{
-    AMBIENT, DEMANDS, LOGINS, RIGHTS, SIGN_UPS, TOKEN_FIELDS,
-};
+use adversarial_model::vocabulary::callers::{DEMANDS, LOGINS, RIGHTS, SIGN_UPS, TOKEN_FIELDS};
 use adversarial_source::file::attribute::Meta;
+use adversarial_source::file::body::Expr;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::Def;
 
-/// One sign of a caller.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Caller {
-    pub optional: bool,
-    /// Whether a browser sends the credentials by itself.
-    pub ambient: bool,
-    pub role: Option<String>,
-    pub reason: String,
-}
-
-impl Caller {
-    /// A sign whose details come from the words of a name.
-    pub fn named(words: &Words, reason: String) -> Self {
-        Self {
-            optional: words.is_lenient(),
-            ambient: words.has(AMBIENT),
-            role: words.role().map(str::to_owned),
-            reason,
-        }
-    }
-
-    /// Adds this sign to what is known. The strictest one stands.
-    pub fn note(self, operation: &mut Operation) {
-        if operation
-            .auth
-            .as_ref()
-            .is_none_or(|known| known.value == Auth::Optional && !self.optional)
-        {
-            let auth = if self.optional {
-                Auth::Optional
-            } else {
-                Auth::Required
-            };
-            operation.auth = Some(Fact::inferred(auth, self.reason.clone()));
-        }
-        if self.ambient {
-            operation
-                .ambient_credentials
-                .get_or_insert(Fact::inferred(true, self.reason.clone()));
-        }
-        if let Some(role) = self.role.filter(|_| !self.optional) {
-            operation
-                .role
-                .get_or_insert(Fact::inferred(role, self.reason));
-        }
-    }
-}
-
-/// Notes the signs outside the signature: in attributes, in calls and in a field for a token.
 pub fn infer(def: Def, operation: &mut Operation) {
     for attribute in def.attributes() {
-        from_attribute(attribute.meta)
-            .into_iter()
-            .for_each(|caller| caller.note(operation));
+        if let Some(caller) = from_attribute(attribute.meta) {
+            caller.note(operation);
+        }
     }
     let words = Words::of(def.name());
     if words.may_issue_credentials() && operation.auth.is_none() {
@@ -79,9 +30,9 @@ pub fn infer(def: Def, operation: &mut Operation) {
         auth.value = Auth::Optional;
         return;
     }
-    from_calls(def.body())
-        .into_iter()
-        .for_each(|caller| caller.note(operation));
+    for caller in from_calls(def) {
+        caller.note(operation);
+    }
     let token = operation.params.iter().find(|param| {
         TOKEN_FIELDS.contains(&&*param.name) && matches!(param.kind, ParamKind::String(_))
     });
@@ -101,7 +52,7 @@ fn from_attribute(meta: Meta) -> Option<Caller> {
     if meta.name == "path" {
         let security = meta
             .get("security")
-            .filter(|it| !it.list.trim().is_empty())?;
+            .filter(|security| !security.list.trim().is_empty())?;
         let optional = security
             .arguments()
             .any(|scheme| scheme.list.trim().is_empty());
@@ -125,32 +76,29 @@ fn from_attribute(meta: Meta) -> Option<Caller> {
 }
 
 /// Calls that refuse a caller, such as `require_auth(..)?` or `ensure_admin(..)?`.
-fn from_calls(body: &str) -> Vec<Caller> {
-    let mut callers = Vec::new();
-    let mut lexer = Lexer::new(body);
-    lexer.eat("{");
-    while let Some(token) = lexer.next() {
-        // A call within a branch may never be made.
-        if token.text == "{" && lexer.skip_group().is_ok()
-            || !DEMANDS.iter().any(|it| token.text.starts_with(it))
-        {
-            continue;
-        }
-        let mut after = lexer.clone();
-        let refuses = after.eat("(")
-            && after.skip_group().is_ok()
-            && (after.eat("?") || after.eat(".") && after.eat("await") && after.eat("?"));
-        let guards = |words: &Words| {
-            words.is_about_authentication() || words.has(&["admin", "role", "permission"])
-        };
-        if let Some(words) = refuses.then(|| Words::of(token.text)).filter(guards) {
-            let caller = Caller::named(&words, format!("its body calls `{}`", token.text));
-            // `is_mod_or_admin` names no single role.
-            callers.push(Caller {
-                role: caller.role.filter(|_| !words.has(&["or"])),
-                ..caller
-            });
-        }
+fn from_calls(def: Def) -> Vec<Caller> {
+    let may_call = Lexer::new(def.body()).any(|token| is_guard(token.text));
+    let body = may_call.then(|| def.model()).flatten();
+    let always = body
+        .into_iter()
+        .flat_map(|body| body.value.always_evaluated());
+    let tried = always.filter_map(|expr| match expr {
+        Expr::Try(call) => call.callee().filter(|name| is_guard(name)),
+        _ => None,
+    });
+    let caller = |name| {
+        let words = Words::of(name);
+        let caller = Caller::named(&words, format!("its body calls `{name}`"));
+        // `is_mod_or_admin` names no single role.
+        let role = caller.role.filter(|_| !words.has(&["or"]));
+        Caller { role, ..caller }
+    };
+    tried.map(caller).collect()
+}
+
+fn is_guard(function: &str) -> bool {
+    DEMANDS.iter().any(|demand| function.starts_with(demand)) && {
+        let words = Words::of(function);
+        words.is_about_authentication() || words.has(&["admin", "role", "permission"])
     }
-    callers
 }

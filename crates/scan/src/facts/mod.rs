@@ -5,4 +5,4 @@ pub mod declared;
 pub mod effect;
 pub mod ids;
 pub mod limits;
-pub mod request;
+mod variables;

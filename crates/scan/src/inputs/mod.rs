@@ -5,8 +5,8 @@ mod plain;
 
 use heck::ToSnakeCase;
 
-use super::facts::caller::Caller;
-use super::facts::request::{Extent, Usage};
+use super::caller::Caller;
+use super::request::{Extent, Usage};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
 use super::web::extractor::{self, Extractors, Role};
@@ -273,10 +273,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
 
     fn whole(&mut self, name: &str, argument: &Argument, extent: Extent) {
         let usage = match self.handler.inline {
-            None => self
-                .extractors
-                .requests
-                .usage(self.def(), self.position, extent),
+            None => Usage::of(self.extractors.code, self.def(), self.position, extent),
             Some(_) => Usage {
                 hand_parsed: extent == Extent::Request
                     && argument.bindings.iter().any(|it| !it.starts_with('_')),

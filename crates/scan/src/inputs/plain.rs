@@ -1,7 +1,7 @@
 //! The arguments of a function that is not known to be a web handler.
 
 use super::Inputs;
-use crate::facts::caller::Caller;
+use crate::caller::Caller;
 use crate::shape::Slot;
 use crate::shape::known;
 use crate::web::extractor::Role;

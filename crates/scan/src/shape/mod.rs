@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use self::known::Known;
 use self::rules::End;
 pub use self::slot::Slot;
-use super::facts::declared::Declarations;
+use super::declarations::Declarations;
 use adversarial_model::operation::{
     Blind, Bound, Collection, Number, Numeric, Param, ParamKind, Presence, Source, Step,
     TextFormat, tree,

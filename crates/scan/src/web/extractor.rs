@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::frameworks::{self, Gives};
 use super::own_extractor::{self, Own};
-use crate::facts::caller::Caller;
-use crate::facts::declared::Declarations;
-use crate::facts::request::{Extent, Requests};
+use crate::caller::Caller;
+use crate::declarations::Declarations;
+use crate::request::Extent;
 use adversarial_model::config::ExtractorRole;
 use adversarial_model::operation::Source;
 use adversarial_model::vocabulary::Words;
@@ -37,7 +37,6 @@ pub enum Role<'a> {
 pub struct Extractors<'c, 'a> {
     pub code: &'c Code<'a>,
     pub declarations: &'c Declarations<'a>,
-    pub requests: Requests<'c, 'a>,
     own: Memo<(Def<'a>, usize), Option<Own<'a>>>,
     mentioned: Memo<Def<'a>, Arc<[Written]>>,
 }
@@ -47,7 +46,6 @@ impl<'c, 'a> Extractors<'c, 'a> {
         Self {
             code,
             declarations,
-            requests: Requests::new(code),
             own: Memo::default(),
             mentioned: Memo::default(),
         }

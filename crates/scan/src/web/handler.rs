@@ -1,6 +1,6 @@
 //! A handler as discovery finds it, before its inputs are read.
 
-use crate::facts::caller::Caller;
+use crate::caller::Caller;
 use adversarial_model::diagnostic::Location;
 use adversarial_model::operation::Route;
 use adversarial_source::file::syntax::Signature;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use syn::visit::{self, Visit};
 
 use super::extractor::{self, Extractors, Role};
-use crate::facts::caller::Caller;
+use crate::caller::Caller;
 use adversarial_model::operation::Source;
 use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute;

@@ -4,6 +4,7 @@
 //! items that turn out to matter, each by itself.
 
 pub mod attribute;
+pub mod body;
 pub mod lexer;
 pub mod macro_rules;
 pub mod nesting;

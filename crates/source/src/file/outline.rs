@@ -65,6 +65,7 @@ pub struct Item {
     pub next: u32,
     pub parent: u32,
     pub parsed: OnceLock<Option<Box<Parsed>>>,
+    pub model: OnceLock<Option<Box<super::body::Body>>>,
 }
 
 impl Outline {

@@ -31,7 +31,7 @@ pub type Generics = Vec<(String, Option<Written>)>;
 pub struct Signature {
     pub generics: Generics,
     pub has_receiver: bool,
-
+    pub output: Option<Written>,
     pub arguments: Vec<Argument>,
 }
 
@@ -134,9 +134,13 @@ pub fn segments(path: &syn::Path) -> Vec<String> {
 }
 
 pub fn type_arguments(segment: &syn::PathSegment) -> Vec<Written> {
-    let syn::PathArguments::AngleBracketed(angled) = &segment.arguments else {
-        return Vec::new();
-    };
+    match &segment.arguments {
+        syn::PathArguments::AngleBracketed(angled) => types_in(angled),
+        _ => Vec::new(),
+    }
+}
+
+pub fn types_in(angled: &syn::AngleBracketedGenericArguments) -> Vec<Written> {
     let written = |argument: &syn::GenericArgument| match argument {
         syn::GenericArgument::Type(ty) => Some(ty.into()),
         _ => None,
@@ -197,7 +201,10 @@ impl From<&syn::Signature> for Signature {
         Self {
             generics: generics(&signature.generics),
             has_receiver: signature.receiver().is_some(),
-
+            output: match &signature.output {
+                syn::ReturnType::Type(_, ty) => Some((&**ty).into()),
+                syn::ReturnType::Default => None,
+            },
             arguments: typed.collect(),
         }
     }

@@ -8,7 +8,7 @@ use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
 use crate::file::outline::{Item, Sort};
 use crate::file::syntax::{self, Data, Parsed, Signature};
-use crate::file::{self, File};
+use crate::file::{self, File, body};
 use adversarial_model::diagnostic::Location;
 
 /// An item in its module. One file can be part of several.
@@ -152,6 +152,12 @@ impl<'a> Def<'a> {
         parsed
             .map_err(|fault| (!self.module().in_macro).then(|| self.program.report.add(fault)))
             .ok()
+    }
+
+    /// The model of its [code](Self::code), made on first use.
+    pub fn model(self) -> Option<&'a body::Body> {
+        let lower = || Some(body::Body::new(self.syn_signature().as_ref(), &self.block()?).into());
+        self.item().model.get_or_init(lower).as_deref()
     }
 
     /// Its [code](Self::code), parsed anew.

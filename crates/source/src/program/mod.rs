@@ -1,5 +1,6 @@
 //! The workspace's source as rustc would see it: crates, modules, items and what names mean.
 
+mod calls;
 pub mod cfg;
 mod constant;
 mod expand;
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::calls::SAME_TYPE;
 use self::cfg::TestOptions;
 pub use self::constant::Constant;
 use self::impls::Impls;
@@ -104,6 +106,7 @@ pub struct Code<'a> {
     program: &'a Program<'a>,
     scopes: Scopes<'a>,
     impls: OnceLock<Impls<'a>>,
+    methods: OnceLock<calls::Methods<'a>>,
 }
 
 impl<'a> Program<'a> {
@@ -254,6 +257,7 @@ impl<'a> Code<'a> {
             program,
             scopes: Scopes::new(program, libraries),
             impls: OnceLock::new(),
+            methods: OnceLock::new(),
         }
     }
 }

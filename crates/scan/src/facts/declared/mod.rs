@@ -1,21 +1,15 @@
 //! Facts that the user states, in the attribute or in the configuration. They beat inferred ones.
 
 mod attribute;
-mod params;
-mod types;
-
-use self::params::Stated;
-pub use self::types::Declarations;
 
 use adversarial_syntax::OperationAttribute;
 
+use crate::declarations::{Place, Stated, declare};
 use crate::shape::{Shapes, Slot};
 use crate::web::path;
 use adversarial_model::config::OperationFacts;
-use adversarial_model::diagnostic::{Diagnostic, Location};
-use adversarial_model::operation::{
-    Blind, Fact, Operation, ParamKind, Probe, Route, Source, Transport,
-};
+use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::operation::{Blind, Operation, ParamKind, Probe, Route, Source, Transport};
 use adversarial_model::text;
 use adversarial_source::file;
 use adversarial_source::program::{Code, Def};
@@ -26,21 +20,6 @@ pub const ATTRIBUTE: &str = "adversarial_operation";
 pub struct Declared {
     pub facts: OperationFacts,
     pub place: Place,
-}
-
-/// Where facts are stated. Finding a key's line takes a search, so it waits for a fault.
-pub enum Place {
-    Attribute(Location),
-    ConfigKey(String),
-}
-
-impl Place {
-    pub fn location(&self, code: &Code) -> Location {
-        match self {
-            Self::Attribute(location) => location.clone(),
-            Self::ConfigKey(key) => code.config.location_of(key),
-        }
-    }
 }
 
 impl Declared {
@@ -63,7 +42,7 @@ impl Declared {
                 OperationAttribute::default()
             });
         // An operation whose body does not parse would otherwise look as sound as any.
-        let has_body = def.block().is_some();
+        let has_body = def.model().is_some();
         let probe = match attribute.conditions[..] {
             _ if !has_body || def.syn_signature().is_none_or(|it| it.constness.is_some()) => {
                 Probe::None
@@ -191,11 +170,5 @@ fn hidden_source(operation: &Operation, name: &str) -> Source {
         Some(route) if matches!(&*route.method, "GET" | "HEAD") => Source::Query,
         None if operation.transport == Transport::Call => Source::Argument,
         _ => Source::Unknown,
-    }
-}
-
-fn declare<T>(fact: &mut Option<Fact<T>>, value: Option<T>) {
-    if let Some(value) = value {
-        *fact = Some(Fact::declared(value));
     }
 }

@@ -3,7 +3,7 @@
 use super::builder::Call;
 use super::interpreter::Interpreter;
 use super::value::{Target, Value};
-use crate::facts::caller::Caller;
+use crate::caller::Caller;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::callers::LOGINS;
 use adversarial_source::file::syntax;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::builder::Builder;
-use crate::facts::caller::Caller;
+use crate::caller::Caller;
 use crate::web::handler::Inline;
 use adversarial_source::program::Def;
 

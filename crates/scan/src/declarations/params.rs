@@ -1,13 +1,27 @@
 //! Applies the facts that are stated of one param.
 
-use super::{Place, declare};
 use adversarial_model::config::{DeclaredBound, DeclaredKind, ParamFacts};
-use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_model::operation::{
     Bound, Collection, Fact, IdForm, Number, Numeric, Param, ParamKind, Presence, TimeForm,
 };
 use adversarial_source::program::{Code, Constant, Def};
 use std::sync::Arc;
+
+/// Where facts are stated. Finding a key's line takes a search, so it waits for a fault.
+pub enum Place {
+    Attribute(Location),
+    ConfigKey(String),
+}
+
+impl Place {
+    pub fn location(&self, code: &Code) -> Location {
+        match self {
+            Self::Attribute(location) => location.clone(),
+            Self::ConfigKey(key) => code.config.location_of(key),
+        }
+    }
+}
 
 /// Where facts are stated, and whose module their constants are looked up in.
 pub struct Stated<'c, 'a> {
@@ -139,5 +153,11 @@ fn set_kind(param: &mut Param, kind: DeclaredKind) {
     };
     if kind.name() != param.kind.name() || matches!(kind, ParamKind::Identifier(_)) {
         param.kind = kind;
+    }
+}
+
+pub fn declare<T>(fact: &mut Option<Fact<T>>, value: Option<T>) {
+    if let Some(value) = value {
+        *fact = Some(Fact::declared(value));
     }
 }

@@ -1,7 +1,8 @@
 //! What the configuration says of types and extractors, wherever they are taken.
 
-use super::Place;
-use super::params::Stated;
+mod params;
+
+pub use self::params::{Place, Stated, declare};
 use adversarial_model::config::{Config, ExtractorRole, ParamFacts, TypeFacts};
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Param;

@@ -1,0 +1,432 @@
+//! From syn's expressions and statements to ours.
+
+use std::sync::Arc;
+
+use quote::ToTokens;
+use rustc_hash::FxHashMap;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Expr as Syn, Stmt, Token};
+
+use super::{
+    Arm, Body, Closure, Expr, Literal, Local, LocalId, Macro, Method, Origin, Path, Pattern,
+    Statement, StatementKind,
+};
+use crate::file::lexer::Span;
+use crate::file::syntax::{self, Signature, Written};
+use crate::file::uses;
+
+#[derive(Default)]
+pub(super) struct Lowering {
+    pub locals: Vec<Local>,
+    /// What each name means now, innermost last.
+    pub visible: FxHashMap<String, Vec<LocalId>>,
+    /// The locals of the open scopes, in order.
+    pub declared: Vec<LocalId>,
+    imports: Vec<(String, Vec<String>)>,
+}
+
+impl Body {
+    /// A constant has no signature.
+    pub fn new(signature: Option<&syn::Signature>, block: &syn::Block) -> Self {
+        let mut lowering = Lowering::default();
+        let parameters = signature.map(|signature| lowering.parameters(signature));
+        Self {
+            value: lowering.block(block),
+            parameters: parameters.unwrap_or_default(),
+            locals: lowering.locals,
+            imports: lowering.imports,
+        }
+    }
+}
+
+impl Lowering {
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.declared.len();
+        let lowered = lower(self);
+        for local in self.declared.split_off(outer) {
+            self.visible.get_mut(&self.locals[local].name).map(Vec::pop);
+        }
+        lowered
+    }
+
+    fn parameters(&mut self, signature: &syn::Signature) -> Vec<Pattern> {
+        let parameter = |input: &syn::FnArg| match input {
+            syn::FnArg::Receiver(_) => Pattern::Bind(self.declare("self".into(), Origin::Receiver)),
+            syn::FnArg::Typed(typed) => self.pattern(&typed.pat, &Origin::of_type(&typed.ty), &[]),
+        };
+        signature.inputs.iter().map(parameter).collect()
+    }
+
+    fn block(&mut self, block: &syn::Block) -> Expr {
+        self.scoped(|this| {
+            let mut statements = Vec::new();
+            for statement in &block.stmts {
+                if let Stmt::Item(item) = statement {
+                    statements.extend(this.item(item));
+                }
+            }
+            statements.extend(block.stmts.iter().filter_map(|one| this.statement(one)));
+            Expr::Block(statements)
+        })
+    }
+
+    fn item(&mut self, item: &syn::Item) -> Option<Statement> {
+        let (name, value, attributes) = match item {
+            syn::Item::Use(import) => {
+                for import in uses::imports(&import.to_token_stream().to_string()) {
+                    let path = import.path.into_iter().map(String::from).collect();
+                    self.imports.push((import.name.into(), path));
+                }
+                return None;
+            }
+            syn::Item::Const(item) => (&item.ident, self.expr(&item.expr), &item.attrs),
+            syn::Item::Static(item) => (&item.ident, self.expr(&item.expr), &item.attrs),
+            syn::Item::Fn(item) => {
+                let function = self.scoped(|this| Closure {
+                    signature: (&item.sig).into(),
+                    parameters: this.parameters(&item.sig),
+                    body: this.block(&item.block),
+                    line: line(item.sig.ident.span()),
+                });
+                (&item.sig.ident, Expr::Closure(function.into()), &item.attrs)
+            }
+            _ => return None,
+        };
+        let value = Arc::new(value);
+        let local = self.declare(syntax::name(name), Origin::Value(value.clone()));
+        Some(Statement {
+            kind: StatementKind::Let(Pattern::Bind(local), value, None),
+            conditions: conditions(attributes),
+        })
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Option<Statement> {
+        let ended = |expr, semicolon: &Option<_>| match semicolon {
+            Some(_) => StatementKind::Effect(expr),
+            None => StatementKind::Value(expr),
+        };
+        let (kind, attributes) = match statement {
+            Stmt::Item(_) => return None,
+            Stmt::Expr(expr, end) => (ended(self.expr(expr), end), attributes(expr)),
+            Stmt::Macro(call) => (
+                ended(self.macro_call(&call.mac), &call.semi_token),
+                &call.attrs[..],
+            ),
+            Stmt::Local(local) => {
+                let init = local.init.as_ref();
+                let value = Arc::new(init.map_or(Expr::Other, |init| self.expr(&init.expr)));
+                let otherwise = init.and_then(|init| Some(self.expr(&init.diverge.as_ref()?.1)));
+                let pattern = self.pattern(&local.pat, &Origin::Value(value.clone()), &[]);
+                (
+                    StatementKind::Let(pattern, value, otherwise),
+                    &local.attrs[..],
+                )
+            }
+        };
+        let conditions = conditions(attributes);
+        Some(Statement { kind, conditions })
+    }
+
+    fn boxed(&mut self, expr: &Syn) -> Box<Expr> {
+        Box::new(self.expr(expr))
+    }
+
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Syn>) -> Vec<Expr> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// Chains of these can be thousands long, so they keep out of the large frame of the rest.
+    pub fn expr(&mut self, expr: &Syn) -> Expr {
+        match expr {
+            Syn::MethodCall(call) => Expr::Method(Box::new(Method {
+                receiver: self.expr(&call.receiver),
+                name: syntax::name(&call.method),
+                type_arguments: call.turbofish.iter().flat_map(syntax::types_in).collect(),
+                arguments: self.all(&call.args),
+            })),
+            Syn::Binary(both) => Expr::Binary(
+                self.boxed(&both.left),
+                operator(both.op),
+                self.boxed(&both.right),
+            ),
+            Syn::Field(field) => Expr::Field(self.boxed(&field.base), member(&field.member)),
+            Syn::Index(index) => Expr::Index(self.boxed(&index.expr), self.boxed(&index.index)),
+            Syn::Call(call) => Expr::Call(self.boxed(&call.func), self.all(&call.args)),
+            Syn::Try(tried) => Expr::Try(self.boxed(&tried.expr)),
+            Syn::Cast(cast) => Expr::Cast(self.boxed(&cast.expr), Written::from(&*cast.ty).into()),
+            Syn::If(branch) => {
+                let (condition, then) = self.branch(&branch.cond, &branch.then_branch);
+                let otherwise = branch.else_branch.as_ref();
+                Expr::If(
+                    condition,
+                    then,
+                    otherwise.map(|(_, other)| self.boxed(other)),
+                )
+            }
+            Syn::Await(syn::ExprAwait { base: expr, .. })
+            | Syn::Paren(syn::ExprParen { expr, .. })
+            | Syn::Group(syn::ExprGroup { expr, .. }) => self.expr(expr),
+            Syn::Reference(reference) => match self.expr(&reference.expr) {
+                Expr::Local { id, .. } => Expr::Local {
+                    id,
+                    is_borrowed: true,
+                },
+                other => other,
+            },
+            _ => self.unchained(expr),
+        }
+    }
+
+    fn unchained(&mut self, expr: &Syn) -> Expr {
+        match expr {
+            Syn::Lit(literal) => Expr::Literal((&literal.lit).into()),
+            Syn::Path(named) => self.name(&named.path),
+            Syn::Macro(call) => self.macro_call(&call.mac),
+            Syn::Closure(closure) => self.closure(closure),
+            Syn::Struct(literal) => {
+                let field =
+                    |field: &syn::FieldValue| (member(&field.member), self.expr(&field.expr));
+                let mut fields: Vec<_> = literal.fields.iter().map(field).collect();
+                fields.extend(
+                    literal
+                        .rest
+                        .iter()
+                        .map(|rest| ("..".into(), self.expr(rest))),
+                );
+                Expr::Struct((&literal.path).into(), fields)
+            }
+            Syn::Tuple(tuple) => Expr::Tuple(self.all(&tuple.elems)),
+            Syn::Array(array) => Expr::Array(self.all(&array.elems)),
+            Syn::Unary(unary) => match unary.op {
+                syn::UnOp::Not(_) => Expr::Unary("!", self.boxed(&unary.expr)),
+                syn::UnOp::Neg(_) => Expr::Unary("-", self.boxed(&unary.expr)),
+                _ => self.expr(&unary.expr),
+            },
+            Syn::Range(range) => Expr::Range(
+                range.start.as_ref().map(|start| self.boxed(start)),
+                if matches!(range.limits, syn::RangeLimits::Closed(_)) {
+                    "..="
+                } else {
+                    ".."
+                },
+                range.end.as_ref().map(|end| self.boxed(end)),
+            ),
+            Syn::Assign(assign) => {
+                Expr::Assign(self.boxed(&assign.left), self.boxed(&assign.right))
+            }
+            Syn::Block(syn::ExprBlock { block, .. })
+            | Syn::Async(syn::ExprAsync { block, .. })
+            | Syn::Const(syn::ExprConst { block, .. })
+            | Syn::TryBlock(syn::ExprTryBlock { block, .. })
+            | Syn::Unsafe(syn::ExprUnsafe { block, .. }) => self.block(block),
+            Syn::Let(test) => {
+                let value = Arc::new(self.expr(&test.expr));
+                Expr::Let(
+                    self.pattern(&test.pat, &Origin::Value(value.clone()), &[]),
+                    value,
+                )
+            }
+            Syn::Match(choice) => {
+                let value = Arc::new(self.expr(&choice.expr));
+                let arm = |arm: &syn::Arm| self.arm(&value, &arm.pat, |this| this.expr(&arm.body));
+                let arms = choice.arms.iter().map(arm).collect();
+                Expr::Match(value, arms)
+            }
+            Syn::ForLoop(each) => {
+                let items = Arc::new(self.expr(&each.expr));
+                self.scoped(|this| {
+                    let pattern = this.pattern(&each.pat, &Origin::Value(items.clone()), &[]);
+                    Expr::For(pattern, items, this.block(&each.body).into())
+                })
+            }
+            Syn::While(repeat) => {
+                let (condition, then) = self.branch(&repeat.cond, &repeat.body);
+                Expr::Loop(Expr::If(condition, then, Some(Expr::Jump.into())).into())
+            }
+            Syn::Loop(repeat) => Expr::Loop(self.block(&repeat.body).into()),
+            Syn::Return(exit) => Expr::Return(exit.expr.as_ref().map(|value| self.boxed(value))),
+            Syn::Break(_) | Syn::Continue(_) => Expr::Jump,
+            _ => Expr::Other,
+        }
+    }
+
+    fn branch(&mut self, condition: &Syn, then: &syn::Block) -> (Box<Expr>, Box<Expr>) {
+        self.scoped(|this| (this.boxed(condition), this.block(then).into()))
+    }
+
+    pub fn name(&self, path: &syn::Path) -> Expr {
+        let path = Path::from(path);
+        let local = match &path.segments[..] {
+            [only] => self.visible.get(only).and_then(|locals| locals.last()),
+            _ => None,
+        };
+        local.map_or(Expr::Path(path), |&id| Expr::Local {
+            id,
+            is_borrowed: false,
+        })
+    }
+
+    fn arm(
+        &mut self,
+        value: &Arc<Expr>,
+        pattern: &syn::Pat,
+        body: impl FnOnce(&mut Self) -> Expr,
+    ) -> Arm {
+        let (pattern, guard) = match pattern {
+            syn::Pat::Guard(guarded) => (&*guarded.pat, Some(&guarded.guard)),
+            _ => (pattern, None),
+        };
+        self.scoped(|this| Arm {
+            pattern: this.pattern(pattern, &Origin::Value(value.clone()), &[]),
+            guard: guard.map(|guard| this.expr(guard)),
+            body: body(this),
+        })
+    }
+
+    fn closure(&mut self, closure: &syn::ExprClosure) -> Expr {
+        let closure = self.scoped(|this| Closure {
+            signature: Signature {
+                arguments: closure.inputs.iter().map(Into::into).collect(),
+                ..Signature::default()
+            },
+            parameters: (closure.inputs.iter())
+                .map(|input| this.pattern(input, &Origin::Unknown, &[]))
+                .collect(),
+            body: this.expr(&closure.body),
+            line: line(closure.inputs_begin.span),
+        });
+        Expr::Closure(closure.into())
+    }
+
+    fn macro_call(&mut self, call: &syn::Macro) -> Expr {
+        let mut path = Path::from(&call.path);
+        if path.name() == "matches"
+            && let Ok((value, pattern, guard)) = call.parse_body_with(input_of_matches)
+        {
+            let value = Arc::new(self.expr(&value));
+            let answer = |answer| Expr::Literal(Literal::Boolean(answer));
+            let yes = self.arm(&value, &pattern, |this| {
+                guard.map_or(answer(true), |guard| this.expr(&guard))
+            });
+            let no = Arm {
+                pattern: Pattern::Any,
+                guard: None,
+                body: answer(false),
+            };
+            return Expr::Match(value, vec![yes, no]);
+        }
+        let arguments = call.parse_body_with(Punctuated::<Syn, Token![,]>::parse_terminated);
+        let mut arguments = self.all(&arguments.unwrap_or_default());
+        let demand = (path.name() == "ensure" && !arguments.is_empty()).then(|| {
+            path.segments = vec!["bail".into()];
+            Expr::Unary("!", arguments.remove(0).into())
+        });
+        let bytes = call.delimiter.span().join().byte_range();
+        let input = Span::new(bytes.start + 1, bytes.end - 1);
+        let call = Expr::Macro(Box::new(Macro {
+            path,
+            arguments,
+            input,
+        }));
+        match demand {
+            Some(fails) => Expr::If(fails.into(), call.into(), None),
+            None => call,
+        }
+    }
+}
+
+fn input_of_matches(input: ParseStream) -> syn::Result<(Syn, syn::Pat, Option<Syn>)> {
+    let value = input.parse()?;
+    input.parse::<Token![,]>()?;
+    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+    let guard = input
+        .parse::<Option<Token![if]>>()?
+        .map(|_| input.parse())
+        .transpose()?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok((value, pattern, guard))
+}
+
+impl From<&syn::Path> for Path {
+    fn from(path: &syn::Path) -> Self {
+        Self {
+            segments: syntax::segments(path),
+            type_arguments: path
+                .segments
+                .iter()
+                .flat_map(syntax::type_arguments)
+                .collect(),
+            line: path
+                .segments
+                .first()
+                .map_or(1, |first| line(first.ident.span())),
+        }
+    }
+}
+
+impl From<&syn::Lit> for Literal {
+    fn from(literal: &syn::Lit) -> Self {
+        match literal {
+            syn::Lit::Str(text) => Self::Text(text.value()),
+            syn::Lit::Int(number) => Self::Number(number.to_string()),
+            syn::Lit::Float(number) => Self::Number(number.to_string()),
+            syn::Lit::Bool(flag) => Self::Boolean(flag.value),
+            _ => Self::Other,
+        }
+    }
+}
+
+fn line(span: proc_macro2::Span) -> u32 {
+    span.start().line as u32
+}
+
+pub(super) fn member(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(name) => syntax::name(name),
+        syn::Member::Unnamed(position) => position.index.to_string(),
+    }
+}
+
+/// Those that no reader tells apart, such as `+=`, are `?`.
+fn operator(operator: syn::BinOp) -> &'static str {
+    const KNOWN: [&str; 13] = [
+        "==", "!=", "<", "<=", ">", ">=", "&&", "||", "+", "-", "*", "/", "<<",
+    ];
+    let written = operator.to_token_stream().to_string();
+    KNOWN
+        .into_iter()
+        .find(|known| *known == written)
+        .unwrap_or("?")
+}
+
+/// The attributes of an expression that stands as a statement.
+fn attributes(expr: &Syn) -> &[syn::Attribute] {
+    match expr {
+        Syn::Assign(syn::ExprAssign { left, .. }) => attributes(left),
+        Syn::Await(syn::ExprAwait { attrs, .. })
+        | Syn::Block(syn::ExprBlock { attrs, .. })
+        | Syn::Call(syn::ExprCall { attrs, .. })
+        | Syn::ForLoop(syn::ExprForLoop { attrs, .. })
+        | Syn::If(syn::ExprIf { attrs, .. })
+        | Syn::Macro(syn::ExprMacro { attrs, .. })
+        | Syn::Match(syn::ExprMatch { attrs, .. })
+        | Syn::MethodCall(syn::ExprMethodCall { attrs, .. })
+        | Syn::Paren(syn::ExprParen { attrs, .. })
+        | Syn::Path(syn::ExprPath { attrs, .. })
+        | Syn::Return(syn::ExprReturn { attrs, .. })
+        | Syn::Try(syn::ExprTry { attrs, .. })
+        | Syn::Unsafe(syn::ExprUnsafe { attrs, .. }) => attrs,
+        _ => &[],
+    }
+}
+
+fn conditions(attributes: &[syn::Attribute]) -> Vec<String> {
+    let lists = attributes
+        .iter()
+        .filter_map(|attribute| attribute.meta.require_list().ok());
+    lists
+        .filter(|list| list.path.is_ident("cfg"))
+        .map(|list| list.tokens.to_string())
+        .collect()
+}

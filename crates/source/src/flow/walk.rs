@@ -1,0 +1,347 @@
+//! The walk over expressions, statements and patterns.
+
+use rustc_hash::FxHashMap;
+
+use super::{Comparison, Fixed, Reach, Reader, Site, Value};
+use crate::file::body::{Arm, Expr, Literal, LocalId, Pattern, Statement, StatementKind};
+use crate::program::{Code, Def};
+
+/// How many expressions may lie within one another, over all calls. It keeps to the stack.
+const NESTING_LIMIT: usize = 1_000;
+
+/// How many expressions are walked before no more calls are followed. Functions that call each
+/// other twice over would otherwise take for ever.
+pub(super) const STEP_LIMIT: usize = 50_000;
+
+pub(super) struct Walk<'w, 'a, R: Reader<'a>> {
+    pub code: &'w Code<'a>,
+    pub reader: &'w mut R,
+    pub site: Site<'a, R::Held>,
+    pub frame: Frame<'a, R::Held>,
+    /// The functions on the way here.
+    pub entered: Vec<Def<'a>>,
+    pub steps: usize,
+    nesting: usize,
+}
+
+/// The variables of one call, and what it has returned so far.
+pub(super) struct Frame<'a, H> {
+    pub locals: FxHashMap<LocalId, Value<'a, H>>,
+    pub returned: Option<Value<'a, H>>,
+}
+
+impl<H> Default for Frame<'_, H> {
+    fn default() -> Self {
+        Self {
+            locals: FxHashMap::default(),
+            returned: None,
+        }
+    }
+}
+
+type Known<'a, R> = Vec<Comparison<'a, <R as Reader<'a>>::Held>>;
+
+impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
+    pub fn new(code: &'w Code<'a>, within: Def<'a>, reader: &'w mut R) -> Self {
+        let site = Site {
+            within,
+            depth: 0,
+            reach: Reach::Always,
+            known: Vec::new(),
+        };
+        Self {
+            code,
+            reader,
+            site,
+            frame: Frame::default(),
+            entered: Vec::new(),
+            steps: 0,
+            nesting: 0,
+        }
+    }
+
+    pub fn expr(&mut self, expr: &'a Expr) -> Value<'a, R::Held> {
+        if self.nesting == NESTING_LIMIT {
+            return Value::Unknown;
+        }
+        self.steps += 1;
+        self.nesting += 1;
+        let value = self.value_of(expr);
+        self.nesting -= 1;
+        value
+    }
+
+    pub fn fixed(&self, expr: &'a Expr) -> Value<'a, R::Held> {
+        Value::Fixed(Fixed {
+            expr,
+            within: self.site.within,
+        })
+    }
+
+    fn value_of(&mut self, expr: &'a Expr) -> Value<'a, R::Held> {
+        match expr {
+            Expr::Literal(_) | Expr::Path(_) => self.fixed(expr),
+            Expr::Local { id, .. } => self.frame.locals.get(id).cloned().unwrap_or_default(),
+            Expr::Field(base, name) => {
+                let base = self.expr(base);
+                self.field(&base, name)
+            }
+            Expr::Call(..) | Expr::Method(_) | Expr::Index(..) => self.call(expr),
+            Expr::Closure(closure) => Value::Closure(closure, self.site.within),
+            Expr::Struct(_, fields) => {
+                let field =
+                    |(name, value): &'a (String, Expr)| (name.clone(), self.argument(value));
+                Value::of_parts(fields.iter().map(field).collect())
+            }
+            Expr::Tuple(items) => {
+                let item =
+                    |(position, item): (usize, _)| (position.to_string(), self.argument(item));
+                Value::of_parts(items.iter().enumerate().map(item).collect())
+            }
+            Expr::Unary("!", test) => self.expr(test).negated(),
+            Expr::Unary(_, inner) => self
+                .expr(inner)
+                .fixed()
+                .map_or(Value::Unknown, |_| self.fixed(expr)),
+            Expr::Cast(inner, _) => match self.expr(inner) {
+                Value::Fixed(fixed) if std::ptr::eq(fixed.expr, &**inner) => self.fixed(expr),
+                value => value,
+            },
+            Expr::Binary(left, operator, right) => self.binary(expr, left, operator, right),
+            Expr::Try(inner) => self.expr(inner),
+            Expr::Assign(place, value) => {
+                if let (value, Expr::Local { id, .. }) = (self.argument(value), &**place)
+                    && value.is_followed()
+                {
+                    self.frame.locals.insert(*id, value);
+                }
+                Value::Unknown
+            }
+            Expr::Block(statements) => self.block(statements),
+            Expr::If(condition, then, otherwise) => {
+                self.branch(condition, then, otherwise.as_deref())
+            }
+            Expr::Let(pattern, value) => {
+                let value = self.expr(value);
+                Value::Test(self.bind(pattern, value), Vec::new())
+            }
+            Expr::Match(value, arms) => self.choice(value, arms),
+            Expr::For(pattern, items, body) => {
+                let items = self.expr(items);
+                let item = items.held().and_then(|held| self.reader.item(held));
+                self.bind(pattern, item.into());
+                self.expr(body);
+                Value::Unknown
+            }
+            Expr::Return(Some(value)) => {
+                let value = self.argument(value);
+                self.frame.returned =
+                    Some(self.frame.returned.take().unwrap_or_default().or(value));
+                Value::Unknown
+            }
+            _ => {
+                for child in expr.children() {
+                    self.argument(child);
+                }
+                match expr {
+                    Expr::Range(..) | Expr::Array(_) => self.fixed(expr),
+                    _ => Value::Unknown,
+                }
+            }
+        }
+    }
+
+    /// The value of something that is handed on. A closure is taken to run.
+    fn argument(&mut self, expr: &'a Expr) -> Value<'a, R::Held> {
+        match self.expr(expr) {
+            closure @ Value::Closure(..) => self.run(&closure, Vec::new()),
+            value => value,
+        }
+    }
+
+    pub fn field(&mut self, base: &Value<'a, R::Held>, name: &str) -> Value<'a, R::Held> {
+        match base {
+            Value::Held(held) => self.reader.field(held, name).into(),
+            Value::Parts(parts) => {
+                let part = parts.iter().find(|(own, _)| own == name);
+                part.map(|(_, value)| value.clone()).unwrap_or_default()
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn binary(
+        &mut self,
+        whole: &'a Expr,
+        left: &'a Expr,
+        operator: &str,
+        right: &'a Expr,
+    ) -> Value<'a, R::Held> {
+        let (left, right) = (self.expr(left), self.expr(right));
+        match (operator, &left, &right) {
+            ("&&", ..) => left.and(right),
+            ("||", ..) => left.negated().and(right.negated()).negated(),
+            (_, Value::Fixed(_), Value::Fixed(_)) => self.fixed(whole),
+            _ => self.compare(&left, operator, &right),
+        }
+    }
+
+    pub fn compare(
+        &mut self,
+        left: &Value<'a, R::Held>,
+        operator: &str,
+        right: &Value<'a, R::Held>,
+    ) -> Value<'a, R::Held> {
+        let Some(comparison) = Comparison::of(left, operator, right) else {
+            return Value::Unknown;
+        };
+        self.reader.compared(&self.site, &comparison);
+        comparison.into_test()
+    }
+
+    /// Gives the pattern's variables their values, and says what holds if it matches.
+    pub fn bind(&mut self, pattern: &'a Pattern, value: Value<'a, R::Held>) -> Known<'a, R> {
+        match pattern {
+            Pattern::Bind(local) => {
+                let body = self.site.within.model();
+                let may_change = body.is_some_and(|body| body.locals[*local].is_mutable);
+                let value = if may_change {
+                    value.or(Value::Unknown)
+                } else {
+                    value
+                };
+                self.frame.locals.insert(*local, value);
+                Vec::new()
+            }
+            Pattern::Equals(constant) => {
+                let constant = self.expr(constant);
+                self.compare(&value, "==", &constant).outcomes().0
+            }
+            Pattern::Wrapped(variant, inner) if variant == "Err" => {
+                self.bind(inner, Value::Unknown)
+            }
+            Pattern::Wrapped(_, inner) => self.bind(inner, value),
+            Pattern::Parts(parts) => {
+                let part = |(name, pattern): &'a (String, Pattern)| {
+                    let part = self.field(&value, name);
+                    self.bind(pattern, part)
+                };
+                parts.iter().flat_map(part).collect()
+            }
+            Pattern::Either(cases) => cases
+                .iter()
+                .flat_map(|case| self.bind(case, value.clone()))
+                .collect(),
+            Pattern::Any => Vec::new(),
+        }
+    }
+
+    fn block(&mut self, statements: &'a [Statement]) -> Value<'a, R::Held> {
+        let (outer, mut last) = (self.site.known.len(), Value::Unknown);
+        for statement in statements {
+            last = Value::Unknown;
+            match &statement.kind {
+                StatementKind::Let(pattern, value, otherwise) => {
+                    let value = self.expr(value);
+                    if let Some(otherwise) = otherwise {
+                        self.under(Reach::Perhaps, Vec::new(), |walk| walk.expr(otherwise));
+                    }
+                    let known = self.bind(pattern, value);
+                    self.site.known.extend(known);
+                }
+                StatementKind::Effect(expr) => drop(self.argument(expr)),
+                StatementKind::Value(expr) => last = self.argument(expr),
+            }
+        }
+        self.site.known.truncate(outer);
+        last
+    }
+
+    /// Walks code that runs only so often, and only where these hold.
+    pub fn under<T>(
+        &mut self,
+        reach: Reach,
+        known: Known<'a, R>,
+        walk: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = (self.site.reach, self.site.known.len());
+        self.site.reach = reach.max(outer.0);
+        self.site.known.extend(known);
+        let value = walk(self);
+        self.site.reach = outer.0;
+        self.site.known.truncate(outer.1);
+        value
+    }
+
+    fn branch(
+        &mut self,
+        condition: &'a Expr,
+        then: &'a Expr,
+        otherwise: Option<&'a Expr>,
+    ) -> Value<'a, R::Held> {
+        let (reach, if_true, if_false) = match condition {
+            Expr::Let(pattern, value) => {
+                let value = self.expr(value);
+                (
+                    reach_of(pattern, &value),
+                    self.bind(pattern, value),
+                    Vec::new(),
+                )
+            }
+            _ => {
+                let (if_true, if_false) = self.expr(condition).outcomes();
+                (Reach::Perhaps, if_true, if_false)
+            }
+        };
+        let value = self.under(reach, if_true, |walk| walk.expr(then));
+        self.reader.branch(&self.site, then, &if_false);
+        let leaves = matches!(then.last(), Expr::Return(_) | Expr::Jump)
+            || then.last().callee() == Some("bail");
+        let Some(otherwise) = otherwise else {
+            // The block around it drops these at its end.
+            self.site
+                .known
+                .extend(if_false.into_iter().filter(|_| leaves));
+            return value;
+        };
+        // After a branch that leaves, `else if` is as good as the next statement.
+        let goes_on = leaves && matches!(otherwise, Expr::If(..));
+        let reach = if goes_on {
+            Reach::IfPresent
+        } else {
+            Reach::Perhaps
+        };
+        value.or(self.under(reach, if_false, |walk| walk.expr(otherwise)))
+    }
+
+    fn choice(&mut self, value: &'a Expr, arms: &'a [Arm]) -> Value<'a, R::Held> {
+        let value = self.expr(value);
+        let (mut chosen, mut if_true) = (Value::Unknown, Vec::new());
+        for arm in arms {
+            let mut known = self.bind(&arm.pattern, value.clone());
+            known.extend(
+                arm.guard
+                    .iter()
+                    .flat_map(|guard| self.expr(guard).outcomes().0),
+            );
+            if matches!(arm.body, Expr::Literal(Literal::Boolean(true))) {
+                if_true.extend(known.clone());
+            }
+            chosen = chosen.or(self.under(Reach::Perhaps, known, |walk| walk.expr(&arm.body)));
+        }
+        if if_true.is_empty() {
+            chosen
+        } else {
+            Value::Test(if_true, Vec::new())
+        }
+    }
+}
+
+fn reach_of<H>(pattern: &Pattern, value: &Value<H>) -> Reach {
+    match pattern {
+        Pattern::Wrapped(variant, _) if variant == "Some" && value.is_followed() => {
+            Reach::IfPresent
+        }
+        _ => Reach::Perhaps,
+    }
+}
