@@ -57,6 +57,8 @@ pub struct HarnessTarget {
 pub struct Options {
     /// Fill [`Scan::tests`].
     pub list_tests: bool,
+    /// Fill each param's `compared_with`. That takes every handler's body, and many of its helpers.
+    pub list_literals: bool,
 }
 
 /// Enough for syn, in a debug build, at the deepest nesting that we let it see.
@@ -109,7 +111,7 @@ fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
 fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
     let code = Code::new(program, web::frameworks::LIBRARIES);
     let (operations, tests) = rayon::join(
-        || operations::scan(&code, files),
+        || operations::scan(&code, files, options),
         || markers::scan(&code, files, options),
     );
     Scan {

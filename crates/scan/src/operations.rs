@@ -6,9 +6,10 @@ use heck::ToSnakeCase;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Options;
 use super::declarations::{Declarations, Place};
 use super::facts::declared::{self, Declared};
-use super::facts::{caller, effect, ids, limits};
+use super::facts::{caller, effect, ids, limits, literals};
 use super::files::Files;
 use super::inputs::Inputs;
 use super::shape::EXPANSION_LIMIT;
@@ -28,7 +29,7 @@ struct Draft<'a> {
 }
 
 /// Every operation, sorted by path.
-pub fn scan<'a>(code: &Code<'a>, files: &Files) -> Vec<Operation> {
+pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operation> {
     let declarations = Declarations::new(code.config);
     let extractors = Extractors::new(code, &declarations);
     let (mut operations, mut drafts): (Vec<_>, Vec<_>) = handlers(&extractors)
@@ -43,7 +44,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files) -> Vec<Operation> {
     operations
         .par_iter_mut()
         .zip(&drafts)
-        .for_each(|(operation, draft)| complete(&extractors, protos, draft, operation));
+        .for_each(|(operation, draft)| complete(&extractors, protos, draft, options, operation));
     declarations.report_unused(code);
     operations.sort_by(|a, b| a.path.cmp(&b.path));
     operations
@@ -252,6 +253,7 @@ fn complete<'a, 'p>(
     extractors: &Extractors<'_, 'a>,
     protos: impl Fn() -> &'p Protos,
     draft: &Draft<'a>,
+    options: Options,
     operation: &mut Operation,
 ) {
     let (code, Draft { handler, declared }) = (extractors.code, draft);
@@ -261,6 +263,9 @@ fn complete<'a, 'p>(
     let (mut shapes, variables) = Inputs::read(extractors, protos, handler, operation);
     if handler.inline.is_none() {
         limits::infer(code, handler.def, &variables, &mut shapes.params);
+        if options.list_literals {
+            literals::infer(code, handler.def, &variables, &mut shapes.params);
+        }
     }
     declared
         .iter()

@@ -69,6 +69,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         config,
         Options {
             list_tests: args.har.is_none(),
+            ..Options::default()
         },
     );
     let assessment = &mut analysis.assessment;

@@ -33,6 +33,10 @@ pub struct Param {
     pub presence: Presence,
     /// How its value is read.
     pub reading: Reading,
+    /// The literals that the handler compares it with, in the order of the source. For a file,
+    /// they are media types. It gives no cases, and the scan fills it only on request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compared_with: Vec<serde_json::Value>,
     /// The least value or length.
     pub min: Option<Fact<Bound>>,
     /// The greatest value or length.
@@ -63,6 +67,7 @@ impl Param {
             source: Source::Argument,
             presence: Presence::Required,
             reading: Reading::default(),
+            compared_with: Vec::new(),
             min: None,
             max: None,
             tenant_scoped: None,

@@ -56,3 +56,10 @@ pub const REFUSALS: List = &[
 
 /// Macros and crates that only log.
 pub const LOGGING: List = &["error", "warn", "log", "tracing"];
+
+/// Words of calls out of sight that take a request apart.
+#[rustfmt::skip]
+pub const PARSING: List = &[
+    "parse", "query", "params", "extract", "deserialize", "decode", "read", "body", "bytes", "json",
+    "from", "forward",
+];

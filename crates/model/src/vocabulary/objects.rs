@@ -9,7 +9,7 @@ pub const LABELS: List = &[
     "country", "currency", "timezone", "captcha", "nonce",
 ];
 
-/// Ids with these words name nothing that someone owns, even in a path.
+/// These name nothing that someone owns, even in a path, unless they are called an id.
 pub const NOT_OWNED: List = &["attr", "attribute", "token", "version", "code"];
 
 /// Beside one of these, `client_id` is OAuth's, and names a program.

@@ -132,3 +132,11 @@ pub fn worth(words: &[&str]) -> u8 {
         _ => 0,
     }
 }
+
+/// Whether a part of a form with this name is a file.
+pub fn is_upload(words: &[&str]) -> bool {
+    const UPLOADS: List = &["file", "upload", "attachment", "image", "photo", "avatar"];
+    words
+        .last()
+        .is_some_and(|last| UPLOADS.contains(&last.trim_end_matches('s')))
+}

@@ -47,7 +47,10 @@ fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
     };
     match param.source {
         Source::Header | Source::Cookie => false,
-        source => !words.has(NOT_OWNED) && (source == Source::Path || !is_label()),
+        source => {
+            (!words.has(NOT_OWNED) || Words::of(param.field_name()).names_an_id())
+                && (source == Source::Path || !is_label())
+        }
     }
 }
 

@@ -5,4 +5,5 @@ pub mod declared;
 pub mod effect;
 pub mod ids;
 pub mod limits;
+pub mod literals;
 mod variables;

@@ -1,12 +1,13 @@
 //! From a function's arguments to its params and its caller.
 
+mod by_hand;
 mod path;
 mod plain;
 
 use heck::ToSnakeCase;
 
 use super::caller::Caller;
-use super::request::{Extent, Usage};
+use super::request::{Extent, Taken};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
 use super::web::extractor::{self, Extractors, Role};
@@ -27,6 +28,8 @@ pub struct Inputs<'r, 'c, 'a> {
     position: usize,
     /// For each variable of the signature, the param that it holds. A whole struct has no name.
     variables: Vec<(String, String)>,
+    /// What the body takes by hand, and from which argument.
+    taken: Vec<(String, Taken<'a>)>,
 }
 
 impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
@@ -44,6 +47,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             shapes,
             position: 0,
             variables: Vec::new(),
+            taken: Vec::new(),
         };
         match handler
             .inline
@@ -60,6 +64,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 .for_each(|it| inputs.argument(signature, it)),
             None => inputs.shapes.emit_blind(WHOLE_OPERATION, Blind::Handler),
         }
+        inputs.add_taken();
         inputs.unread_placeholders();
         (inputs.shapes, inputs.variables)
     }
@@ -129,6 +134,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             }
             _ => self.extracted(&name, argument, &ty),
         }
+        self.looked_up(&name, &ty, first);
         self.shapes.end_argument(&name, first, taken);
         if self
             .shapes
@@ -232,9 +238,9 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             .note(self.operation),
             Role::Header(key) => self.header(&key, presence),
             Role::Whole(extent) => self.whole(name, argument, extent),
-            Role::Raw(Source::Query | Source::Form) => {
-                self.shapes.emit_blind(name, Blind::HandParsed)
-            }
+            Role::Raw(Source::Query) => self.whole(name, argument, Extent::Query),
+            Role::Raw(Source::Multipart) => self.multipart(name),
+            Role::Raw(Source::Form) => self.shapes.emit_blind(name, Blind::HandParsed),
             Role::Raw(source) => self
                 .shapes
                 .emit(Slot::whole(name, source), ParamKind::Bytes),
@@ -268,27 +274,6 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 };
                 self.shapes.add(&ty, slot);
             }
-        }
-    }
-
-    fn whole(&mut self, name: &str, argument: &Argument, extent: Extent) {
-        let usage = match self.handler.inline {
-            None => Usage::of(self.extractors.code, self.def(), self.position, extent),
-            Some(_) => Usage {
-                hand_parsed: extent == Extent::Request
-                    && argument.bindings.iter().any(|it| !it.starts_with('_')),
-                ..Usage::default()
-            },
-        };
-        usage
-            .callers
-            .into_iter()
-            .for_each(|caller| caller.note(self.operation));
-        for key in usage.headers {
-            self.role(name, argument, extractor::header(&key), Presence::Optional);
-        }
-        if usage.hand_parsed {
-            self.shapes.emit_blind(name, Blind::HandParsed);
         }
     }
 

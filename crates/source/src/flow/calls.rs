@@ -85,7 +85,14 @@ impl<'a, R: Reader<'a>> Walk<'_, 'a, R> {
     /// Calls that mean the same to every reader.
     fn built_in(&mut self, call: &Call<'a, R::Held>) -> Option<Value<'a, R::Held>> {
         Some(match (call.name, &call.receiver, &call.arguments[..]) {
-            ("Some" | "Ok", None, [inner]) => inner.clone(),
+            // `Some(..)`, `Json(..)`: what a pattern sees through.
+            (name, None, [inner])
+                if name.starts_with(char::is_uppercase)
+                    && name != "Err"
+                    && !matches!(inner, Value::Closure(..)) =>
+            {
+                inner.clone()
+            }
             ("eq" | "eq_ignore_ascii_case", Some(left), [right]) => self.compare(left, "==", right),
             ("ne", Some(left), [right]) => self.compare(left, "!=", right),
             ("contains", Some(Value::Fixed(among)), [value @ Value::Held(_)]) => match among.expr {
@@ -211,6 +218,7 @@ impl<'a, R: Reader<'a>> Walk<'_, 'a, R> {
             mem::replace(&mut self.site.within, function),
             mem::take(&mut self.frame),
         );
+        let assigned_type = self.site.assigned_type.take();
         self.entered.push(function);
         let value = self.apply(
             &body.parameters,
@@ -218,6 +226,7 @@ impl<'a, R: Reader<'a>> Walk<'_, 'a, R> {
             &body.value,
         );
         self.entered.pop();
+        self.site.assigned_type = assigned_type;
         (self.site.within, self.frame) = outer;
         value
     }

@@ -77,6 +77,8 @@ pub struct Site<'a, H> {
     /// How many calls lie between here and the start.
     pub depth: usize,
     pub reach: Reach,
+    /// The type that is written on the `let` around it.
+    pub assigned_type: Option<&'a Written>,
     /// What the conditions around it say. Of several equalities, only one need hold.
     pub known: Vec<Comparison<'a, H>>,
 }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Fixed, Reach, Reader, Site, Value};
-use crate::file::body::{Arm, Expr, Literal, LocalId, Pattern, Statement, StatementKind};
+use crate::file::body::{Arm, Expr, Literal, LocalId, Origin, Pattern, Statement, StatementKind};
+use crate::file::syntax::Written;
 use crate::program::{Code, Def};
 
 /// How many expressions may lie within one another, over all calls. It keeps to the stack.
@@ -47,6 +48,7 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
             within,
             depth: 0,
             reach: Reach::Always,
+            assigned_type: None,
             known: Vec::new(),
         };
         Self {
@@ -242,7 +244,10 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
             last = Value::Unknown;
             match &statement.kind {
                 StatementKind::Let(pattern, value, otherwise) => {
+                    let written = self.written_type(pattern);
+                    let outer = std::mem::replace(&mut self.site.assigned_type, written);
                     let value = self.expr(value);
+                    self.site.assigned_type = outer;
                     if let Some(otherwise) = otherwise {
                         self.under(Reach::Perhaps, Vec::new(), |walk| walk.expr(otherwise));
                     }
@@ -255,6 +260,14 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
         }
         self.site.known.truncate(outer);
         last
+    }
+
+    fn written_type(&self, pattern: &Pattern) -> Option<&'a Written> {
+        let local = *pattern.locals().first()?;
+        match &self.site.within.model()?.locals[local].origin {
+            Origin::Typed(written) => Some(written),
+            _ => None,
+        }
     }
 
     /// Walks code that runs only so often, and only where these hold.
