@@ -106,6 +106,9 @@ fn case_message(view: View, task: &Task, entry: Entry) -> String {
         case.input_text(operation),
         case.expectation(operation)
     );
+    for remark in entry.remarks().iter().filter(|_| task.urgency.is_judged()) {
+        message += &format!("\n{remark}");
+    }
     if task.shared.is_some() {
         let (others, stub) = (
             count(task.cases.len() - 1, "other case"),

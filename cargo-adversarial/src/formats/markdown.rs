@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use adversarial_core::assessment::{Entry, Summary, Task, Urgency, View};
+use adversarial_core::assessment::{Entry, RunResults, RunTotals, Summary, Task, Urgency, View};
 use adversarial_core::case::Severity;
 use adversarial_core::text::{Printable, clip, count};
 
@@ -11,7 +11,7 @@ use crate::problems::Problems;
 use crate::{invocation, terminal};
 
 /// How many characters the table of gaps and the diagnostics may each take.
-const ROOM: usize = 24_000;
+const ROOM: usize = 16_000;
 /// Up to this many cases get a row each unasked.
 const ROWS: usize = 25;
 /// With more, this many operations and as many shared gaps get one, for each urgency.
@@ -34,6 +34,9 @@ impl Display for Markdown<'_> {
             _ => writeln!(f, "{summary}.")?,
         }
         problems(f, view)?;
+        if let Some(results) = &view.assessment.run {
+            run(f, results)?;
+        }
         tasks(f, view)?;
         totals(f, view)
     }
@@ -50,6 +53,53 @@ fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     }
     // No line starts with the user's text, so none can close the fence.
     writeln!(f, "\n```text\n{}\n```", clip(text.trim_end(), ROOM))
+}
+
+fn run(f: &mut Formatter, results: &RunResults) -> fmt::Result {
+    let RunTotals {
+        reached,
+        operations,
+        stopped,
+        ..
+    } = &results.totals;
+    writeln!(
+        f,
+        "\nThe run reached {reached} of {}.",
+        count(*operations, "operation")
+    )?;
+    if let Some(why) = stopped {
+        writeln!(f, "**It stopped early**: {}", cell(why))?;
+    }
+    let findings = results
+        .findings
+        .iter()
+        .map(|finding| (&finding.title, finding.cases.len()));
+    titles(f, "finding", findings)?;
+    let questions = results
+        .questions
+        .iter()
+        .map(|question| (&question.title, question.cases.len()));
+    titles(f, "question", questions)?;
+    let unreached = results
+        .unreached
+        .iter()
+        .map(|unreached| (&unreached.route, unreached.cases));
+    titles(f, "unreached operation", unreached)
+}
+
+/// The first few of these, each with its number of cases.
+fn titles<'a>(
+    f: &mut Formatter,
+    thing: &str,
+    titles: impl ExactSizeIterator<Item = (&'a String, usize)>,
+) -> fmt::Result {
+    if titles.len() > 0 {
+        writeln!(f, "\n**{}**\n", count(titles.len(), thing))?;
+    }
+    for (title, cases) in titles.take(TASKS) {
+        writeln!(f, "- {} ({})", cell(title), count(cases, "case"))?;
+    }
+    Ok(())
 }
 
 fn tasks(f: &mut Formatter, view: View) -> fmt::Result {

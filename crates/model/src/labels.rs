@@ -8,18 +8,25 @@ use serde::{Deserialize, Serialize};
 
 /// Defines an enum that is read and printed by the same names in files, flags and reports.
 macro_rules! label {
-    ($(#[$doc:meta])* $label:ident { $($(#[$about:meta])* $variant:ident = $name:literal,)* }) => {
+    ($(#[$doc:meta])* $label:ident { $(#[doc = $meaning:literal] $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         pub enum $label {
-            $($(#[$about])* #[serde(rename = $name)] $variant,)*
+            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
         }
 
         impl $label {
             /// Every one, in ascending order.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// What it means, in a sentence.
+            pub fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $meaning.trim_start(),)*
+                }
+            }
 
             /// Its name in files, flags and reports.
             pub fn name(self) -> &'static str {

@@ -40,6 +40,16 @@ pub enum Urgency {
     Settled,
 }
 
+impl Urgency {
+    /// Whether a run or a comparison has something to say of each such case.
+    pub fn is_judged(self) -> bool {
+        matches!(
+            self,
+            Self::Failed | Self::LostTest | Self::KnownFailure | Self::Unproved
+        )
+    }
+}
+
 /// Cases to take up together: those of one operation, or a gap that many share.
 #[derive(Clone, Debug)]
 pub struct Task<'a> {
@@ -125,9 +135,9 @@ fn tasks(urgency: Urgency, mut cases: Vec<Entry<'_>>) -> Vec<Task<'_>> {
     cases.sort_by_key(|entry| entry.index);
     let worth = Worth::among(&cases);
     // What a run said of a case is said of that case alone.
-    let (gaps, own) = match urgency {
-        Urgency::New | Urgency::Open | Urgency::Minor => Shared::split(cases),
-        _ => (Vec::new(), cases),
+    let (gaps, own) = match urgency.is_judged() || urgency == Urgency::Settled {
+        true => (Vec::new(), cases),
+        false => Shared::split(cases),
     };
     let operations = own.chunk_by(|a, b| a.case.operation == b.case.operation);
     let operations = operations.map(|cases| (None, cases.to_vec()));

@@ -4,7 +4,7 @@ use super::Task;
 use crate::WHOLE_OPERATION;
 use crate::assessment::{Entry, Summary};
 use crate::operation::{Action, Operation, holds};
-use crate::text::count;
+use crate::text::{clip, count};
 
 /// The characters that a reason keeps within, to fit a terminal's line beside its severity.
 const WIDTH: usize = 90;
@@ -17,6 +17,9 @@ impl Task<'_> {
             cases.sort_by_key(|entry| entry.index);
             let operations = count(Summary::of(cases).operations, "operation");
             return format!("{}, in {operations}", self.first().case.kind.title());
+        }
+        if self.urgency.is_judged() {
+            return judged(&self.cases);
         }
         let mut line = format!("{}: {}", effect(self.first().operation), risk(self.first()));
         let mut named = vec![self.first().kind()];
@@ -35,6 +38,21 @@ impl Task<'_> {
             0 => line,
             more => format!("{line}; {more} more"),
         }
+    }
+}
+
+/// What a run or a comparison said of the first of these cases.
+fn judged(cases: &[Entry]) -> String {
+    let remark = cases[0].remarks().into_iter().next().unwrap_or_default();
+    let line = format!(
+        "{}/{}: {}",
+        cases[0].param_name(),
+        cases[0].kind(),
+        clip(&remark, 2 * WIDTH)
+    );
+    match cases.len() - 1 {
+        0 => line,
+        more => format!("{line}; {more} more"),
     }
 }
 

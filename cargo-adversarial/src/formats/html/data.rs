@@ -1,124 +1,251 @@
-//! What the page's script is given. `report.js` has the same types.
+//! What the page's script is given. `script/data.js` has the same types.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Not;
 use std::path::Path;
 
-use adversarial_core::assessment::{Entry, Status, Summary, View};
+use adversarial_core::assessment::{Entry, RunResults, Status, Summary, Task, Urgency, View};
 use adversarial_core::case::{Class, Severity, Strategy};
-use adversarial_core::operation::Operation;
-use adversarial_core::text;
-use adversarial_core::text::{clip, shell_word};
+use adversarial_core::text::{Count, count};
 use serde::Serialize;
 
-const SOURCE_SIZE_LIMIT: u64 = 64 << 20;
+use super::signatures;
+use crate::formats::text::{Next, wants_stub};
 use crate::problems::Problems;
-
-/// The most lines, and characters a line, that are shown of a signature.
-const SIGNATURE: (usize, usize) = (16, 200);
+use crate::{invocation, terminal};
 
 #[derive(Serialize)]
 pub struct Data<'a> {
     packages: BTreeSet<&'a str>,
+    scope: Option<String>,
     summary: Summary,
     verdict: Option<String>,
     holds: bool,
     problems: String,
-    strategies: &'static [Strategy],
+    program: String,
+    next: Vec<(String, String)>,
+    run: Option<&'a RunResults>,
+    tasks: Vec<TaskData>,
+    strategies: Vec<(Strategy, &'static str)>,
     operations: Vec<OperationData<'a>>,
     /// Most cases share their prose with many others, so they hold indices into this.
     texts: Vec<String>,
 }
 
 #[derive(Serialize)]
+struct TaskData {
+    name: String,
+    urgency: Urgency,
+    severity: Severity,
+    shared: bool,
+    route: Option<String>,
+    reason: String,
+    first: String,
+}
+
+#[derive(Serialize)]
 struct OperationData<'a> {
     name: &'a str,
+    path: &'a str,
+    package: &'a str,
     routes: Vec<String>,
     place: String,
     source: String,
+    /// The strategies with open cases, also those that a filter left out.
+    open: BTreeSet<Strategy>,
     cases: Vec<CaseData<'a>>,
 }
 
 #[derive(Serialize)]
 struct CaseData<'a> {
     id: String,
+    rank: usize,
     status: Status,
+    urgency: Urgency,
     severity: Severity,
     class: Class,
     strategy: Strategy,
     input: usize,
     expectation: usize,
     rationale: usize,
+    steps: Vec<usize>,
+    applies: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     remarks: Vec<String>,
-    /// The field that it shares with other operations' cases, for the search.
+    /// What else the search finds it by: its field, its other kinds and its tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keywords: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<&'a str>,
-    /// Its id as a shell argument, where a stub can be written for it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stub: Option<String>,
+    gap: Option<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    stub: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    baselined: bool,
 }
 
 impl<'a> Data<'a> {
     pub fn of(view: View<'a>, root: &Path) -> Self {
-        let entries: Vec<_> = view.entries().collect();
-        let by_operation: Vec<_> = entries
-            .chunk_by(|a, b| a.case.operation == b.case.operation)
-            .collect();
-        let mut sources = signatures(by_operation.iter().map(|cases| cases[0].operation), root);
+        let assessment = view.assessment;
+        let tasks = view.order(view.entries());
         let mut texts = Texts::default();
-        let operation = |cases: &[Entry<'a>]| {
-            let operation = cases[0].operation;
-            OperationData {
-                name: &operation.name,
-                routes: operation.routes.iter().map(ToString::to_string).collect(),
-                place: operation.location.to_string(),
-                source: sources.remove(operation.path.as_str()).unwrap_or_default(),
-                cases: cases
-                    .iter()
-                    .map(|&entry| CaseData::of(entry, &mut texts))
-                    .collect(),
-            }
-        };
-        let diagnostics = &view.assessment.diagnostics;
+        let operations = operations(view, &tasks, root, &mut texts);
+        // As in the terminal, the lesser gaps stand in where there are no others.
+        let soonest = tasks.first().map_or(Urgency::Open, |task| task.urgency);
+        let last = soonest.clamp(Urgency::Open, Urgency::Minor);
+        let leading = &tasks[..tasks.partition_point(|task| task.urgency <= last)];
+        // A run's findings tell of its failures, and say more.
+        let is_told =
+            |task: &&Task| assessment.run.is_some() && task.first().status() == Status::Failed;
         Self {
-            operations: by_operation.into_iter().map(operation).collect(),
-            packages: entries
+            packages: operations
                 .iter()
-                .map(|entry| entry.operation.package.as_str())
+                .map(|operation| operation.package)
                 .collect(),
+            scope: scope(view),
             summary: view.summary(),
             verdict: view.verdict(),
-            holds: view.assessment.holds(),
-            problems: crate::terminal::plain(Problems {
-                diagnostics,
+            holds: assessment.holds(),
+            problems: terminal::plain(Problems {
+                diagnostics: &assessment.diagnostics,
                 all: true,
             }),
-            strategies: Strategy::ALL,
+            program: invocation::command([]),
+            next: Next::after(view, leading).0,
+            run: assessment.run.as_ref(),
+            tasks: leading
+                .iter()
+                .filter(|task| !is_told(task))
+                .map(TaskData::of)
+                .collect(),
+            strategies: Vec::from_iter(
+                Strategy::ALL
+                    .iter()
+                    .map(|&strategy| (strategy, strategy.meaning())),
+            ),
+            operations,
             texts: texts.into_list(),
         }
     }
 }
 
+/// What the report leaves out, if anything.
+fn scope(view: View) -> Option<String> {
+    let (shown, all) = (view.summary(), view.assessment.operations().len());
+    match view.filter {
+        Some(filter) => Some(format!(
+            "This report was made with the filter `{filter}`. It holds {} of {}.",
+            Count(shown.cases),
+            count(view.assessment.cases().len(), "case"),
+        )),
+        None if shown.operations < all => Some(format!(
+            "This report was made for part of the workspace. It holds {} of {}.",
+            Count(shown.operations),
+            count(all, "operation"),
+        )),
+        None => None,
+    }
+}
+
+fn operations<'a>(
+    view: View<'a>,
+    tasks: &[Task<'a>],
+    root: &Path,
+    texts: &mut Texts,
+) -> Vec<OperationData<'a>> {
+    let assessment = view.assessment;
+    let mut cases = BTreeMap::<_, Vec<_>>::new();
+    if view.filter.is_none() {
+        cases.extend(assessment.selected().map(|(index, _)| (index, Vec::new())));
+    }
+    let ordered = tasks
+        .iter()
+        .flat_map(|task| task.cases.iter().map(move |&entry| (task, entry)));
+    for (rank, (task, entry)) in ordered.enumerate() {
+        cases
+            .entry(entry.case.operation)
+            .or_default()
+            .push(CaseData::of(entry, task, rank, texts));
+    }
+    let mut sources = signatures::of(
+        cases.keys().map(|&index| &assessment.operations()[index]),
+        root,
+    );
+    let operation = |(index, cases): (usize, _)| {
+        let operation = &assessment.operations()[index];
+        let open = assessment
+            .entries_of(index)
+            .filter(|entry| entry.status() <= Status::NotAssessed);
+        OperationData {
+            name: &operation.name,
+            path: &operation.path,
+            package: &operation.package,
+            routes: operation.routes.iter().map(ToString::to_string).collect(),
+            place: operation.location.to_string(),
+            source: sources.remove(operation.path.as_str()).unwrap_or_default(),
+            open: open.map(|entry| entry.case.kind.strategy).collect(),
+            cases,
+        }
+    };
+    cases.into_iter().map(operation).collect()
+}
+
+impl TaskData {
+    fn of(task: &Task) -> Self {
+        let first = task.first();
+        let route = first
+            .operation
+            .routes
+            .first()
+            .filter(|_| task.shared.is_none());
+        Self {
+            name: task.name(),
+            urgency: task.urgency,
+            severity: first.case.severity,
+            shared: task.shared.is_some(),
+            route: route.map(ToString::to_string),
+            reason: task.reason(),
+            first: first.id(),
+        }
+    }
+}
+
 impl<'a> CaseData<'a> {
-    fn of(entry: Entry<'a>, texts: &mut Texts) -> Self {
+    fn of(entry: Entry<'a>, task: &Task, rank: usize, texts: &mut Texts) -> Self {
         let Entry {
             case, operation, ..
         } = entry;
-        let id = entry.id();
-        let baselined = entry.is_baselined().then(|| "in the baseline".to_owned());
-        let wants_stub = entry.status() == Status::NotAssessed && case.can_be_claimed();
+        let field = entry.param().and_then(|param| param.declared_as.as_deref());
+        let tests = entry
+            .claims()
+            .iter()
+            .flat_map(|claim| [&*claim.test.name, &claim.test.location.file]);
         Self {
+            id: entry.id(),
+            rank,
             status: entry.status(),
+            urgency: task.urgency,
             severity: case.severity,
             class: case.kind.class,
             strategy: case.kind.strategy,
             input: texts.index(case.input_text(operation)),
             expectation: texts.index(case.expectation(operation)),
             rationale: texts.index(case.rationale(operation)),
-            remarks: entry.remarks().into_iter().chain(baselined).collect(),
-            field: entry.param().and_then(|param| param.declared_as.as_deref()),
-            stub: wants_stub.then(|| shell_word(&id).into()),
-            id,
+            steps: Vec::from_iter(
+                case.steps(operation)
+                    .into_iter()
+                    .map(|step| texts.index(step)),
+            ),
+            applies: texts.index(case.reasons(operation).join("; ")),
+            remarks: entry.remarks(),
+            keywords: case
+                .kind_names()
+                .skip(1)
+                .chain(field)
+                .chain(tests)
+                .collect(),
+            gap: task.shared.map(|gap| gap.to_string()),
+            stub: wants_stub(entry),
+            baselined: entry.is_baselined(),
         }
     }
 }
@@ -134,52 +261,9 @@ impl Texts {
 
     fn into_list(self) -> Vec<String> {
         let mut list = vec![String::new(); self.0.len()];
-        self.0
-            .into_iter()
-            .for_each(|(text, index)| list[index] = text);
+        for (text, index) in self.0 {
+            list[index] = text;
+        }
         list
     }
-}
-
-/// Each operation's signature, by its path. Bodies stay out: the page may be published.
-fn signatures<'a>(
-    operations: impl Iterator<Item = &'a Operation>,
-    root: &Path,
-) -> HashMap<&'a str, String> {
-    let mut operations: Vec<_> = operations.collect();
-    operations.sort_by_key(|operation| &operation.location);
-    let mut signatures = HashMap::new();
-    for in_file in operations.chunk_by(|a, b| a.location.file == b.location.file) {
-        let path = root.join(&*in_file[0].location.file);
-        let source = text::read(&path, SOURCE_SIZE_LIMIT).unwrap_or_default();
-        let lines: Vec<_> = source.lines().collect();
-        for operation in in_file {
-            let from = lines.get(operation.location.line.saturating_sub(1) as usize..);
-            signatures.insert(operation.path.as_str(), signature(from.unwrap_or_default()));
-        }
-    }
-    signatures
-}
-
-/// From the first of these lines to where the body opens.
-fn signature(lines: &[&str]) -> String {
-    let indent = lines
-        .first()
-        .map_or("", |line| &line[..line.len() - line.trim_start().len()]);
-    let (mut depth, mut shown) = (0_usize, Vec::new());
-    for line in lines.iter().take(SIGNATURE.0) {
-        let line = line.strip_prefix(indent).unwrap_or(line);
-        let end = line.find(|c| {
-            depth = (depth + usize::from("([".contains(c))).saturating_sub(")]".contains(c).into());
-            depth == 0 && "{;".contains(c)
-        });
-        shown.push(clip(
-            line[..end.unwrap_or(line.len())].trim_end(),
-            SIGNATURE.1,
-        ));
-        if end.is_some() {
-            break;
-        }
-    }
-    shown.join("\n")
 }

@@ -1,12 +1,26 @@
 //! The HTML report: one file that loads nothing. Other pages share its frame and its styles.
 
 mod data;
+mod signatures;
 
 use std::path::Path;
 
 use adversarial_core::assessment::View;
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+/// The script's modules, each after those that it imports.
+const MODULES: [&str; 9] = [
+    include_str!("script/dom.js"),
+    include_str!("script/data.js"),
+    include_str!("script/address.js"),
+    include_str!("script/filter.js"),
+    include_str!("script/head.js"),
+    include_str!("script/run.js"),
+    include_str!("script/map.js"),
+    include_str!("script/list.js"),
+    include_str!("script/main.js"),
+];
 
 /// A whole page around this markup, light and dark.
 pub fn page(title: &str, styles: &'static str, body: Markup) -> String {
@@ -34,7 +48,15 @@ pub(super) fn render(view: View, root: &Path) -> Result<String> {
     let body = html! {
         (PreEscaped(include_str!("report.html")))
         script #data type="application/json" { (PreEscaped(data)) }
-        script type="module" { (PreEscaped(include_str!("report.js"))) }
+        script type="module" { (PreEscaped(script())) }
     };
     Ok(page("cargo adversarial", include_str!("report.css"), body))
+}
+
+/// The modules as one, since the page loads nothing. Each import stands on a line of its own.
+fn script() -> String {
+    let lines = MODULES
+        .iter()
+        .flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }

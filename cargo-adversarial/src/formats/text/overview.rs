@@ -26,10 +26,7 @@ pub(super) fn write(f: &mut Formatter, tasks: &[Task]) -> fmt::Result {
         let urgency = tasks[0].urgency;
         let cases: Vec<_> = tasks.iter().flat_map(|task| &task.cases).copied().collect();
         let title = title(urgency);
-        if matches!(
-            urgency,
-            Urgency::Failed | Urgency::LostTest | Urgency::KnownFailure | Urgency::Unproved
-        ) {
+        if urgency.is_judged() {
             writeln!(f, "\n{bad}{title}{bad:#}")?;
             judged(f, &cases)?;
             most = FOLLOWING;

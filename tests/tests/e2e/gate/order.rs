@@ -31,6 +31,12 @@ pub fn notes() -> Project {
     project
 }
 
+/// Types a command that we printed.
+pub fn shell(project: &Project, command: &str) -> Run {
+    let script = format!("cargo() {{ \"$0\" \"$@\"; }}; {command}");
+    Run::of(project.command("sh").args(["-c", &script]).arg(binary()))
+}
+
 fn assert_in_order(run: &Run, parts: &[&str]) {
     let places = parts.iter().map(|part| run.says(part).stdout.find(part));
     assert!(places.is_sorted(), "{parts:?} in {run}");
@@ -117,10 +123,6 @@ fn every_printed_command_works_from_where_the_user_stands() {
     service.append("src/lib.rs", UPLOAD);
     project.copy(service.root(), "bob's api");
     let manifest = "--manifest-path=bob's api/Cargo.toml";
-    let shell = |command: &str| {
-        let script = format!("cargo() {{ \"$0\" \"$@\"; }}; {command}");
-        Run::of(project.command("sh").args(["-c", &script]).arg(binary()))
-    };
     let report = project.run(&[manifest]);
     let commands = report
         .stdout
@@ -131,12 +133,12 @@ fn every_printed_command_works_from_where_the_user_stands() {
         .collect();
     assert!(commands.len() >= 4, "{report}");
     for command in commands {
-        shell(command).success();
+        shell(&project, command).success();
     }
     let refusal = project.run(&["report", "nowhere.rs", manifest]);
     let help = refusal
         .stderr
         .split('`')
         .find(|part| part.starts_with("cargo "));
-    shell(help.unwrap()).success();
+    shell(&project, help.unwrap()).success();
 }
