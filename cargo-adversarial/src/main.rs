@@ -6,6 +6,7 @@ mod files;
 mod formats;
 mod history;
 mod invocation;
+mod openapi;
 mod problems;
 mod terminal;
 

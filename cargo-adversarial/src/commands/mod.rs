@@ -7,6 +7,7 @@ mod completions;
 mod explain;
 mod generators;
 mod init;
+mod openapi;
 mod plan;
 mod replay;
 mod report;
@@ -55,6 +56,7 @@ enum Command {
     Adopt(adopt::Args),
     Plan(plan::Args),
     Replay(replay::Args),
+    Openapi(openapi::Args),
     Generators(generators::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -93,6 +95,7 @@ impl Cli {
             Command::Adopt(args) => adopt::run(args, context),
             Command::Plan(args) => plan::run(args, context),
             Command::Replay(args) => replay::run(args, context),
+            Command::Openapi(args) => openapi::run(args, context),
             Command::Generators(args) => generators::run(args, context),
             Command::Schema(args) => schema::run(args),
             Command::Completions(args) => completions::run(args),

@@ -1,6 +1,7 @@
 //! Puts each operation together: its identity, its inputs, and what is declared and inferred.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use heck::ToSnakeCase;
 use rayon::prelude::*;
@@ -12,8 +13,8 @@ use super::facts::declared::{self, Declared};
 use super::facts::{caller, effect, ids, limits, literals};
 use super::files::Files;
 use super::inputs::Inputs;
-use super::shape::EXPANSION_LIMIT;
 use super::shape::proto::Protos;
+use super::shape::{EXPANSION_LIMIT, PARAM_LIMIT};
 use super::web::extractor::Extractors;
 use super::web::{self, Convention, Handler};
 use adversarial_model::diagnostic::Diagnostic;
@@ -31,7 +32,8 @@ struct Draft<'a> {
 /// Every operation, sorted by path.
 pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operation> {
     let declarations = Declarations::new(code.config);
-    let extractors = Extractors::new(code, &declarations);
+    let total_params = AtomicUsize::new(0);
+    let extractors = Extractors::new(code, &declarations, &total_params);
     let (mut operations, mut drafts): (Vec<_>, Vec<_>) = handlers(&extractors)
         .into_par_iter()
         .map(|it| draft(code, it))
@@ -45,6 +47,13 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
         .par_iter_mut()
         .zip(&drafts)
         .for_each(|(operation, draft)| complete(&extractors, protos, draft, options, operation));
+    if total_params.load(Ordering::Relaxed) > PARAM_LIMIT {
+        let message = format!("the operations have more than {PARAM_LIMIT} params in all");
+        let help = "declare a `kind` for the largest types, under `[types]` in adversarial.toml";
+        code.report
+            .add(Diagnostic::fatal("limit", message).help(help));
+        return Vec::new();
+    }
     declarations.report_unused(code);
     operations.sort_by(|a, b| a.path.cmp(&b.path));
     operations

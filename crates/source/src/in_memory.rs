@@ -104,6 +104,10 @@ fn package(path: &Path, overlay: &Overlay) -> Option<Package> {
                 development,
                 conditional: optional,
                 optional,
+                version: entry.as_str().or(text("version")).and_then(|version| {
+                    let mut numbers = version.split('.').map_while(|number| number.parse().ok());
+                    Some((numbers.next()?, numbers.next().unwrap_or(0)))
+                }),
                 features: strings(entry.get("features")),
             });
         }

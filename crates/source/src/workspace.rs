@@ -107,6 +107,8 @@ pub struct Dependency {
     pub conditional: bool,
     /// Whether a feature decides if it is used.
     pub optional: bool,
+    /// The major and minor version that its requirement starts with.
+    pub version: Option<(u64, u64)>,
     /// The features asked of it.
     pub features: Vec<String>,
 }
@@ -325,6 +327,8 @@ impl From<cargo_metadata::Package> for Package {
                 development: dependency.kind == DependencyKind::Development,
                 conditional: dependency.optional || dependency.target.is_some(),
                 optional: dependency.optional,
+                version: (dependency.req.comparators.first())
+                    .map(|least| (least.major, least.minor.unwrap_or(0))),
                 features: dependency.features,
             });
         Self {

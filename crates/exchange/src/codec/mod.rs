@@ -8,7 +8,7 @@ mod tests;
 mod write;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -83,13 +83,16 @@ pub struct Pairs {
     /// The keys whose list is one value, and what stands between the items: `ids=1,2`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub separators: BTreeMap<String, char>,
+    /// The keys whose value is written as JSON.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub json: BTreeSet<String>,
 }
 
 impl From<Style> for Pairs {
     fn from(style: Style) -> Self {
         Self {
             style,
-            separators: BTreeMap::new(),
+            ..Self::default()
         }
     }
 }
@@ -98,8 +101,6 @@ impl From<Style> for Pairs {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
-    /// It reads neither, as serde_urlencoded does. They are written as for [`Self::Repeated`].
-    Flat,
     /// `tags=a&tags=b`, as serde_html_form reads it. Nesting is written as for [`Self::Brackets`].
     #[default]
     Repeated,

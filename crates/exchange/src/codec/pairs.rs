@@ -12,6 +12,7 @@ pub fn flatten(value: &Value, how: &Pairs) -> Vec<(String, String)> {
     let mut pairs = Vec::new();
     for (name, member) in value.as_object().into_iter().flatten() {
         match (how.separators.get(name), member) {
+            _ if how.json.contains(name) => pairs.push((name.clone(), member.to_string())),
             (Some(separator), Value::Array(items)) => {
                 let items: Vec<_> = items.iter().map(as_text).collect();
                 pairs.push((name.clone(), items.join(&separator.to_string())));
@@ -53,6 +54,9 @@ pub fn gather<K: AsRef<str>>(pairs: impl Iterator<Item = (K, Value)>, how: &Pair
     for (key, value) in pairs {
         let key = key.as_ref();
         let value = match (how.separators.get(key), value) {
+            (_, Value::String(text)) if how.json.contains(key) => {
+                serde_json::from_str(&text).unwrap_or(text.into())
+            }
             (Some(_), Value::String(text)) if text.is_empty() => Value::Array(Vec::new()),
             (Some(separator), Value::String(text)) => text.split(*separator).collect(),
             (_, value) => value,
@@ -67,7 +71,7 @@ pub fn gather<K: AsRef<str>>(pairs: impl Iterator<Item = (K, Value)>, how: &Pair
 
 fn steps(key: &str, style: Style) -> Vec<&str> {
     let marks: &[char] = match style {
-        Style::Flat | Style::Repeated => &[],
+        Style::Repeated => &[],
         Style::Brackets => &['[', ']'],
         Style::Dots => &['[', ']', '.'],
     };

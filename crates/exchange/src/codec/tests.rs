@@ -19,11 +19,12 @@ fn each_style_spells_lists_and_nesting_as_its_parser_does() {
         assert_eq!(sent(&Encoding::Query(style.into()), &value).url, url);
     }
     let joined = Encoding::Query(Pairs {
-        style: Style::Flat,
+        json: ["j".into()].into(),
         separators: [("t".into(), ',')].into(),
+        ..Pairs::default()
     });
-    let value = json!({ "t": ["1", "2"] });
-    assert_eq!(sent(&joined, &value).url, "/?t=1%2C2");
+    let value = json!({ "j": [1], "t": ["1", "2"] });
+    assert_eq!(sent(&joined, &value).url, "/?j=%5B1%5D&t=1%2C2");
     assert_eq!(decode(&joined, &sent(&joined, &value)), Some(value));
 }
 

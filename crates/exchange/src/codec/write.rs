@@ -109,7 +109,7 @@ fn url_encoded(value: &Value, how: &Pairs) -> String {
         let escaped: String = form_urlencoded::byte_serialize(key.as_bytes()).collect();
         match how.style {
             Style::Brackets | Style::Dots => escaped.replace("%5B", "[").replace("%5D", "]"),
-            Style::Flat | Style::Repeated => escaped,
+            Style::Repeated => escaped,
         }
     };
     let pairs = pairs::flatten(value, how).into_iter().map(|(name, text)| {

@@ -7,6 +7,8 @@ mod measure;
 mod pattern;
 mod recognise;
 mod sample;
+#[cfg(test)]
+mod tests;
 mod text;
 mod time;
 

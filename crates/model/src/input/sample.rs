@@ -103,6 +103,7 @@ impl<'a> Sampler<'a> {
     fn value(&mut self, param: &Param, nth: usize) -> Result<Value, Unbuilt> {
         self.spend(NODE_COST)?;
         let param = self.operation.twin(param).unwrap_or(param);
+        self.spend(param.node.children.len())?;
         let serial = nth + 1;
         let value = match &param.kind {
             ParamKind::Collection(Collection::Array(length)) => self.items(param, 0..*length)?,
@@ -168,6 +169,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn assemble(&mut self, members: &[Member<'_>], nth: usize) -> Result<Value, Unbuilt> {
+        self.spend(members.len())?;
         let mut whole = json!({});
         for &(param, way) in members {
             if param.presence == Presence::Required || param.is_item() {

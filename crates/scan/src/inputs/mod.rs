@@ -1,20 +1,25 @@
 //! From a function's arguments to its params and its caller.
 
 mod by_hand;
+mod encoding;
 mod path;
 mod plain;
 
 use heck::ToSnakeCase;
 
+use self::encoding::Habits;
 use super::caller::Caller;
 use super::request::{Extent, Taken};
+use super::shape::layout::{Layout, Parser};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
 use super::web::extractor::{self, Extractors, Role};
 use super::web::frameworks::tonic;
 use super::web::{Convention, Handler};
 use adversarial_model::WHOLE_OPERATION;
-use adversarial_model::operation::{Blind, Operation, ParamKind, Presence, Route, Source, Step};
+use adversarial_model::operation::{
+    Blind, Doubt, Operation, ParamKind, Presence, Route, Source, Step, Style,
+};
 use adversarial_source::file::syntax::{Argument, Signature};
 use adversarial_source::program::{Def, Type};
 
@@ -26,6 +31,7 @@ pub struct Inputs<'r, 'c, 'a> {
     shapes: Shapes<'c, 'a>,
     /// That of the argument being read.
     position: usize,
+    habits: Habits,
     /// For each variable of the signature, the param that it holds. A whole struct has no name.
     variables: Vec<(String, String)>,
     /// What the body takes by hand, and from which argument.
@@ -39,13 +45,18 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         handler: &'r Handler<'a>,
         operation: &'r mut Operation,
     ) -> (Shapes<'c, 'a>, Vec<(String, String)>) {
-        let shapes = Shapes::new(extractors.code, extractors.declarations);
+        let shapes = Shapes::new(
+            extractors.code,
+            extractors.declarations,
+            extractors.total_params,
+        );
         let mut inputs = Self {
             extractors,
             handler,
             operation,
             shapes,
             position: 0,
+            habits: Habits::default(),
             variables: Vec::new(),
             taken: Vec::new(),
         };
@@ -66,6 +77,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         }
         inputs.add_taken();
         inputs.unread_placeholders();
+        inputs.finish_encodings();
         (inputs.shapes, inputs.variables)
     }
 
@@ -126,6 +138,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             .collect();
         let ty = code.type_of(written, self.def(), &generics);
         let first = self.shapes.params.len();
+        self.habits = Habits::default();
         let (handler, taken) = (self.handler, self.shapes.begin_argument());
         match &handler.convention {
             Convention::Call => self.plain(&name, argument, &ty),
@@ -135,19 +148,25 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             _ => self.extracted(&name, argument, &ty),
         }
         self.looked_up(&name, &ty, first);
+        if let Some(wrapper) = self.habits.forgiven_by {
+            let reason =
+                format!("the handler takes it within `{wrapper}`, and runs when it cannot be read");
+            self.shapes.doubt(
+                self.shapes.span(first, &name),
+                &[Doubt::Forgiven],
+                &[Doubt::Forgiven],
+                &reason,
+            );
+        }
         self.shapes.end_argument(&name, first, taken);
-        if self
-            .shapes
-            .params
-            .get(first)
-            .is_some_and(|param| param.name == name)
-        {
+        if let Some(own) = self.shapes.span(first, &name).own {
             rules::apply(
                 code,
                 handler.def,
                 &argument.attributes,
+                &ty,
                 &mut self.shapes.params,
-                first,
+                own,
             );
         }
         for variable in &argument.bindings {
@@ -176,6 +195,22 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         data: Option<&str>,
     ) {
         let binding = argument.bindings.first().map_or(name, String::as_str);
+        self.habits.style = Style::Dots;
+        let mut add_query = |slot: Slot| {
+            self.note_encoding(Source::Query, false);
+            self.shapes.add(ty, slot.read_by(Parser::Rocket));
+        };
+        if query.iter().any(|key| key == binding) {
+            let mut slot = Slot::named(name, Source::Query);
+            slot.param.wire = vec![Step::Field(binding.into())];
+            return add_query(slot);
+        }
+        if query
+            .iter()
+            .any(|key| key.strip_suffix("..") == Some(binding))
+        {
+            return add_query(Slot::whole(name, Source::Query));
+        }
         if self
             .placeholders()
             .iter()
@@ -183,14 +218,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         {
             let mut slot = Slot::named(name, Source::Path);
             slot.param.wire = vec![Step::Field(binding.into())];
-            self.shapes.add(ty, slot);
-        } else if query.iter().any(|key| key == binding) {
-            self.shapes.add(ty, Slot::named(name, Source::Query));
-        } else if query
-            .iter()
-            .any(|key| key.strip_suffix("..") == Some(binding))
-        {
-            self.shapes.add(ty, Slot::whole(name, Source::Query));
+            self.shapes.add(ty, slot.read_by(Parser::Rocket));
         } else if data == Some(binding) {
             self.extracted(name, argument, ty);
         } else if let Some(role) = self.extractors.role(ty).or_else(|| extractor::by_name(ty)) {
@@ -199,6 +227,11 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
     }
 
     fn extracted(&mut self, name: &str, argument: &Argument, ty: &Type<'a>) {
+        let style = self.habits.style;
+        self.habits = self.habits(ty);
+        if style == Style::Dots {
+            self.habits.style = style;
+        }
         let plain = self.extractors.code.unalias(ty);
         let optional = plain
             .arguments()
@@ -241,9 +274,11 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             Role::Raw(Source::Query) => self.whole(name, argument, Extent::Query),
             Role::Raw(Source::Multipart) => self.multipart(name),
             Role::Raw(Source::Form) => self.shapes.emit_blind(name, Blind::HandParsed),
-            Role::Raw(source) => self
-                .shapes
-                .emit(Slot::whole(name, source), ParamKind::Bytes),
+            Role::Raw(source) => {
+                self.note_encoding(source, false);
+                self.shapes
+                    .emit(Slot::whole(name, source), ParamKind::Bytes);
+            }
             Role::Input(source, ty)
                 if self.handler.convention == Convention::NamedExtractors
                     && matches!(
@@ -251,21 +286,36 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                         Source::Path | Source::Query | Source::Header | Source::Cookie
                     ) =>
             {
-                let mut slot = Slot::named(name, source);
-                for option in argument.attributes.arguments(&["oai"]) {
-                    match (option.name, option.string()) {
-                        ("name", Some(key)) => slot.param.wire = vec![Step::Field(key.into())],
-                        ("default", _) => slot.param.presence = Presence::Defaulted,
-                        _ => {}
-                    }
-                }
+                let layout = Layout::of(&argument.attributes, Parser::PoemOpenApi);
+                let mut slot = Slot::named(name, source)
+                    .read_by(Parser::PoemOpenApi)
+                    .laid_out(&layout);
+                slot.param.wire = vec![Step::Field(layout.field_name(name, None).into())];
                 self.shapes.add(&ty, slot);
             }
             Role::Input(Source::Path, ty) => self.path(name, argument, &ty),
             Role::Input(source, ty) => {
-                let is_form =
-                    source == Source::Json && self.handler.convention == Convention::FormBody;
-                let mut slot = Slot::whole(name, if is_form { Source::Form } else { source });
+                let routes = &self.operation.routes;
+                let is_get = !routes.is_empty()
+                    && routes
+                        .iter()
+                        .all(|route| matches!(&*route.method, "GET" | "HEAD"));
+                let convention = &self.handler.convention;
+                let source = match source {
+                    Source::Json if *convention == Convention::FormBody => Source::Form,
+                    Source::Form if is_get && self.habits.reads_query_on_get => Source::Query,
+                    _ => source,
+                };
+                let parser = match (convention, source) {
+                    (Convention::Rocket { .. }, Source::Form) => Parser::Rocket,
+                    (Convention::NamedExtractors, Source::Json | Source::Multipart) => {
+                        Parser::PoemOpenApi
+                    }
+                    (_, Source::Multipart) => Parser::Multipart,
+                    _ => Parser::Serde,
+                };
+                self.note_encoding(source, true);
+                let mut slot = Slot::whole(name, source).read_by(parser);
                 // An optional body is there whole or not at all. A query's keys go one by one.
                 slot.param.presence = if source == Source::Query {
                     presence

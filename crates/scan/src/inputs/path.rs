@@ -36,9 +36,15 @@ impl<'a> Inputs<'_, '_, 'a> {
             return;
         }
         for (position, ty) in types.iter().enumerate() {
-            // Counted from the end, since an unknown prefix may hold the first ones.
-            let placeholder = (placeholders.len() + position)
-                .checked_sub(types.len())
+            // An unknown prefix may hold the first ones. actix-web lets a tuple leave out the last.
+            let unseen = types.len().saturating_sub(placeholders.len());
+            let unread = if matches!(plain, Type::Tuple(_)) {
+                0
+            } else {
+                placeholders.len().saturating_sub(1)
+            };
+            let placeholder = (position + unread)
+                .checked_sub(unseen)
                 .map(|at| &placeholders[at]);
             let bound = argument
                 .bindings

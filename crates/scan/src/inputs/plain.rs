@@ -31,6 +31,7 @@ impl<'a> Inputs<'_, '_, 'a> {
         match self.extractors.role(ty) {
             Some(role @ Role::Input(..)) => {
                 self.operation.transport = Transport::Http;
+                self.habits = self.habits(ty);
                 self.role(name, argument, role, Presence::Required);
             }
             Some(role) if !is_data => self.role(name, argument, role, Presence::Required),

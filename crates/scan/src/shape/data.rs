@@ -2,38 +2,27 @@
 
 use std::sync::Arc;
 
-use super::wire::Layout;
+use super::doubts::HIDDEN;
+use super::layout::{Layout, Parser};
 use super::{Shapes, Slot, known, rules};
-use adversarial_model::operation::{Blind, Numeric, ParamKind, Presence, Source, Step, TextFormat};
+use adversarial_model::operation::{
+    Blind, Doubt, Numeric, ParamKind, Presence, Source, TextFormat,
+};
 use adversarial_source::file;
 use adversarial_source::file::lexer::{Kind, Lexer};
 use adversarial_source::file::syntax::{Data, Field, Variant, Written};
 use adversarial_source::program::{Bindings, Def, Namespace, Resolved, Type};
 
-/// Derives that read a type field by field.
-const READERS: [&str; 10] = [
-    "Deserialize",
-    "FromForm",
-    "Object",
-    "Union",
-    "Enum",
-    "Multipart",
-    "MultipartForm",
-    "TryFromMultipart",
-    "Message",
-    "Oneof",
-];
-
 /// A struct or an enum, with its generics filled in.
-struct Instance<'a> {
-    def: Def<'a>,
-    data: &'a Data,
-    layout: Layout,
+pub(super) struct Instance<'a> {
+    pub def: Def<'a>,
+    pub data: &'a Data,
+    pub layout: Layout,
     bindings: Bindings<'a>,
 }
 
 impl<'a> Shapes<'_, 'a> {
-    pub(super) fn add_data(&mut self, def: Def<'a>, arguments: &[Type<'a>], slot: Slot) {
+    pub(super) fn add_data(&mut self, def: Def<'a>, arguments: &[Type<'a>], mut slot: Slot) {
         let Some(data) = def.data() else {
             return self.emit(slot, ParamKind::Unresolved(Blind::Type(def.name().into())));
         };
@@ -41,11 +30,15 @@ impl<'a> Shapes<'_, 'a> {
         if arguments.is_empty() && self.trail.contains(&def) {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
         }
+        slot.parser = slot
+            .parser
+            .derived_by(&data.attributes)
+            .unwrap_or(slot.parser);
         let bindings = self.code.bind(&data.generics, arguments, def);
         let mut instance = Instance {
             def,
             data,
-            layout: Layout::of(&data.attributes),
+            layout: Layout::of(&data.attributes, slot.parser),
             bindings,
         };
         instance.layout.untagged |=
@@ -54,11 +47,32 @@ impl<'a> Shapes<'_, 'a> {
             .bindings
             .push(("Self", Type::Local(def, arguments.into())));
         self.trail.push(def);
-        self.add_instance(&instance, slot);
+        let (first, name) = (self.params.len(), slot.param.name.clone());
+        let is_by_hand =
+            slot.param.source != Source::Argument && self.is_read_by_hand(&instance, slot.parser);
+        self.add_instance(&instance, is_by_hand, slot);
+        let span = self.span(first, &name);
+        if is_by_hand || instance.layout.is_fallible || def.attribute("nutype").is_some() {
+            let reason = format!("`{}` is made by code of its own", def.name());
+            let is_text = |index: usize| {
+                matches!(
+                    self.params[index].kind,
+                    ParamKind::String(_) | ParamKind::Identifier(_)
+                )
+            };
+            match (is_by_hand, span.own.is_some_and(is_text)) {
+                (_, true) => self.doubt(span, &[Doubt::Check, Doubt::Lenient], &[], &reason),
+                (true, _) => self.doubt(span, &[Doubt::Parser], HIDDEN, &reason),
+                _ => self.doubt(span, &[Doubt::Check], &[Doubt::CrossCheck], &reason),
+            }
+        }
+        if let Some(reason) = rules::whole_check(&data.attributes) {
+            self.doubt(span, &[], &[Doubt::CrossCheck], &reason);
+        }
         self.trail.pop();
     }
 
-    fn add_instance(&mut self, instance: &Instance<'a>, mut slot: Slot) {
+    fn add_instance(&mut self, instance: &Instance<'a>, is_by_hand: bool, mut slot: Slot) {
         let Instance {
             def,
             data,
@@ -68,22 +82,20 @@ impl<'a> Shapes<'_, 'a> {
         let on_the_wire = slot.param.source != Source::Argument;
         let read_as = layout.read_as.as_ref().filter(|_| on_the_wire);
         if let Some(written) = read_as.and_then(|text| file::parse::<syn::Type>(text).ok()) {
-            slot.format = slot.format.or(Some(TextFormat::Parsed));
+            slot.format = slot
+                .format
+                .or(layout.is_fallible.then_some(TextFormat::Parsed));
             return self.add(&self.code.type_of(&(&written).into(), *def, bindings), slot);
         }
         let only_field = match &data.variants[..] {
-            [only] if !data.is_enum => sole_field(only, layout.transparent),
+            [only] if !data.is_enum => sole_field(only, layout.transparent, slot.parser),
             _ => None,
         };
         let has_payloads = data
             .variants
             .iter()
             .any(|variant| !variant.fields.is_empty());
-        if on_the_wire
-            && has_payloads
-            && !data.attributes.derives(&READERS)
-            && self.parses_itself(instance)
-        {
+        if is_by_hand && has_payloads && self.parses_text(instance) {
             match only_field {
                 Some(_) => slot.format = slot.format.or(Some(TextFormat::Parsed)),
                 None => return self.emit(slot, ParamKind::String(Some(TextFormat::Parsed))),
@@ -102,15 +114,31 @@ impl<'a> Shapes<'_, 'a> {
         }
     }
 
-    /// Whether it is read from a string by code of its own, whatever its fields are.
-    fn parses_itself(&self, instance: &Instance<'a>) -> bool {
+    /// Whether no derive says how it is read, and code of its own does.
+    fn is_read_by_hand(&self, instance: &Instance<'a>, parser: Parser) -> bool {
+        const TRAITS: [&str; 6] = [
+            "Deserialize",
+            "FromParam",
+            "FromFormField",
+            "FromForm",
+            "ParseFromJSON",
+            "ParseFromParameter",
+        ];
+        let attributes = &instance.data.attributes;
+        parser.derived_by(attributes).is_none()
+            && (attributes.derives(&["DeserializeFromStr"])
+                || self.code.find_impl(instance.def, &TRAITS).is_some())
+    }
+
+    /// Whether that code starts from a string, whatever its fields are.
+    fn parses_text(&self, instance: &Instance<'a>) -> bool {
         let has = |traits: &[&str]| self.code.find_impl(instance.def, traits).is_some();
         instance.data.attributes.derives(&["DeserializeFromStr"])
             || has(&["FromParam", "FromFormField"])
             || has(&["FromStr"]) && has(&["Deserialize"]) && !instance.layout.untagged
     }
 
-    fn add_fields(
+    pub(super) fn add_fields(
         &mut self,
         instance: &Instance<'a>,
         variant: &'a Variant,
@@ -133,24 +161,20 @@ impl<'a> Shapes<'_, 'a> {
         let slot = self.open(slot);
         let path = instance.def.path();
         let is_message = instance.data.attributes.derives(&["Message"]);
-        let is_rocket_form =
-            instance.data.attributes.derives(&["FromForm"]) && slot.param.source != Source::Json;
         let all_optional = slot.transparent.is_some() && slot.param.presence == Presence::Optional;
         for field in &variant.fields {
             let (name, layout) = (
                 field.name.as_deref().unwrap_or_default(),
-                Layout::of(&field.attributes),
+                Layout::of(&field.attributes, slot.parser),
             );
             if layout.skip && slot.param.source != Source::Argument {
                 continue;
             }
-            let mut inner = slot.field(name, &layout.field_name(name, rule));
+            let mut inner = slot
+                .field(name, &layout.field_name(name, rule))
+                .laid_out(&layout);
             inner.param.declared_as = Some(format!("{path}::{name}").into());
-            // Rocket fills in a missing flag or list by itself.
-            let is_lenient = is_rocket_form
-                && matches!(&field.ty, Written::Path(path, _) if path == &["bool"] || path == &["Vec"]);
-            if layout.default || instance.layout.default || is_message || is_lenient || all_optional
-            {
+            if instance.layout.default == Some(true) || is_message || all_optional {
                 inner.param.presence = Presence::Defaulted;
             }
             if layout.flatten {
@@ -159,26 +183,61 @@ impl<'a> Shapes<'_, 'a> {
             }
             self.add_field(instance, field, inner);
         }
+        // Rocket needs no key of a struct whose fields all have defaults.
+        if let Some(own) = slot
+            .param
+            .node
+            .holder
+            .filter(|_| slot.transparent.is_none() && slot.parser == Parser::Rocket)
+        {
+            let mut fields = self.params[own].node.children.iter();
+            if self.params[own].presence == Presence::Required
+                && fields.all(|&field| self.params[field].presence != Presence::Required)
+            {
+                self.params[own].presence = Presence::Defaulted;
+            }
+        }
     }
 
-    fn add_field(&mut self, instance: &Instance<'a>, field: &Field, slot: Slot) {
+    pub(super) fn add_field(&mut self, instance: &Instance<'a>, field: &Field, slot: Slot) {
         let (first, name) = (self.params.len(), slot.param.name.clone());
         let ty = self
             .code
             .type_of(&field.ty, instance.def, &instance.bindings);
+        let (layout, depth) = (
+            Layout::of(&field.attributes, slot.parser),
+            slot.param.depth(),
+        );
+        let (on_the_wire, presence) = (slot.param.source != Source::Argument, slot.param.presence);
         self.add(&ty, slot);
-        if self
-            .params
-            .get(first)
-            .is_some_and(|param| param.name == name)
-        {
+        let span = self.span(first, &name);
+        if let Some(path) = layout.with.filter(|_| on_the_wire) {
+            self.adapt_with(&path, instance.def, span);
+            // serde makes `None` of a missing field only where it reads the `Option` itself.
+            if let (Some(own), Presence::Required) = (span.own, presence) {
+                self.params[own].presence = presence;
+            }
+        }
+        if on_the_wire {
+            self.adapt_as(&field.attributes, span);
+        }
+        if let Some(own) = span.own {
             rules::apply(
                 self.code,
                 instance.def,
                 &field.attributes,
+                &ty,
                 &mut self.params,
-                first,
+                own,
             );
+        }
+        if let Some(reason) = rules::unchecked(&instance.data.attributes, field) {
+            let inner = self.params[first..]
+                .iter_mut()
+                .filter(|param| param.node.depth > depth);
+            for param in inner.filter(|param| rules::has_rules(param)) {
+                param.reading.doubt(Doubt::Parser, &reason);
+            }
         }
         // prost holds an enum in an `i32`, and names it in the attribute.
         let enumeration = field
@@ -212,94 +271,15 @@ impl<'a> Shapes<'_, 'a> {
             .map(|variant| variant.name.as_str().into())
             .collect()
     }
-
-    fn add_enum(&mut self, instance: &Instance<'a>, mut slot: Slot) {
-        let layout = &instance.layout;
-        let variants: Vec<_> = (instance.data.variants.iter())
-            .map(|variant| (variant, Layout::of(&variant.attributes)))
-            .filter(|(_, own)| !own.skip)
-            .map(|(variant, own)| {
-                (
-                    variant,
-                    own.variant_name(&variant.name, layout.rename_all.as_deref()),
-                    own,
-                )
-            })
-            .collect();
-        if !layout.untagged {
-            // Under a tag, a variant without data is still an object, and no bare name.
-            let is_bare = |(variant, _, own): &&(&Variant, _, Layout)| {
-                variant.fields.is_empty() && !own.catch_all
-            };
-            let names: Arc<[Arc<str>]> = variants
-                .iter()
-                .filter(is_bare)
-                .map(|(_, name, _)| name.as_str().into())
-                .collect();
-            let all_bare = variants
-                .iter()
-                .all(|(variant, ..)| variant.fields.is_empty());
-            let units = match &layout.tag {
-                Some(tag) if all_bare => {
-                    let slot = self.open(slot);
-                    return self.emit(slot.field(tag, tag), ParamKind::Enum { units: names });
-                }
-                _ if !slot.has_room() && names.is_empty() => {
-                    return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
-                }
-                Some(_) => Arc::default(),
-                None => names,
-            };
-            let holder = self.emit_holder(slot.clone(), ParamKind::Enum { units });
-            slot = slot.within(holder);
-        }
-        for (index, (variant, wire_name, own)) in variants.iter().enumerate() {
-            let untagged = layout.untagged || own.untagged;
-            if variant.fields.is_empty() || !(untagged || slot.has_room()) {
-                continue;
-            }
-            let tag = layout.tag.as_ref().filter(|_| !untagged);
-            let choice = Step::Variant {
-                index,
-                tag: tag.map(|tag| (tag.as_str().into(), wire_name.as_str().into())),
-            };
-            let mut inner = if untagged {
-                slot.clone()
-            } else {
-                slot.field(&variant.name, "")
-            };
-            inner.param.wire = [&slot.param.wire[..], &[choice]].concat();
-            if !untagged {
-                let member = if tag.is_some() {
-                    layout.content.as_ref()
-                } else {
-                    Some(wire_name)
-                };
-                inner
-                    .param
-                    .wire
-                    .extend(member.map(|member| Step::Field(member.as_str().into())));
-                inner.transparent = Some(inner.prefix());
-            }
-            let rule = own
-                .rename_all
-                .as_deref()
-                .or(layout.rename_all_fields.as_deref());
-            match sole_field(variant, false) {
-                Some(field) => self.add_field(instance, field, inner),
-                None => self.add_fields(instance, variant, rule, inner),
-            }
-        }
-    }
 }
 
 /// The field that a newtype stands for.
-fn sole_field(variant: &Variant, transparent: bool) -> Option<&Field> {
+pub(super) fn sole_field(variant: &Variant, transparent: bool, parser: Parser) -> Option<&Field> {
     let is_marker = |field: &&Field| matches!(&field.ty, Written::Path(path, _) if path.ends_with(&["PhantomData".into()]));
     let mut fields = variant
         .fields
         .iter()
-        .filter(|field| !is_marker(field) && !Layout::of(&field.attributes).skip);
+        .filter(|field| !is_marker(field) && !Layout::of(&field.attributes, parser).skip);
     fields
         .next()
         .filter(|first| (transparent || first.name.is_none()) && fields.next().is_none())

@@ -1,15 +1,24 @@
 //! Types from outside the workspace whose shape is well known.
 
 use adversarial_model::operation::{
-    Collection, Fact, IdForm, Numeric, ParamKind, TextFormat, TimeForm,
+    Collection, Fact, IdForm, Numeric, ParamKind, Spelling, TextFormat, TimeForm,
 };
 
 pub enum Known {
     Plain(ParamKind),
+    /// A time, as serde writes it.
+    Time(TimeForm, Spelling),
     /// An integer that cannot be zero. `NonZero<T>` leaves the integer to its argument.
     NonZero(Option<Numeric>),
     /// It looks on the wire like its first argument.
     Wrapper,
+    /// Its first argument, written as JSON.
+    Json,
+    /// Its first argument, with nothing filled in.
+    Strict,
+    /// Its first argument, or else why that could not be read.
+    Fallible,
+    Base64,
     Optional,
     Secret,
     Collection(Collection),
@@ -21,7 +30,6 @@ pub enum Known {
 /// since database and web crates re-export them.
 pub fn lookup(package: &str, name: &str) -> Option<Known> {
     let text = |format| Known::Plain(ParamKind::String(format));
-    let time = |form| Known::Plain(ParamKind::Time(form));
     let id = |form| {
         Known::Plain(ParamKind::Identifier(Fact::inferred(
             form,
@@ -63,19 +71,9 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
         (_, "Uuid" | "TypedUuid") => id(IdForm::Uuid),
         (_, "Ulid") | ("bson" | "mongodb", "ObjectId") => id(IdForm::Opaque),
         (_, "Url" | "Uri") => Known::Plain(ParamKind::Url),
-        ("jiff", "DateTime") | (_, "NaiveDateTime" | "PrimitiveDateTime") => time(TimeForm::Local),
-        (
-            _,
-            "DateTime" | "OffsetDateTime" | "UtcDateTime" | "Timestamp" | "Zoned" | "SystemTime",
-        )
-        | (_, "DateTimeUtc" | "DateTimeWithTimeZone") => time(TimeForm::Instant),
-        (_, "NaiveDate") | ("time" | "jiff", "Date") => time(TimeForm::Date),
-        (_, "NaiveTime") | ("time" | "jiff", "Time") => time(TimeForm::Clock),
-        (_, "Duration" | "SignedDuration" | "TimeDelta") | ("jiff", "Span") => {
-            time(TimeForm::Duration)
-        }
-        (_, "Bytes" | "BytesMut" | "ByteBuf" | "TempFile" | "FieldData")
-        | ("poem_openapi", "Upload" | "Base64") => Known::Plain(ParamKind::Bytes),
+        (_, "Bytes" | "BytesMut" | "ByteBuf" | "TempFile" | "NamedTempFile" | "FieldData")
+        | ("poem_openapi", "Upload" | "Binary") => Known::Plain(ParamKind::Bytes),
+        ("poem_openapi", "Base64") => Known::Base64,
         (_, "JsonValue" | "RawValue" | "IgnoredAny")
         | ("serde_json", "Value" | "Map")
         | ("rocket" | "toml" | "serde_yaml" | "prost_types", "Value") => {
@@ -83,14 +81,14 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
         }
         ("std", "Option") | (_, "MaybeUndefined") => Known::Optional,
         ("secrecy", "Secret" | "SecretBox") | ("zeroize", "Zeroizing") => Known::Secret,
-        ("std", "Box" | "Arc" | "Rc" | "Cow" | "Result" | "Reverse" | "Wrapping")
+        ("std", "Box" | "Arc" | "Rc" | "Cow" | "Reverse" | "Wrapping")
         | ("ordered_float", "OrderedFloat" | "NotNan")
         | ("actix_multipart", "Text")
-        | (
-            "rocket",
-            "Result" | "Form" | "LenientForm" | "Strict" | "Lenient" | "Capped" | "Contextual",
-        )
-        | (_, "Json" | "JsonField" | "Streaming") => Known::Wrapper,
+        | ("rocket", "Form" | "LenientForm" | "Lenient" | "Capped")
+        | (_, "Streaming") => Known::Wrapper,
+        ("std" | "rocket", "Result") | ("rocket", "Contextual") => Known::Fallible,
+        ("rocket", "Strict") => Known::Strict,
+        (_, "Json" | "JsonField") => Known::Json,
         (_, "Vec" | "VecDeque" | "LinkedList" | "ThinVec") => Known::Collection(Collection::List),
         (_, "HashSet" | "BTreeSet" | "IndexSet" | "AHashSet" | "FxHashSet") => {
             Known::Collection(Collection::Set)
@@ -99,8 +97,31 @@ pub fn lookup(package: &str, name: &str) -> Option<Known> {
             Known::Collection(Collection::Map)
         }
         ("std", "PhantomData") | ("dropshot", "EmptyScanParams") => Known::Nothing,
-        _ => return None,
+        _ => return time(package, name),
     })
+}
+
+/// The time crate's types are listed with their readable form.
+fn time(package: &str, name: &str) -> Option<Known> {
+    use {Spelling::*, TimeForm::*};
+    let (form, spelling) = match (package, name) {
+        ("jiff", "DateTime") | (_, "NaiveDateTime") => (Local, Usual),
+        (_, "DateTime" | "Timestamp" | "DateTimeUtc" | "DateTimeWithTimeZone") => (Instant, Usual),
+        (_, "Zoned") => (Instant, Zoned),
+        (_, "SystemTime") => (Instant, SystemTime),
+        (_, "NaiveDate") | ("jiff", "Date") => (Date, Usual),
+        (_, "NaiveTime") | ("jiff", "Time") => (Clock, Usual),
+        (_, "OffsetDateTime") => (Instant, Spaced),
+        (_, "PrimitiveDateTime" | "PlainDateTime" | "UtcDateTime") => (Local, Spaced),
+        ("time" | "rocket", "Date") => (Date, Spaced),
+        ("time" | "rocket", "Time") => (Clock, Spaced),
+        ("time", "Duration" | "SignedDuration") => (Duration, Spaced),
+        (_, "SignedDuration") | ("jiff", "Span") => (Duration, Iso8601),
+        (_, "TimeDelta") | ("chrono", "Duration") => (Duration, Tuple),
+        (_, "Duration") => (Duration, Usual),
+        _ => return None,
+    };
+    Some(Known::Time(form, spelling))
 }
 
 /// `u32` and its like.

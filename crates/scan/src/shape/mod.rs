@@ -1,22 +1,28 @@
 //! From a type to the params that it holds.
 
+mod adapters;
 mod data;
+mod doubts;
+mod enums;
 pub mod known;
+pub mod layout;
+mod outside;
 #[cfg_attr(not(feature = "proto"), path = "without_proto.rs")]
 pub mod proto;
 pub mod rules;
 mod slot;
-mod wire;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashSet;
 
-use self::known::Known;
-use self::rules::End;
 pub use self::slot::Slot;
 use super::declarations::Declarations;
 use adversarial_model::operation::{
-    Blind, Bound, Collection, Number, Numeric, Param, ParamKind, Presence, Source, Step,
-    TextFormat, tree,
+    Blind, Collection, Param, ParamKind, PartKind, Presence, Source, Step, tree,
 };
 use adversarial_source::program::{Code, Def, Type};
 
@@ -26,11 +32,18 @@ const NESTING_LIMIT: usize = 48;
 /// How many types the inputs of one operation may spell out.
 pub const EXPANSION_LIMIT: usize = 50_000;
 
+/// How many params the operations of a workspace may have in all. Each takes about 2 kB with its cases.
+pub const PARAM_LIMIT: usize = 500_000;
+
 /// Gathers the params of one operation.
 pub struct Shapes<'c, 'a> {
     code: &'c Code<'a>,
     declarations: &'c Declarations<'a>,
     pub params: Vec<Param>,
+    /// The keys of a form or a query whose values are written as JSON.
+    pub json_members: Vec<(Source, Arc<str>, PartKind)>,
+    /// How many params all operations have so far.
+    total: &'c AtomicUsize,
     names: FxHashSet<String>,
     /// The structs and enums on the way to the current value.
     trail: Vec<Def<'a>>,
@@ -39,11 +52,17 @@ pub struct Shapes<'c, 'a> {
 }
 
 impl<'c, 'a> Shapes<'c, 'a> {
-    pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
+    pub fn new(
+        code: &'c Code<'a>,
+        declarations: &'c Declarations<'a>,
+        total: &'c AtomicUsize,
+    ) -> Self {
         Self {
             code,
             declarations,
             params: Vec::new(),
+            json_members: Vec::new(),
+            total,
             names: FxHashSet::default(),
             trail: Vec::new(),
             nesting: 0,
@@ -53,6 +72,12 @@ impl<'c, 'a> Shapes<'c, 'a> {
 
     pub fn is_past_limit(&self) -> bool {
         self.steps > EXPANSION_LIMIT
+    }
+
+    /// Counts one more type, and says whether to look into it.
+    pub fn may_go_on(&mut self) -> bool {
+        self.steps += 1;
+        !self.is_past_limit() && self.total.load(Ordering::Relaxed) <= PARAM_LIMIT
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -93,8 +118,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
 
     /// Adds the params that a value of this type holds.
     pub fn add(&mut self, ty: &Type<'a>, slot: Slot) {
-        self.steps += 1;
-        if self.is_past_limit() {
+        if !self.may_go_on() {
             return;
         }
         if self.nesting == NESTING_LIMIT {
@@ -151,53 +175,6 @@ impl<'c, 'a> Shapes<'c, 'a> {
         }
     }
 
-    fn add_known(&mut self, known: Known, ty: &Type<'a>, mut slot: Slot) {
-        let argument = |index: usize| {
-            ty.arguments()
-                .get(index)
-                .cloned()
-                .unwrap_or_else(|| Type::unknown(ty.name()))
-        };
-        match known {
-            Known::Plain(kind) => self.emit(slot, kind),
-            Known::Nothing => {}
-            Known::Wrapper => self.add(&argument(0), slot),
-            Known::Secret => self.add(
-                &argument(0),
-                Slot {
-                    format: Some(TextFormat::Secret),
-                    ..slot
-                },
-            ),
-            Known::Optional => {
-                slot.param.presence = Presence::Optional;
-                self.add(&argument(0), slot);
-            }
-            Known::Collection(Collection::Map) => {
-                self.add_collection(Collection::Map, &argument(1), slot)
-            }
-            Known::Collection(collection) => self.add_collection(collection, &argument(0), slot),
-            Known::NonZero(numeric) => {
-                let numeric = numeric
-                    .or_else(|| known::integer(argument(0).name()))
-                    .unwrap_or(Numeric::I64);
-                if matches!(numeric, Numeric::Integer { signed: false, .. }) {
-                    let one = Bound {
-                        by_type: true,
-                        ..Number::Integer(1).into()
-                    };
-                    rules::tighten(
-                        &mut slot.param,
-                        End::Min,
-                        one,
-                        format!("its type is `{}`", ty.name()),
-                    );
-                }
-                self.emit(slot, ParamKind::Number(numeric));
-            }
-        }
-    }
-
     fn add_collection(&mut self, collection: Collection, item: &Type<'a>, slot: Slot) {
         if item.is_standard("u8") && collection == Collection::List {
             return self.emit(slot, ParamKind::Bytes);
@@ -223,19 +200,6 @@ impl<'c, 'a> Shapes<'c, 'a> {
                     Step::Position(position),
                 ),
             );
-        }
-    }
-
-    /// dropshot's `PaginationParams<Scan, Page>` is the scan's fields, a token and a limit.
-    fn add_pagination(&mut self, ty: &Type<'a>, slot: Slot) {
-        for (name, field_type) in [("limit", "NonZeroU32"), ("page_token", "String")] {
-            let mut field = slot.field(name, name);
-            field.param.presence = Presence::Optional;
-            field.param.declared_as = Some(format!("dropshot::PaginationParams::{name}").into());
-            self.add(&Type::standard(field_type), field);
-        }
-        if let Some(scan) = ty.arguments().first() {
-            self.add(scan, slot);
         }
     }
 
@@ -276,7 +240,13 @@ impl<'c, 'a> Shapes<'c, 'a> {
             .as_identifier(&kind)
             .map_or(kind, ParamKind::Identifier);
         let shadowed = !self.names.insert(slot.param.name.clone());
+        let is_filled_in = slot.param.presence == Presence::Required && slot.is_filled_in(&kind);
         let mut param = Param {
+            presence: if is_filled_in {
+                Presence::Defaulted
+            } else {
+                slot.param.presence
+            },
             kind,
             shadowed,
             ..slot.param
@@ -286,6 +256,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
         }
         // A shadowed param is only kept so that a valid request can be built for its variant.
         if !shadowed || param.presence == Presence::Required || !is_leaf(&param.kind) {
+            self.total.fetch_add(1, Ordering::Relaxed);
             tree::attach(&mut self.params, param);
         }
     }

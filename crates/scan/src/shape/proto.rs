@@ -191,8 +191,7 @@ impl Shapes<'_, '_> {
         field: &FieldDescriptorProto,
         parent: &Slot,
     ) {
-        self.steps += 1;
-        if self.is_past_limit() {
+        if !self.may_go_on() {
             return;
         }
         let mut slot = parent.field(&field.name().to_snake_case(), field.name());

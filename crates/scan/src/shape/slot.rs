@@ -1,10 +1,12 @@
 //! A value's name and place, on the way down through a type.
 
 use adversarial_model::operation::{
-    Blind, Fact, IdForm, Numeric, Param, ParamKind, Source, Step, TextFormat,
+    Blind, Fact, IdForm, Numeric, Param, ParamKind, Presence, Source, Spelling, Step, TextFormat,
 };
 use adversarial_model::vocabulary::Words;
 use adversarial_source::program::Type;
+
+use super::layout::{Layout, Parser};
 
 /// How many named fields deep structs and enums are followed.
 const FIELD_DEPTH: usize = 3;
@@ -31,6 +33,9 @@ pub struct Slot {
     pub param: Param,
     /// Set where a struct gives no param of its own: what its fields' names start with.
     pub transparent: Option<Prefix>,
+    pub parser: Parser,
+    /// Whether its parser may put a default in place of a missing flag or list.
+    pub(super) may_be_filled: bool,
     /// Why it is an id, if a type on the way said so.
     pub(super) id_reason: Option<String>,
     pub(super) format: Option<TextFormat>,
@@ -47,6 +52,8 @@ impl Slot {
         Self {
             param,
             transparent: None,
+            parser: Parser::default(),
+            may_be_filled: true,
             id_reason: None,
             format: None,
         }
@@ -60,6 +67,45 @@ impl Slot {
             transparent: Some(Prefix::default()),
             ..slot
         }
+    }
+
+    /// Has it read by this parser.
+    pub fn read_by(self, parser: Parser) -> Self {
+        Self { parser, ..self }
+    }
+
+    /// Applies what the attributes of its field or argument say of its key and its presence.
+    pub fn laid_out(mut self, layout: &Layout) -> Self {
+        let reading = &mut self.param.reading;
+        reading.aliases = layout
+            .aliases
+            .iter()
+            .map(|alias| alias.as_str().into())
+            .collect();
+        reading.ignores_case = layout.ignores_case;
+        if layout.is_joined {
+            reading.spelling = Spelling::Joined(',');
+        }
+        match layout.default {
+            Some(true) => self.param.presence = Presence::Defaulted,
+            Some(false) => self.may_be_filled = false,
+            None => {}
+        }
+        self
+    }
+
+    /// Whether its parser makes a value of this kind out of nothing.
+    pub(super) fn is_filled_in(&self, kind: &ParamKind) -> bool {
+        let is_list = matches!(kind, ParamKind::Collection(_));
+        let is_key = matches!(self.param.wire.last(), Some(Step::Field(_)));
+        self.may_be_filled
+            && is_key
+            && match (self.parser, self.param.source) {
+                (_, Source::Path | Source::Json | Source::Argument) => false,
+                (Parser::Rocket, _) => is_list || *kind == ParamKind::Boolean,
+                (Parser::Multipart | Parser::PoemOpenApi, _) => is_list,
+                (Parser::Serde | Parser::StrictRocket, _) => false,
+            }
     }
 
     pub(super) fn prefix(&self) -> Prefix {
@@ -78,6 +124,7 @@ impl Slot {
         let mut inner = Self::named(name, self.param.source);
         inner.param.wire = [&self.param.wire[..], &[step]].concat();
         inner.param.node.holder = self.param.node.holder;
+        inner.parser = self.parser;
         inner.param.skip = self.param.skip.clone();
         inner
     }

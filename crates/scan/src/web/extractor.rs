@@ -1,6 +1,7 @@
 //! What an argument of a handler is: input, the caller, or plumbing.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use super::frameworks::{self, Gives};
 use super::own_extractor::{self, Own};
@@ -16,6 +17,9 @@ use adversarial_source::program::{Code, Def, Type};
 
 /// How many extractors may wrap one another.
 const DEPTH_LIMIT: usize = 8;
+
+/// How many extractors one may hold, in all. A wider one is a blind spot.
+const WIDTH_LIMIT: usize = 256;
 
 #[derive(Clone)]
 pub enum Role<'a> {
@@ -34,18 +38,41 @@ pub enum Role<'a> {
     Optional(Box<Role<'a>>),
 }
 
+impl Role<'_> {
+    /// Extractors that each hold several of the next would multiply without bound.
+    fn is_too_wide(&self) -> bool {
+        fn width(role: &Role) -> usize {
+            match role {
+                Role::Several(roles) => {
+                    1 + roles.iter().map(|(_, role)| width(role)).sum::<usize>()
+                }
+                Role::Optional(role) => width(role),
+                _ => 1,
+            }
+        }
+        width(self) > WIDTH_LIMIT
+    }
+}
+
 pub struct Extractors<'c, 'a> {
     pub code: &'c Code<'a>,
     pub declarations: &'c Declarations<'a>,
+    /// How many params all operations have so far.
+    pub total_params: &'c AtomicUsize,
     own: Memo<(Def<'a>, usize), Option<Own<'a>>>,
     mentioned: Memo<Def<'a>, Arc<[Written]>>,
 }
 
 impl<'c, 'a> Extractors<'c, 'a> {
-    pub fn new(code: &'c Code<'a>, declarations: &'c Declarations<'a>) -> Self {
+    pub fn new(
+        code: &'c Code<'a>,
+        declarations: &'c Declarations<'a>,
+        total_params: &'c AtomicUsize,
+    ) -> Self {
         Self {
             code,
             declarations,
+            total_params,
             own: Memo::default(),
             mentioned: Memo::default(),
         }
@@ -81,6 +108,7 @@ impl<'c, 'a> Extractors<'c, 'a> {
                         .map(role)
                         .collect::<Option<_>>()
                         .map(Role::Several)
+                        .filter(|role| !role.is_too_wide())
                 }
                 Some(gives) => Some(self.given(gives, &ty)),
                 None => frameworks::is_framework(package)
@@ -105,6 +133,7 @@ impl<'c, 'a> Extractors<'c, 'a> {
                     .map(role)
                     .collect::<Option<_>>()
                     .map(Role::Several)
+                    .filter(|role| !role.is_too_wide())
             }
             _ => None,
         }
@@ -112,8 +141,15 @@ impl<'c, 'a> Extractors<'c, 'a> {
 
     /// Keyed by depth too, so that the answer does not depend on who asked first.
     fn own(&self, def: Def<'a>, depth: usize) -> Option<Own<'a>> {
-        self.own
-            .get((def, depth), || own_extractor::study(self, def, depth + 1))
+        self.own.get((def, depth), || {
+            match own_extractor::study(self, def, depth + 1)? {
+                Own::Role(role) if role.is_too_wide() => Some(Own::Role(Role::Input(
+                    Source::Unknown,
+                    Type::unknown(def.name()),
+                ))),
+                own => Some(own),
+            }
+        })
     }
 
     pub fn mentioned(&self, block: Def<'a>) -> Arc<[Written]> {
@@ -129,7 +165,9 @@ impl<'c, 'a> Extractors<'c, 'a> {
             .unwrap_or_else(|| Type::unknown(ty.name()));
         let reason = format!("it takes `{}`", ty.name());
         match gives {
-            Gives::Input(source) => Role::Input(source, argument),
+            Gives::Media(source, _) if ty.name() == "Base64" => Role::Input(source, ty.clone()),
+            Gives::Input(source) | Gives::Media(source, _) => Role::Input(source, argument),
+            Gives::FormOrQuery => Role::Input(Source::Form, argument),
             Gives::Raw(source) => Role::Raw(source),
             Gives::Request => Role::Whole(Extent::Request),
             Gives::Headers => Role::Whole(Extent::Headers),

@@ -4,7 +4,7 @@ pub mod extractor;
 pub mod frameworks;
 mod handler;
 mod orphans;
-mod own_extractor;
+pub mod own_extractor;
 pub mod path;
 mod router;
 

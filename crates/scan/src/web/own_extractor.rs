@@ -11,7 +11,7 @@ use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute;
 use adversarial_source::file::lexer::{Kind, Lexer, Token};
 use adversarial_source::file::syntax::{self, Data, Written};
-use adversarial_source::program::{Def, Type};
+use adversarial_source::program::{Code, Def, Type};
 
 const TRAITS: [&str; 8] = [
     "FromRequest",
@@ -33,9 +33,14 @@ pub enum Own<'a> {
     Wraps(Option<Source>),
 }
 
+/// The impl by which a type is an extractor.
+pub fn implementation<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Def<'a>> {
+    code.find_impl(def, &TRAITS)
+}
+
 /// What the type gives as an extractor, if it is one.
 pub fn study<'a>(extractors: &Extractors<'_, 'a>, def: Def<'a>, depth: usize) -> Option<Own<'a>> {
-    match extractors.code.find_impl(def, &TRAITS) {
+    match implementation(extractors.code, def) {
         Some(block) => Some(implemented(extractors, def, block, depth)),
         None if def.attributes().next().is_some() => derived(extractors, def, def.data()?, depth),
         None => None,

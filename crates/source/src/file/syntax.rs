@@ -59,6 +59,8 @@ pub struct Variant {
     pub name: String,
     pub attributes: Attributes,
     pub fields: Vec<Field>,
+    /// What stands after its `=`.
+    pub discriminant: Option<String>,
 }
 
 pub struct Field {
@@ -261,13 +263,18 @@ impl From<&syn::DeriveInput> for Data {
             name: name(ident),
             attributes: Attributes::new(attributes),
             fields: fields.iter().map(Field::from).collect(),
+            discriminant: None,
         };
         let mut variants: Vec<Variant> = match &item.data {
             syn::Data::Struct(data) => vec![variant(&item.ident, &[], &data.fields)],
             syn::Data::Enum(data) => data
                 .variants
                 .iter()
-                .map(|it| variant(&it.ident, &it.attrs, &it.fields))
+                .map(|written| Variant {
+                    discriminant: (written.discriminant.as_ref())
+                        .map(|(_, value)| value.to_token_stream().to_string()),
+                    ..variant(&written.ident, &written.attrs, &written.fields)
+                })
                 .collect(),
             syn::Data::Union(_) => Vec::new(),
         };

@@ -4,7 +4,6 @@ mod applying;
 mod built_in;
 mod checking;
 mod example;
-mod inputs;
 mod properties;
 mod ranking;
 mod rendering;

@@ -189,3 +189,33 @@ fn a_post_only_reads_where_its_whole_name_says_so() {
         );
     }
 }
+
+#[test]
+fn an_annotated_list_has_its_limit_its_tenant_and_its_claim() {
+    let project = library(
+        "const MAX_IDS: usize = 400;
+         pub struct OrgId(u64);
+         #[adversarial_operation(params(ids(max = MAX_IDS), org_id(tenant_scoped)))]
+         pub fn list_contacts(pool: &vendor::Pool, ids: Vec<u64>, org_id: OrgId) {}
+         #[adversarial_case(\"list_contacts/ids/empty\")]
+         #[test]
+         fn no_ids() { check(); }",
+    );
+    let report = project.report();
+    let facts = |id: &str| {
+        ["severity", "class", "status"].map(|key| report.case(id)[key].as_str().unwrap())
+    };
+    assert_eq!(report.with_status("met"), ["list_contacts/ids/empty"]);
+    assert_eq!(
+        facts("list_contacts/org_id/wrong-tenant"),
+        ["critical", "abuse", "not_assessed"]
+    );
+    assert_eq!(
+        facts("list_contacts/ids/over-max"),
+        ["high", "misuse", "not_assessed"]
+    );
+    assert_eq!(
+        report.case("list_contacts/ids/over-max")["input"],
+        "ids with 401 items"
+    );
+}

@@ -7,7 +7,6 @@ mod frameworks;
 mod hostile;
 mod modules;
 mod properties;
-mod types;
 
 use adversarial_tests::{Project, Report};
 use serde_json::Value;

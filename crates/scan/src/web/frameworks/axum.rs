@@ -29,7 +29,7 @@ pub static AXUM: Framework = Framework {
             ],
             Gives::Input(Source::Json),
         ),
-        (&["Form"], Gives::Input(Source::Form)),
+        (&["Form"], Gives::FormOrQuery),
         (&["TypedMultipart"], Gives::Input(Source::Multipart)),
         (&["Protobuf"], Gives::Input(Source::Message)),
         (&["Multipart"], Gives::Raw(Source::Multipart)),

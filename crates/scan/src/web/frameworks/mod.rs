@@ -44,6 +44,10 @@ pub struct Framework {
 pub enum Gives {
     /// Its first type argument, from this part of the request.
     Input(Source),
+    /// The same, and only under this media type.
+    Media(Source, &'static str),
+    /// A form, which on a GET it reads from the query.
+    FormOrQuery,
     /// This part of the request, unparsed.
     Raw(Source),
     Request,

@@ -11,7 +11,11 @@ pub static ROCKET: Framework = Framework {
     packages: &["rocket"],
     builder: Some(&BUILDER),
     extractors: &[
-        (&["Json", "MsgPack"], Gives::Input(Source::Json)),
+        (&["Json"], Gives::Input(Source::Json)),
+        (
+            &["MsgPack"],
+            Gives::Media(Source::Json, "application/msgpack"),
+        ),
         (&["Form", "LenientForm"], Gives::Input(Source::Form)),
         (&["Data", "TempFile"], Gives::Raw(Source::Body)),
         (&["Capped", "Result"], Gives::Inner),

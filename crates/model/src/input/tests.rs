@@ -1,7 +1,7 @@
 //! The values that inputs build, and those that they recognise.
 
-use adversarial_core::input::{Concrete, Input, Sent, Unbuilt, sample};
-use adversarial_core::operation::{
+use super::{Concrete, Input, Sent, Unbuilt, sample};
+use crate::operation::{
     Bound, Collection, Fact, Number, Numeric, Operation, Param, ParamKind, Source, Step,
 };
 use serde_json::{Value, json};
@@ -37,10 +37,11 @@ fn bounds_are_exact_at_the_ends_of_a_type_and_for_fractions() {
         min: Some(Fact::declared(above_zero)),
         ..share
     };
-    let measures = [Input::UnderMin, Input::AtMin, Input::OverMax].map(|it| it.measure(&share));
+    let measures =
+        [Input::UnderMin, Input::AtMin, Input::OverMax].map(|input| input.measure(&share));
     assert_eq!(
         measures,
-        [0.0, 0.01, 1.01].map(|it| Some(Number::Float(it)))
+        [0.0, 0.01, 1.01].map(|value| Some(Number::Float(value)))
     );
     assert!(
         build(&Input::NonFinite, share)

@@ -1,46 +1,4 @@
-//! From types to params: names, serde's attributes, bounds, and the limits of what is followed.
-
-use adversarial_tests::Project;
-
-use super::{library, params};
-
-/// The params of a handler whose JSON body is the type `Input` of this source.
-fn body(source: &str) -> Vec<String> {
-    let handler = "#[adversarial_operation] async fn op(axum::Json(input): axum::Json<Input>) {}";
-    let report = library(&format!("{source}\n{handler}")).report();
-    assert_eq!(report.codes(), [""; 0]);
-    params(&report, "op")
-}
-
-#[test]
-fn an_annotated_list_has_its_limit_its_tenant_and_its_claim() {
-    let project = library(
-        "const MAX_IDS: usize = 400;
-         pub struct OrgId(u64);
-         #[adversarial_operation(params(ids(max = MAX_IDS), org_id(tenant_scoped)))]
-         pub fn list_contacts(pool: &vendor::Pool, ids: Vec<u64>, org_id: OrgId) {}
-         #[adversarial_case(\"list_contacts/ids/empty\")]
-         #[test]
-         fn no_ids() { check(); }",
-    );
-    let report = project.report();
-    let facts = |id: &str| {
-        ["severity", "class", "status"].map(|key| report.case(id)[key].as_str().unwrap())
-    };
-    assert_eq!(report.with_status("met"), ["list_contacts/ids/empty"]);
-    assert_eq!(
-        facts("list_contacts/org_id/wrong-tenant"),
-        ["critical", "abuse", "not_assessed"]
-    );
-    assert_eq!(
-        facts("list_contacts/ids/over-max"),
-        ["high", "misuse", "not_assessed"]
-    );
-    assert_eq!(
-        report.case("list_contacts/ids/over-max")["input"],
-        "ids with 401 items"
-    );
-}
+use super::{body, operation, params, taking_json};
 
 #[test]
 fn a_name_is_resolved_and_never_matched() {
@@ -68,17 +26,21 @@ fn a_name_is_resolved_and_never_matched() {
 
 #[test]
 fn types_come_through_the_globs_of_other_members() {
-    let project = Project::empty();
-    project
-        .write("Cargo.toml", "[workspace]\nmembers = ['api', 'model']")
-        .write("api/Cargo.toml", "[package]\nname = 'api'\nedition = '2021'\n[dependencies]\nmy-model = { path = '../model' }")
-        .write("model/Cargo.toml", "[package]\nname = 'my-model'\n[lib]\nname = 'model'")
-        .write("model/src/lib.rs", "mod a { pub struct Zip { pub code: u16 } } mod b { pub use a::*; } pub use b::*;")
-        .write("api/src/lib.rs", "use model::*; #[adversarial_operation] fn op(zip: Zip) {}");
-    assert_eq!(
-        params(&project.report(), "op"),
-        ["zip: object", "zip.code: number"]
+    let found = operation(
+        "//- Cargo.toml
+[workspace]
+members = ['api', 'model']
+//- api/Cargo.toml
+package = { name = 'api', edition = '2021' }
+dependencies.my-model.path = '../model'
+//- api/src/lib.rs
+use my_model::*; #[adversarial_operation] fn op(zip: Zip) {}
+//- model/Cargo.toml
+package.name = 'my-model'
+//- model/src/lib.rs
+mod a { pub struct Zip { pub code: u16 } } mod b { pub use crate::a::*; } pub use b::*;",
     );
+    assert_eq!(params(&found), ["zip: object", "zip.code: number"]);
 }
 
 #[test]
@@ -94,9 +56,8 @@ fn serde_decides_what_is_on_the_wire() {
          }
          struct Page { per_page: Option<u8> }
          #[serde(untagged)] enum Either { One { a: bool }, Two { a: bool, b: bool } }
-         #[serde(transparent)] struct Wrapped { inner: f32 }
-         #[adversarial_operation] async fn op(axum::Json(input): axum::Json<Input>) {}";
-    let report = library(source).report();
+         #[serde(transparent)] struct Wrapped { inner: f32 }";
+    let found = taking_json(source);
     let expected = [
         "first_name: string",
         "count: number defaulted",
@@ -106,13 +67,9 @@ fn serde_decides_what_is_on_the_wire() {
         "kind.b: boolean",
         "wrapped: number",
     ];
-    assert_eq!(params(&report, "op"), expected);
-    let keys: Vec<_> = report.operation("op")["params"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["wire_name"].as_str().unwrap())
-        .collect();
+    assert_eq!(params(&found), expected);
+    let shown = found.params.iter().filter(|param| !param.shadowed);
+    let keys = Vec::from_iter(shown.filter_map(|param| param.wire_name()));
     assert_eq!(
         keys,
         ["first-name", "in", "per_page", "type", "a", "b", "wrapped"]
