@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::assessment::{Assessment, Baseline, Record, View};
-use crate::config::{self, Config, Date};
+use crate::config::{Config, Date};
 use crate::diagnostic::Diagnostic;
 pub use crate::feature::Feature;
 use crate::generator::Generators;
@@ -67,7 +67,7 @@ impl Analysis {
                 )
             },
         );
-        let today = config::today();
+        let today = Date::today();
         let cases = generators.cases(&scan.operations);
         let mut assessment = Assessment::new(scan.operations, cases);
         assessment

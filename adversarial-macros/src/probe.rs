@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Signature;
 
-/// `verify` sets this, and builds in a directory of its own. A feature would not do: cargo
+/// `verify` sets this, and keeps its build apart from others. A feature would not do: cargo
 /// unifies features, so it would leak into other builds.
 const ENABLED: bool = option_env!("ADVERSARIAL_PROBES").is_some();
 

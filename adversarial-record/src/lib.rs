@@ -1,7 +1,7 @@
 //! Records the requests of each test, for `cargo adversarial verify` and `adopt`.
 //!
 //! Add [`Record`] where the app is built, outside its other middleware. It records only in the
-//! build that those two commands make, in a directory of its own. In any other build it passes
+//! build that those two commands make. In any other build it passes
 //! requests on, and no environment variable can turn it on.
 
 #[cfg(feature = "actix-web")]

@@ -130,9 +130,7 @@ fn uncounted(analysis: &Analysis, function: &str, id: &IdPattern) -> Option<Tria
         .entries()
         .filter(|entry| entry.is_named_by(id))
         .collect();
-    let quoted = format!("`{id}`");
-    let about_id = |it: &&Diagnostic| it.level == Level::Error && it.message.contains(&quoted);
-    let diagnostic = match assessment.diagnostics.iter().find(about_id) {
+    let diagnostic = match assessment.refusal_of(id) {
         Some(refusal) => refusal.clone(),
         None if id.has_wildcard()
             && named.iter().all(|it| it.waived().is_some())

@@ -16,7 +16,7 @@ use adversarial_core::workspace::Workspace;
 use anyhow::{Result, bail};
 use clap::ColorChoice;
 
-use crate::{invocation, terminal};
+use crate::{files, invocation, terminal};
 
 // Cargo's usual flags, and the workspace that they select. As a doc comment, this would
 // replace the help of the program.
@@ -66,6 +66,18 @@ impl Context {
         }
         let config = Config::load(&workspace.root)?;
         Ok((workspace, config))
+    }
+
+    /// Waits until no other command writes the workspace's files, and keeps the others waiting.
+    /// Take it before reading what is to be rewritten, and hold it until that is written.
+    pub fn lock(&self) -> Result<files::Lock> {
+        let root = Workspace::load(self.manifest_path.as_deref())?.root;
+        files::Lock::of(&root, || {
+            self.status(
+                "Blocking",
+                "waiting for another command that writes to this workspace",
+            );
+        })
     }
 
     /// The whole pipeline, narrowed by `-p` and `--exclude`. It prints no diagnostics: those are

@@ -1,12 +1,34 @@
 //! Writing the user's files, so that each is always either old or new, and whole.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::os;
+
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The right to write a workspace's files. It ends when this is dropped, or with the process.
+#[must_use = "the lock ends when it is dropped"]
+pub struct Lock {
+    _held: File,
+}
+
+impl Lock {
+    /// Takes the lock of the workspace at `root`, and tells if that means waiting.
+    pub fn of(root: &Path, on_wait: impl FnOnce()) -> Result<Self> {
+        let cannot = || format!("cannot lock `{}`", root.display());
+        let file = os::lock_file(root).with_context(cannot)?;
+        // Like cargo, we go on where the file system has no locks.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            on_wait();
+            file.lock().with_context(cannot)?;
+        }
+        Ok(Self { _held: file })
+    }
+}
 
 /// Writes text in the manner of the file that it replaces: with its line endings and its byte
 /// order mark. Gives whether that changed the file.
@@ -31,7 +53,7 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes to a path that the user named, unless a slip would replace one of our own inputs.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    const INPUTS: [&str; 8] = [
+    const INPUTS: &[&str] = &[
         ".rs",
         ".toml",
         ".lock",
@@ -39,6 +61,7 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
         ".yaml",
         ".yml",
         ".baseline",
+        ".record",
         ".plan.json",
     ];
     let name = path

@@ -7,6 +7,7 @@ mod formats;
 mod history;
 mod invocation;
 mod openapi;
+mod os;
 mod problems;
 mod terminal;
 
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::Cli;
+use crate::commands::{Cli, runner};
 use crate::context::Exit;
 
 /// Parsing is mostly allocation, and the system's allocator is slow at it across threads.
@@ -24,12 +25,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // Cargo passes the subcommand's name first. A direct call does not.
-    let by_cargo = |(at, argument): &(usize, _)| *at == 1 && argument == "adversarial";
-    let arguments = env::args_os()
-        .enumerate()
-        .filter(|it| !by_cargo(it))
-        .map(|(_, it)| it);
-    let exit = Cli::parse_from(arguments).run().unwrap_or_else(|error| {
+    let mut arguments = Vec::from_iter(env::args_os());
+    if arguments.get(1).is_some_and(|first| first == "adversarial") {
+        arguments.remove(1);
+    }
+    let done = match arguments.as_slice() {
+        // Under nextest this happens for each test, and has no time for the command line's parser.
+        [_, flag, rest @ ..] if flag == runner::FLAG => runner::run(rest),
+        _ => Cli::parse_from(arguments).run(),
+    };
+    let exit = done.unwrap_or_else(|error| {
         terminal::error(&error);
         Exit::Incomplete
     });

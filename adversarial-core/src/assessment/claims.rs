@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lookup::Lookup;
-use super::{Assessment, Claim, Evidence, Verdict};
+use super::{Assessment, Claim, Evidence, Mention, Verdict};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::marker::{Marker, Test, TestKind, Void};
 use crate::text::shell_word;
@@ -16,13 +16,20 @@ impl Assessment {
     /// Matches markers with cases. Waivers come first, because a wildcard passes over them.
     pub fn claim(&mut self, markers: Vec<Marker>) {
         let lookup = Lookup::new(self);
-        let find = |it: &Marker| (self.cases_for(it, &lookup), lookup.only_operation(&it.id));
+        let find = |marker: &Marker| {
+            (
+                self.cases_for(marker, &lookup),
+                lookup.only_operation(&marker.id),
+            )
+        };
         let found: Vec<_> = markers.iter().map(find).collect();
         for (marker, (found, operation)) in markers.into_iter().zip(found) {
             let cases = match found {
                 Ok(cases) => cases,
                 Err(diagnostic) => {
-                    self.remark(diagnostic.at(marker.location), operation);
+                    let refusal = diagnostic.at(marker.location);
+                    self.refusals.insert(marker.id, refusal.clone());
+                    self.remark(refusal, operation);
                     continue;
                 }
             };
@@ -33,19 +40,27 @@ impl Assessment {
                     Verdict::Void(void.clone())
                 }
             };
-            let Marker {
-                test, in_comment, ..
-            } = marker;
             let claim = Claim {
-                test: Arc::new(test),
+                test: Arc::new(marker.test),
                 planned: false,
-                in_comment,
+                in_comment: marker.in_comment,
                 verdict,
             };
-            cases
-                .into_iter()
-                .for_each(|index| self.add_claim(index, &claim));
+            for index in cases {
+                self.add_claim(index, &claim);
+            }
+            self.mentions.extend(operation.map(|operation| Mention {
+                id: marker.id,
+                location: marker.location,
+                operation,
+                test: Some(claim.test),
+            }));
         }
+    }
+
+    /// The error about a marker with this id, if the id names no case.
+    pub fn refusal_of(&self, id: &IdPattern) -> Option<&Diagnostic> {
+        self.refusals.get(id)
     }
 
     /// Says that tests cover the cases with these ids, where there is no scan to find markers.
@@ -72,7 +87,7 @@ impl Assessment {
         Ok(())
     }
 
-    fn remark(&mut self, diagnostic: Diagnostic, operation: Option<usize>) {
+    pub(super) fn remark(&mut self, diagnostic: Diagnostic, operation: Option<usize>) {
         self.subjects
             .extend(operation.map(|operation| (diagnostic.clone(), operation)));
         self.diagnostics.push(diagnostic);

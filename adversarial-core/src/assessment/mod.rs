@@ -30,6 +30,7 @@ pub mod facts;
 mod filter;
 mod findings;
 mod gate;
+mod identity;
 pub mod json;
 mod lookup;
 mod moves;
@@ -55,6 +56,7 @@ pub use self::entry::Entry;
 pub use self::filter::Filter;
 pub use self::findings::{Finding, Question, RunResults, RunTotals, Shown, Unreached};
 pub use self::gate::Gate;
+use self::identity::Mention;
 use self::lookup::Lookup;
 pub use self::order::{Shared, Task, Urgency};
 pub use self::record::{
@@ -65,6 +67,7 @@ use self::standing::Standing;
 pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
 pub use self::summary::Summary;
 pub use self::view::View;
+use crate::IdPattern;
 use crate::case::Case;
 use crate::diagnostic::{Diagnostic, Level};
 use crate::generator::Generators;
@@ -92,6 +95,9 @@ pub struct Assessment {
     pub diagnostics: Vec<Diagnostic>,
     /// The operation that a marker's diagnostic is about, where that is clear.
     subjects: BTreeMap<Diagnostic, usize>,
+    /// Why a marker's id names no case.
+    refusals: BTreeMap<IdPattern, Diagnostic>,
+    mentions: Vec<Mention>,
 }
 
 impl Assessment {

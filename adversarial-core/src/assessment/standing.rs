@@ -106,7 +106,7 @@ pub enum Verdict {
     Holds(Evidence, Option<String>),
     /// The source shows that it counts for nothing.
     Void(Void),
-    /// A run showed that it counts for nothing, for this reason.
+    /// A run, or what its operation used to be, shows that it counts for nothing, for this reason.
     Withdrawn(String),
     /// The test ran and failed, in this way.
     Failed(String),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use adversarial_model::config::Date;
 
 use super::lookup::Lookup;
-use super::{Assessment, Waived};
+use super::{Assessment, Mention, Waived};
 use crate::config::{Config, Waiver};
 use crate::diagnostic::Diagnostic;
 use crate::text::count;
@@ -20,11 +20,22 @@ impl Assessment {
         let found: Vec<_> = config
             .waivers
             .iter()
-            .map(|it| cases_for(it, today, &lookup))
+            .map(|waiver| {
+                (
+                    cases_for(waiver, today, &lookup),
+                    lookup.only_operation(waiver.id()),
+                )
+            })
             .collect();
-        for ((waiver, location), found) in config.located_waivers().zip(found) {
+        for ((waiver, location), (found, operation)) in config.located_waivers().zip(found) {
             match found {
                 Ok(cases) => {
+                    self.mentions.extend(operation.map(|operation| Mention {
+                        id: waiver.id().clone(),
+                        location: location.clone(),
+                        operation,
+                        test: None,
+                    }));
                     let Waiver { reason, until, .. } = waiver.clone();
                     let waived = Arc::new(Waived {
                         reason,

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use adversarial_model::spans::TomlSpans;
+
 use super::format::Definition;
 #[cfg(feature = "yaml")]
 use super::yaml;
@@ -84,7 +86,7 @@ impl Generator {
             Syntax::Yaml => yaml::line_of(&self.text, &path),
             _ => text::line_at(
                 self.text.as_bytes(),
-                text::span_in_toml(&self.text, &path).start,
+                TomlSpans::of(&self.text).find(&path).start,
             ),
         };
         Location::new(self.file.clone(), line)

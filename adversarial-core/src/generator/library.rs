@@ -80,7 +80,7 @@ impl Library {
                 library.add_path(&root.join(path));
             } else {
                 let error = Diagnostic::fatal("config", format!("there is no folder `{path}`"))
-                    .at(config.location_of(path))
+                    .at(config.location(&["generators", "paths", path]))
                     .help("`[generators] paths` are absolute, or start at the workspace root");
                 library.diagnostics.push(error);
             }

@@ -118,7 +118,7 @@ impl Generators {
             let error = Diagnostic::fatal("config", format!("there is no kind `{name}`"));
             diagnostics.push(
                 error
-                    .at(config.location_of(name))
+                    .at(config.location(&["kinds", name]))
                     .help(format!("the nearest is `{nearest}`")),
             );
         }

@@ -1,6 +1,6 @@
 //! Generator files in YAML.
 
-use serde_saphyr::granit_parser::{Event, Parser};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Parser};
 use serde_saphyr::{Error as YamlError, MessageFormatter, UserMessageFormatter};
 
 use super::format::{Definition, SIZE_LIMIT};
@@ -25,7 +25,9 @@ pub(super) fn parse(text: &str) -> Result<Definition, (u32, String)> {
             .map_or(1, |location| location.line() as u32);
         let message = UserMessageFormatter.format_message(error.original_error());
         // The scanner gives up on a run of brackets before the budget sees them.
-        if error.budget_breach().is_some() || message.contains("recursion limit") {
+        let is_too_deep = (Parser::new_from_str(text).find_map(Result::err))
+            .is_some_and(|fault| matches!(fault.kind(), ErrorKind::RecursionLimitExceeded));
+        if error.budget_breach().is_some() || is_too_deep {
             let limits = format!(
                 "{DEPTH_LIMIT} levels, {NODE_LIMIT} values and {} KiB",
                 SIZE_LIMIT >> 10

@@ -6,7 +6,7 @@ use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
 use adversarial_core::text::count;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::context::{Context, Exit};
 use crate::files;
@@ -17,7 +17,8 @@ use crate::files;
 Examples:
   cargo adversarial baseline                          Drop the entries that are met or gone
   cargo adversarial baseline --accept                 Also accept every gap that fails `check`
-  cargo adversarial baseline --accept import_users    Accept one operation's gaps only")]
+  cargo adversarial baseline --accept import_users    Accept one operation's gaps only
+  cargo adversarial baseline --confirm delete_note    Say that an operation only changed its route")]
 pub struct Args {
     /// Also accept new gaps. Without this, the baseline only shrinks
     #[arg(long)]
@@ -28,12 +29,29 @@ pub struct Args {
     /// The least severity to accept [default: `gate.deny`, or high]
     #[arg(long, value_name = "SEVERITY", value_parser = super::severity(), requires = "accept")]
     deny: Option<Severity>,
+    /// This operation has another route or guard, and its entries, tests and waivers still hold
+    #[arg(long, value_name = "OPERATION")]
+    confirm: Vec<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let analysis = context.analyze(Options::default())?;
-    let assessment = &analysis.assessment;
+    let _lock = context.lock()?;
+    let mut analysis = context.analyze(Options::default())?;
     require_sound(&analysis, context)?;
+    if !args.confirm.is_empty() {
+        analysis = confirmed(analysis, &args.confirm)?;
+        context.narrow(&mut analysis.assessment);
+    }
+    let assessment = &analysis.assessment;
+    let unsettled = Vec::from_iter(assessment.identity_errors().cloned());
+    if !unsettled.is_empty() {
+        context.diagnose(&unsettled);
+        let message = "nothing was written, since an operation is not what it was";
+        bail!(
+            Diagnostic::fatal("baseline", message)
+                .help("settle the errors above, and run this again")
+        );
+    }
     if assessment.drift().is_none() && !args.accept {
         bail!(
             Diagnostic::fatal("baseline", "there is no baseline to prune").help(
@@ -84,6 +102,28 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         );
     }
     Ok(Exit::Done)
+}
+
+/// Assesses again, with a baseline that has forgotten what these operations used to be.
+fn confirmed(mut analysis: Analysis, names: &[String]) -> Result<Analysis> {
+    let mut baseline = Baseline::load(&analysis.workspace.root)?.unwrap_or_default();
+    for name in names {
+        ensure!(
+            analysis.assessment.confirm(name, &mut baseline),
+            Diagnostic::fatal("usage", format!("no operation is named `{name}`"))
+                .help("`cargo adversarial check` names those that are to be confirmed")
+        );
+    }
+    let path = analysis.workspace.root.join(Baseline::FILE);
+    analysis
+        .workspace
+        .overlay
+        .insert(path, &baseline.to_string());
+    Ok(Analysis::of(
+        analysis.workspace,
+        analysis.config,
+        Options::default(),
+    ))
 }
 
 /// A baseline written from part of the picture would lose entries, or accept the wrong ones.

@@ -20,6 +20,7 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 
+pub use self::verify::suite::runner;
 use crate::context::{Context, Exit};
 use crate::formats::Output;
 

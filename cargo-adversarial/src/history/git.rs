@@ -8,6 +8,9 @@ use std::process::{Command, Stdio};
 use adversarial_core::diagnostic::Diagnostic;
 use anyhow::{Context, Result, bail};
 
+use super::mirror::Mirror;
+use crate::os;
+
 /// The repository that holds a folder.
 pub struct Git<'a>(pub &'a Path);
 
@@ -80,8 +83,15 @@ impl Git<'_> {
             .collect())
     }
 
-    /// Writes the wanted files of a commit under `to`, with those of its submodules.
-    pub fn export(&self, commit: &str, to: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
+    /// Writes the wanted files of a commit into the mirror, with those of its submodules.
+    pub fn export(
+        &self,
+        commit: &str,
+        mirror: &Mirror,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<()> {
+        let top = self.0.ancestors().nth(self.depth()?).unwrap_or(self.0);
+        let to = &mirror.of(top);
         let listing = self.ask(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let items: Vec<_> = listing
             .split_terminator('\0')
@@ -92,11 +102,12 @@ impl Git<'_> {
             .iter()
             .filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
         self.read(files.collect(), |item, content| {
-            io::copy(content, &mut create(&to.join(item.path))?).map(drop)
+            let mut bytes = Vec::new();
+            content.read_to_end(&mut bytes)?;
+            create(&to.join(item.path))?.write_all(&mirror.redirect_text(bytes))
         })?;
-        let top = self.0.ancestors().nth(self.depth()?).unwrap_or(self.0);
         for item in with_mode(SUBMODULE).filter(|item| top.join(item.path).join(".git").exists()) {
-            Git(&top.join(item.path)).export(item.object, &to.join(item.path), wanted)?;
+            Git(&top.join(item.path)).export(item.object, mirror, wanted)?;
         }
         // Links come last, after their folders too, so that nothing is written through one.
         let mut links = Vec::new();
@@ -107,9 +118,9 @@ impl Git<'_> {
             Ok(())
         })?;
         // Where links cannot be made, a file that is needed is reported as missing.
-        links
-            .iter()
-            .for_each(|(target, path)| _ = link(target, path));
+        for (target, path) in links {
+            _ = os::link(&mirror.redirect_link(target.as_ref(), &path), &path);
+        }
         Ok(())
     }
 
@@ -184,22 +195,4 @@ impl<'a> Item<'a> {
 pub fn create(path: &Path) -> io::Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create(path)
-}
-
-/// Makes a symbolic link.
-#[cfg(unix)]
-pub fn link(target: &str, path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
-}
-
-/// Makes a symbolic link.
-#[cfg(windows)]
-pub fn link(target: &str, path: &Path) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    let target = target.replace('/', "\\");
-    if path.with_file_name(&target).is_dir() {
-        symlink_dir(target, path)
-    } else {
-        symlink_file(target, path)
-    }
 }

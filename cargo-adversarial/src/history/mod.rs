@@ -1,10 +1,11 @@
 //! The workspace as it was at an earlier commit, for `check --since`.
 
 mod git;
+mod mirror;
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use adversarial_core::assessment::Assessment;
 use adversarial_core::config::Config;
@@ -14,12 +15,13 @@ use adversarial_core::pipeline::Analysis;
 use adversarial_core::scan::Options;
 use adversarial_core::workspace::normalize;
 use anyhow::Result;
-use tempfile::TempDir;
 
 use self::git::Git;
+use self::mirror::Mirror;
+use crate::os;
 
 /// The endings of the files that an assessment reads, apart from tests in other languages.
-const READ: [&str; 9] = [
+const READ: &[&str] = &[
     ".rs",
     ".in",
     ".proto",
@@ -28,12 +30,13 @@ const READ: [&str; 9] = [
     ".yml",
     ".gitignore",
     ".baseline",
+    ".record",
     ".plan.json",
 ];
 
 /// A copy of an earlier commit, in a temporary folder.
 pub struct Past {
-    _folder: TempDir,
+    _mirror: Mirror,
     revision: String,
     /// The workspace's root in the copy.
     then: PathBuf,
@@ -46,17 +49,10 @@ impl Past {
     pub fn at(revision: &str, present: &Analysis) -> Result<Self> {
         let now = present.workspace.root.clone();
         let git = Git(&now);
-        let folder = tempfile::tempdir()?;
         let repository = now.ancestors().nth(git.depth()?).unwrap_or(&now);
         let commit = git.fork_point(revision)?;
-        // The copy lies as deep as the original, so that paths which leave it can be followed.
-        let in_copy = |path: &Path| {
-            let folders = path
-                .components()
-                .filter(|part| matches!(part, Component::Normal(_)));
-            folder.path().join(PathBuf::from_iter(folders))
-        };
-        let then = in_copy(&now);
+        let mirror = Mirror::new(repository)?;
+        let then = mirror.of(&now);
 
         // Generated modules are in no commit. Today's are the best stand-in.
         for file in git
@@ -70,7 +66,7 @@ impl Past {
             )?;
         }
         let is_read = |path: &Path| READ.iter().any(|end| path.to_string_lossy().ends_with(end));
-        git.export(&commit, &in_copy(repository), &is_read)?;
+        git.export(&commit, &mirror, &is_read)?;
         let claims = Config::load(&then)
             .map(|config| config.claims.paths)
             .unwrap_or_default();
@@ -81,7 +77,7 @@ impl Past {
                 .collect();
             let is_test =
                 |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
-            git.export(&commit, &in_copy(repository), &is_test)?;
+            git.export(&commit, &mirror, &is_test)?;
         }
         // The same goes for dependencies outside the repository, whose manifests cargo reads.
         let dependencies = present
@@ -95,11 +91,11 @@ impl Past {
                 .take_while(|it| !repository.starts_with(it))
                 .last();
             if let Some(apart) = apart.filter(|it| !it.starts_with(repository)) {
-                _ = git::link(&apart.to_string_lossy(), &in_copy(apart));
+                _ = os::link(apart, &mirror.of(apart));
             }
         }
         Ok(Self {
-            _folder: folder,
+            _mirror: mirror,
             revision: revision.into(),
             then,
             now,

@@ -118,29 +118,6 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Where the key or the item at `path` stands in a TOML document, or else the nearest above it.
-///
-/// An item of an array is named by its index, or by its text.
-pub fn span_in_toml(document: &str, path: &[&str]) -> std::ops::Range<usize> {
-    use toml::de::{DeTable, DeValue};
-    let root = DeValue::Table(DeTable::parse_recoverable(document).0.into_inner());
-    let (mut value, mut span) = (&root, 0..0);
-    for &part in path {
-        let inner = match value {
-            DeValue::Table(table) => (table.iter().find(|(key, _)| key.get_ref() == part))
-                .map(|(key, inner)| (inner, key.span())),
-            DeValue::Array(items) => (items.iter())
-                .find(|item| item.get_ref().as_str() == Some(part))
-                .or_else(|| items.get(part.parse::<usize>().ok()?))
-                .map(|item| (item, item.span())),
-            _ => None,
-        };
-        let Some((inner, at)) = inner else { break };
-        (value, span) = (inner.get_ref(), at);
-    }
-    span
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -209,7 +209,7 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
     let names = Names::new(operations);
     let mut named = Vec::new();
     for (name, facts) in &code.config.operations {
-        let place = Place::ConfigKey(name.clone());
+        let place = Place::ConfigKey("operations", name.clone());
         let paths = |indices: &[usize]| {
             indices
                 .iter()

@@ -1,15 +1,18 @@
 //! The baseline as a file: sorted text, one case a line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use crate::IdPattern;
+use crate::assessment::identity::Identity;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::operation::Auth;
 use crate::overlay::Overlay;
 
-const VERSION: u32 = 1;
+/// The first version has no routes and guards, and is still written where there are none.
+const VERSION: u32 = 2;
 const SIZE_LIMIT: u64 = 64 << 20;
 const HEADER: &str = "\
 # The gaps that `cargo adversarial check` accepts, one case a line.
@@ -20,6 +23,8 @@ const HEADER: &str = "\
 pub struct Baseline {
     /// Each full id, with the line that it was read from.
     pub(super) lines: BTreeMap<String, u32>,
+    /// Of the operations that have routes, by path.
+    pub(super) identities: BTreeMap<String, Identity>,
     /// The user's comments, each with the id that it stood above, if any.
     comments: Vec<(String, Option<String>)>,
 }
@@ -52,6 +57,7 @@ impl Baseline {
             "restore the file, or delete it and run `cargo adversarial baseline --accept`";
         let mut lines = Vec::new();
         let (mut comments, mut placed) = (Vec::new(), 0);
+        let mut identities = BTreeMap::<_, Identity>::new();
         let mut versioned = false;
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             let fault = |message: String, help: &str| {
@@ -66,7 +72,7 @@ impl Baseline {
                 comments.push((line.to_owned(), None));
             } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
                 .iter()
-                .any(|it| line.starts_with(it))
+                .any(|marker| line.starts_with(marker))
             {
                 return fault(
                     "the baseline has merge-conflict markers".into(),
@@ -75,7 +81,7 @@ impl Baseline {
                 );
             } else if let Some(version) = line.strip_prefix("version ") {
                 match version.trim().parse() {
-                    Ok(VERSION) => versioned = true,
+                    Ok(1..=VERSION) => versioned = true,
                     Ok(newer) if newer > VERSION => {
                         let message = format!(
                             "the baseline is of version {newer}, which is newer than this \
@@ -85,6 +91,17 @@ impl Baseline {
                     }
                     _ => return fault(format!("there is no version `{version}`"), START_OVER),
                 }
+            } else if let Some((path, route)) = setting(line, "route ") {
+                let identity = identities.entry(path.to_owned()).or_default();
+                identity.routes.insert(route.to_owned());
+            } else if let Some((path, auth)) = setting(line, "auth ") {
+                let identity = identities.entry(path.to_owned()).or_default();
+                // Of the two sides of a merge, the stricter holds.
+                match auth {
+                    "required" => identity.auth = Some(Auth::Required),
+                    "optional" => _ = identity.auth.get_or_insert(Auth::Optional),
+                    _ => return fault(format!("`{auth}` is no `auth`"), START_OVER),
+                }
             } else {
                 match line.parse::<IdPattern>() {
                     Ok(id) if id.has_wildcard() => {
@@ -93,9 +110,9 @@ impl Baseline {
                     }
                     Ok(_) => {
                         lines.push((line.to_owned(), number));
-                        comments[placed..]
-                            .iter_mut()
-                            .for_each(|(_, above)| *above = Some(line.to_owned()));
+                        for (_, above) in &mut comments[placed..] {
+                            *above = Some(line.to_owned());
+                        }
                         placed = comments.len();
                     }
                     Err(error) => return fault(format!("this is no case id: {error}"), START_OVER),
@@ -103,7 +120,7 @@ impl Baseline {
             }
         }
         if !versioned {
-            let message = format!("the baseline has no `version {VERSION}` line");
+            let message = "the baseline has no `version` line";
             let location = Location::new(Self::FILE, 1);
             return Err(Diagnostic::fatal("baseline", message)
                 .at(location)
@@ -111,6 +128,7 @@ impl Baseline {
         }
         Ok(Self {
             lines: lines.into_iter().collect(),
+            identities,
             comments,
         })
     }
@@ -128,20 +146,52 @@ impl Baseline {
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.lines.keys().map(String::as_str)
     }
+
+    /// The paths of the operations that it says anything about.
+    pub(super) fn paths(&self) -> BTreeSet<&str> {
+        let with_gaps = self.ids().filter_map(|id| id.split('/').next());
+        with_gaps
+            .chain(self.identities.keys().map(String::as_str))
+            .collect()
+    }
+}
+
+/// The two sides of `KEYWORD PATH = VALUE`.
+fn setting<'a>(line: &'a str, keyword: &str) -> Option<(&'a str, &'a str)> {
+    let (path, value) = line.strip_prefix(keyword)?.split_once(" = ")?;
+    Some((path.trim(), value.trim()))
 }
 
 impl FromIterator<String> for Baseline {
     fn from_iter<Ids: IntoIterator<Item = String>>(ids: Ids) -> Self {
         Self {
             lines: ids.into_iter().map(|id| (id, 0)).collect(),
-            comments: Vec::new(),
+            ..Self::default()
         }
     }
 }
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADER}\nversion {VERSION}\n")?;
+        let version = if self.identities.is_empty() {
+            1
+        } else {
+            VERSION
+        };
+        writeln!(f, "{HEADER}\nversion {version}\n")?;
+        for (path, identity) in &self.identities {
+            for route in &identity.routes {
+                writeln!(f, "route {path} = {route}")?;
+            }
+            match identity.auth {
+                Some(Auth::Required) => writeln!(f, "auth {path} = required")?,
+                Some(Auth::Optional) => writeln!(f, "auth {path} = optional")?,
+                Some(Auth::None) | None => {}
+            }
+        }
+        if !self.identities.is_empty() && !self.lines.is_empty() {
+            writeln!(f)?;
+        }
         let comments = self
             .comments
             .iter()

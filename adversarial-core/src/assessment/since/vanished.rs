@@ -3,9 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Change;
+use crate::assessment::identity::Identity;
 use crate::assessment::{Assessment, Entry, Lookup, Status, waivers};
 use crate::case::Strategy;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::input::Input;
 use crate::operation::{Numeric, Operation, Param, ParamKind, holds};
 
 /// A case from before the change, whose function is still there.
@@ -31,6 +33,29 @@ impl Assessment {
         let is_used = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| used.contains(at));
         self.diagnostics
             .retain(|it| it.code != waivers::UNUSED || !is_used(it));
+    }
+
+    /// A guard can go while every case stays, as that of a write does.
+    pub(super) fn object_to_lost_guards(
+        &mut self,
+        successors: &FxHashMap<usize, usize>,
+        change: &Change,
+    ) {
+        let waivers = waivers_of_old_cases(change);
+        let said: FxHashSet<_> = self
+            .identity_errors()
+            .map(|error| error.message.clone())
+            .collect();
+        for (index, was) in change.before.selected() {
+            let is_waived = |old: Entry| {
+                *old.case.input() == Input::Anonymous && waivers.contains_key(&old.index)
+            };
+            let error = (successors.get(&index))
+                .and_then(|&now| Identity::of(was).lost_guard(&self.operations[now]))
+                .filter(|error| !said.contains(&error.message))
+                .filter(|_| !change.before.entries_of(index).any(is_waived));
+            self.diagnostics.extend(error);
+        }
     }
 }
 

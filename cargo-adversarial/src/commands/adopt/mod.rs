@@ -1,5 +1,6 @@
 //! `cargo adversarial adopt`: credits the tests that a project already has.
 
+mod choice;
 mod har;
 mod listing;
 mod markers;
@@ -13,6 +14,7 @@ use adversarial_core::scan::Options;
 use adversarial_traffic::survey::Base;
 use anyhow::Result;
 
+use self::choice::TestChoice;
 use super::verify::suite::SuiteArgs;
 use crate::context::{Context, Exit};
 use crate::terminal;
@@ -30,6 +32,7 @@ use crate::terminal;
 Examples:
   cargo adversarial adopt                       show the markers, and change nothing
   cargo adversarial adopt --write               add them
+  cargo adversarial adopt --test api --skip s3  run only some of the tests
   cargo adversarial adopt --all                 also what was sent but not proposed, and why
   cargo adversarial adopt --har traffic.har     what Schemathesis, ZAP or Playwright exercised")]
 pub struct Args {
@@ -40,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// Read this HAR file, and run no tests
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["write", "SuiteArgs"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["write", "SuiteArgs", "TestChoice"])]
     har: Option<PathBuf>,
     /// What stands before the service's paths in the HAR file [default: what fits most routes]
     #[arg(long, value_name = "URL", requires = "har")]
@@ -48,6 +51,8 @@ pub struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    choice: TestChoice,
     #[command(flatten)]
     suite: SuiteArgs,
 }
@@ -62,6 +67,7 @@ enum Format {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let _lock = args.write.then(|| context.lock()).transpose()?;
     let (workspace, mut config) = context.load()?;
     args.suite.configure(&mut config);
     let mut analysis = Analysis::of(

@@ -9,11 +9,12 @@ use adversarial_core::pipeline::Analysis;
 use adversarial_core::text::count;
 use adversarial_traffic::Matcher;
 use adversarial_traffic::adoption::{self, Passed, Sighting};
+use adversarial_verify::{Ending, Partition};
 use anyhow::{Result, ensure};
 
 use super::{Args, Format, listing, markers};
 use crate::commands::stub::source::with_deep_stack;
-use crate::commands::verify::suite::{Outcome, Suite};
+use crate::commands::verify::suite::Suite;
 use crate::context::{Context, Exit};
 use crate::terminal;
 
@@ -115,12 +116,6 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
 
 impl<'a> Results<'a> {
     fn of(args: &Args, analysis: &'a Analysis, context: &Context) -> Result<Self> {
-        let Analysis {
-            workspace,
-            config,
-            assessment,
-            ..
-        } = analysis;
         // A test that passes by panicking may have panicked at the answer.
         let is_plain = |test: &&Test| test.kind == TestKind::Ordinary && !test.should_panic;
         let tests = Vec::from_iter(analysis.tests.iter().filter(is_plain));
@@ -129,22 +124,23 @@ impl<'a> Results<'a> {
             Diagnostic::fatal("no-tests", "there is no test to run")
                 .help("`cargo adversarial stub` scaffolds some")
         );
-        let suite = Suite::build(context, workspace, config, &args.suite, &tests)?;
+        let tests = args.choice.narrow(tests, context)?;
+        let suite = Suite::build(context, analysis, &args.suite, &tests)?;
         let mut by_test = BTreeMap::<_, Vec<_>>::new();
-        for run in suite.run(&tests)? {
+        for run in suite.run(&tests, Partition::WHOLE, |_, _| true)? {
             by_test.entry(run.test).or_default().push(run);
         }
-        let (matcher, mut results) = (Matcher::new(assessment), Self::default());
+        let (matcher, mut results) = (Matcher::new(&analysis.assessment), Self::default());
         for (index, runs) in by_test {
             let test = tests[index];
             if let Some(failure) = runs
                 .iter()
-                .find_map(|it| it.outcome.failure(it.complaint.as_deref()))
+                .find_map(|it| it.ending.failure(it.complaint.as_deref()))
             {
                 results.failed.push((test, failure));
                 continue;
             }
-            let passed = runs.iter().filter(|run| run.outcome == Outcome::Passed);
+            let passed = runs.iter().filter(|run| run.ending == Ending::Passed);
             let sessions: Vec<_> = passed
                 .map(|run| matcher.read(&run.recording))
                 .collect::<Result<_, _>>()?;

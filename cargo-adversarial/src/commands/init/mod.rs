@@ -21,6 +21,7 @@ A file that is already there is left as it is.")]
 pub struct Args {}
 
 pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
+    let _lock = context.lock()?;
     let mut analysis = context.analyze(Options::default())?;
     require_sound(&analysis, context)?;
     let root = analysis.workspace.root.clone();
@@ -58,7 +59,8 @@ pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
     if assessment.drift().is_some() {
         context.status("Kept", Baseline::FILE);
     } else {
-        let baseline = assessment.pruned_baseline(|entry| entry.is_open(deny));
+        let baseline =
+            assessment.pruned_baseline(|entry| entry.is_open(deny) || entry.is_new_finding());
         files::write(&root.join(Baseline::FILE), &baseline.to_string())?;
         let gaps = count(baseline.ids().len(), "gap");
         context.status(

@@ -69,6 +69,7 @@ struct Work {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let _lock = (!args.dry_run).then(|| context.lock()).transpose()?;
     let analysis = context.analyze(Options::default())?;
     // A file that could not be read may hold the very tests that seem to be missing.
     if !analysis.assessment.is_complete() {

@@ -1,13 +1,10 @@
 //! The parts of the configuration that decide what fails the gate.
 
-use std::time::SystemTime;
-
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
-pub use toml::value::Date;
-use toml::value::Datetime;
 
+use super::date::Date;
 use super::{Config, FILE};
 use crate::diagnostic::Location;
 use crate::labels::Severity;
@@ -44,7 +41,7 @@ pub struct Waiver {
     #[cfg_attr(feature = "schema", schemars(length(min = 1)))]
     pub reason: String,
     /// The last day, in UTC, on which it waives: `2030-01-31`.
-    #[serde(default, deserialize_with = "date")]
+    #[serde(default)]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub until: Option<Date>,
 }
@@ -92,25 +89,4 @@ fn reason<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
         return Err(Error::custom("a waiver needs a reason"));
     }
     Ok(reason)
-}
-
-/// TOML has dates of its own, and people also put them in quotes.
-fn date<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Date>, D::Error> {
-    let date = match toml::Value::deserialize(from)? {
-        toml::Value::String(text) => day_of(&text),
-        toml::Value::Datetime(time) => time.date,
-        _ => None,
-    };
-    date.map(Some)
-        .ok_or_else(|| Error::custom("expected a date, such as 2030-01-31"))
-}
-
-fn day_of(time: &str) -> Option<Date> {
-    time.parse::<Datetime>().ok()?.date
-}
-
-/// The day by which waivers are judged, in UTC.
-pub fn today() -> Date {
-    let now = humantime::format_rfc3339_seconds(SystemTime::now());
-    day_of(&now.to_string()).expect("TOML's times are those of RFC 3339")
 }

@@ -1,5 +1,6 @@
 //! `adversarial.toml`, at the workspace root.
 
+mod date;
 mod gate;
 mod generators;
 mod plan;
@@ -8,9 +9,11 @@ mod service;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
+pub use self::date::{Date, DateError};
 pub use self::gate::*;
 pub use self::generators::*;
 pub use self::plan::*;
@@ -18,6 +21,7 @@ pub use self::scan::*;
 pub use self::service::*;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::overlay::Overlay;
+use crate::spans::TomlSpans;
 
 /// The file's name.
 pub const FILE: &str = "adversarial.toml";
@@ -61,6 +65,8 @@ pub struct Config {
     pub service: Option<ServiceConfig>,
     #[serde(skip)]
     text: String,
+    #[serde(skip)]
+    spans: OnceLock<TomlSpans>,
 }
 
 impl Config {
@@ -96,12 +102,17 @@ impl Config {
         }
     }
 
-    /// The first line outside a comment that mentions `key`, for a message about it.
+    /// The place of the key or item at `path`, such as `["kinds", "huge"]`, for a message about it.
+    pub fn location(&self, path: &[&str]) -> Location {
+        Location::in_text(FILE, &self.text, self.spans().find(path))
+    }
+
+    /// The same for a key of `[plan]`, which may stand in any of its tables.
     pub fn location_of(&self, key: &str) -> Location {
-        let mentions = |line: &str| !line.trim_start().starts_with('#') && line.contains(key);
-        Location::new(
-            FILE,
-            self.text.lines().position(mentions).unwrap_or(0) as u32 + 1,
-        )
+        Location::in_text(FILE, &self.text, self.spans().find_within("plan", key))
+    }
+
+    fn spans(&self) -> &TomlSpans {
+        self.spans.get_or_init(|| TomlSpans::of(&self.text))
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Declarations<'a> {
         let stated = Stated {
             code,
             within,
-            place: &Place::ConfigKey(key.to_owned()),
+            place: &Place::ConfigKey("types", key.to_owned()),
         };
         let TypeFacts {
             kind,
@@ -100,16 +100,23 @@ impl<'a> Declarations<'a> {
 
     /// Reports the names that fit no type of any operation.
     pub fn report_unused(&self, code: &Code) {
-        let types = self.types.iter().map(|(name, _, used)| (name, used));
-        let names = types.chain(self.extractors.iter().map(|(name, _, used)| (name, used)));
-        for (name, _) in names.filter(|(_, used)| !used.load(Ordering::Relaxed)) {
+        let types = self
+            .types
+            .iter()
+            .map(|(name, _, used)| ("types", name, used));
+        let names = types.chain(
+            self.extractors
+                .iter()
+                .map(|(name, _, used)| ("extractors", name, used)),
+        );
+        for (table, name, _) in names.filter(|(.., used)| !used.load(Ordering::Relaxed)) {
             let fault = Diagnostic::fatal(
                 "unknown-type",
                 format!("no operation takes a type named `{name}`"),
             );
             code.report.add(
                 fault
-                    .at(code.config.location_of(name))
+                    .at(code.config.location(&[table, name]))
                     .help("correct the name, or remove the entry"),
             );
         }

@@ -11,14 +11,14 @@ use std::sync::Arc;
 /// Where facts are stated. Finding a key's line takes a search, so it waits for a fault.
 pub enum Place {
     Attribute(Location),
-    ConfigKey(String),
+    ConfigKey(&'static str, String),
 }
 
 impl Place {
     pub fn location(&self, code: &Code) -> Location {
         match self {
             Self::Attribute(location) => location.clone(),
-            Self::ConfigKey(key) => code.config.location_of(key),
+            Self::ConfigKey(table, key) => code.config.location(&[table, key]),
         }
     }
 }

@@ -26,7 +26,8 @@ pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
             "`[claims] paths` names `{}`, which does not exist",
             program.workspace.relative(folder)
         );
-        let fault = Diagnostic::fatal("config", message).at(program.config.location_of(written));
+        let fault = Diagnostic::fatal("config", message)
+            .at(program.config.location(&["claims", "paths", written]));
         program
             .report
             .add(fault.help("give a folder, relative to the workspace root"));

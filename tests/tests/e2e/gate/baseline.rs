@@ -157,8 +157,8 @@ fn a_damaged_baseline_is_named_and_never_overwritten() {
             "merge-conflict markers",
             2,
         ),
-        ("version 2\nsomething new\n", "newer", 1),
-        ("a/b/c\n", "no `version 1` line", 1),
+        ("version 3\nsomething new\n", "newer", 1),
+        ("a/b/c\n", "no `version` line", 1),
         ("version 1\n\na/b\n", "no case id", 3),
         ("version 1\n*/*/*\n", "wildcard", 2),
     ];
@@ -276,4 +276,28 @@ fn the_users_comments_outlive_a_rewrite_and_no_report_replaces_the_file() {
         "{}",
         project.read("adversarial.baseline")
     );
+}
+
+#[test]
+fn commands_that_write_at_once_lose_nothing() {
+    let project = super::large_service(6);
+    let start = |arguments: &[&str]| project.adversarial(arguments).arg("-q").spawn().unwrap();
+    let names = Vec::from_iter((0..6).map(|number| format!("change_{number}")));
+    let (accepted, stubbed) = names.split_at(3);
+    let accepts = accepted
+        .iter()
+        .map(|name| start(&["baseline", "--accept", name]));
+    let stubs = stubbed.iter().map(|name| start(&["stub", name]));
+    for mut command in Vec::from_iter(accepts.chain(stubs)) {
+        assert!(command.wait().unwrap().success());
+    }
+    let (baseline, main) = (
+        project.read(FILE),
+        project.read("tests/adversarial/main.rs"),
+    );
+    assert!(
+        accepted.iter().all(|name| baseline.contains(name)),
+        "{baseline}"
+    );
+    assert!(stubbed.iter().all(|name| main.contains(name)), "{main}");
 }

@@ -7,6 +7,7 @@ mod conventions;
 mod explain;
 mod formats;
 mod history;
+mod identity;
 mod order;
 mod page;
 mod properties;

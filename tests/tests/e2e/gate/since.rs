@@ -231,3 +231,42 @@ fn renaming_a_binding_does_not_hide_that_its_caller_went() {
         .exits(1)
         .says("show/doc_id/wrong-tenant");
 }
+
+#[cfg(unix)]
+#[test]
+fn no_absolute_path_leads_from_the_past_to_the_work_tree() {
+    use std::os::unix::fs::symlink;
+
+    let (project, elsewhere) = (Project::new("crm"), Project::empty());
+    let named = |name| LIST_CONTACTS.replace("list", name);
+    let spelled = project.path("real/spelled.rs");
+    project.write(
+        "src/lib.rs",
+        format!("mod direct;\nmod aliased;\n#[path = {spelled:?}]\nmod spelled;\n"),
+    );
+    symlink(project.root(), elsewhere.path("alias")).unwrap();
+    symlink(
+        project.path("real/direct.rs"),
+        project.path("src/direct.rs"),
+    )
+    .unwrap();
+    symlink(
+        elsewhere.path("alias/real/aliased.rs"),
+        project.path("src/aliased.rs"),
+    )
+    .unwrap();
+    let modules = ["direct", "aliased", "spelled"];
+    for module in modules {
+        project.write(&format!("real/{module}.rs"), "");
+    }
+    project.commit("Start");
+    for module in modules {
+        let file = format!("real/{module}.rs");
+        project.write(&file, named(module));
+        since(&project)
+            .exits(1)
+            .says(&format!("{module}_contacts"))
+            .never_says("warning");
+        project.write(&file, "");
+    }
+}

@@ -36,6 +36,14 @@ fn it_marks_what_passing_tests_set_out_to_test() {
         .never_says("list_notes");
     assert_eq!(files.map(|file| project.read(file)), before);
 
+    (project.run(&["adopt", "--lib", "--skip=pay"]).success())
+        .says("from the requests of 1 passing test")
+        .never_says("failing test");
+    project
+        .run(&["adopt", "no_such_test"])
+        .exits(2)
+        .says("none of the tests");
+
     let written = project
         .run(&["adopt", "--write", "--format=json"])
         .success()

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use adversarial_tests::{Project, Report};
+use adversarial_tests::{Project, Report, Run};
 
 const DEPENDENCIES: &str = "[dependencies]\nadversarial-macros.workspace = true\n";
 const LIBRARY: &str = "#[adversarial_macros::adversarial_operation]
@@ -56,6 +56,51 @@ fn an_ordinary_build_has_none() {
         .find_map(|it| it["executable"].as_str().map(fs::read));
     let binary = String::from_utf8_lossy(&binary.unwrap().unwrap()).into_owned();
     assert!(binary.contains("empty") && !binary.contains("ADVERSARIAL_"));
+}
+
+#[test]
+fn neither_build_undoes_the_other_and_what_has_no_probe_is_shared() {
+    let project = with_test("shared_build", "assert_eq!(count(vec![]), 0);");
+    project
+        .replace(
+            "Cargo.toml",
+            DEPENDENCIES,
+            &format!("{DEPENDENCIES}plain.path = 'plain'\n"),
+        )
+        .write(
+            "plain/Cargo.toml",
+            "[package]\nname = 'plain'\nedition = '2024'\n",
+        )
+        .write("plain/src/lib.rs", "")
+        .write("tests/unclaimed.rs", "compile_error!(\"nobody asked\");");
+    let ordinary = || project.cargo(&["test", "--lib", "--no-run", "--workspace"]);
+    ordinary().success().says("Compiling plain");
+    project
+        .run(&["verify", "--require=reached"])
+        .success()
+        .says("Compiling shared_build")
+        .never_says("Compiling plain")
+        .never_says("warning");
+    ordinary().success().never_says("Compiling");
+}
+
+#[test]
+fn no_report_and_no_saved_result_holds_a_secret_of_a_failure() {
+    let project = with_test(
+        "leaking",
+        r#"count(vec![]);
+        panic!("pg://app:pa55word@db refused {}", std::env::var("MAIL_TOKEN").unwrap());"#,
+    );
+    let mut verify = project.adversarial(&["verify", "--save=saved.json"]);
+    let mut runs = vec![Run::of(verify.env("MAIL_TOKEN", "t0ken-of-mail"))];
+    for format in ["html", "json", "junit", "markdown", "sarif"] {
+        runs.push(project.run(&["verify", "--merge=saved.json", "--format", format]));
+    }
+    for run in &runs {
+        run.exits(1).never_says("pa55word").never_says("t0ken");
+    }
+    let kept = "pg://app:REDACTED-1@db refused REDACTED-2";
+    assert!(project.read("saved.json").contains(kept), "{}", runs[0]);
 }
 
 #[test]

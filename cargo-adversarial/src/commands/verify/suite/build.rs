@@ -1,82 +1,86 @@
 //! The build with probes, and the test binaries that come of it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::env;
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
-use std::time::SystemTime;
+use std::{env, fs};
 
-use adversarial_core::config::Config;
 use adversarial_core::diagnostic::Diagnostic;
-use adversarial_core::marker::{Test, TestKind};
-use adversarial_core::workspace::{TargetId, Workspace};
-use adversarial_exchange::Redactor;
+use adversarial_core::marker::Test;
+use adversarial_core::pipeline::Analysis;
+use adversarial_core::workspace::{TargetId, TargetKind, Workspace};
 use anyhow::{Context as _, Result, ensure};
-use cargo_metadata::{Artifact, Message};
-use serde::{Deserialize, Serialize};
+use cargo_metadata::{Artifact, Message, MetadataCommand};
 
+use super::binary::Binary;
 use super::{SuiteArgs, runner};
 use crate::context::Context;
 
 /// Set while building, it makes the attributes and the recorder expand to their probes.
 pub const PROBES: &str = "ADVERSARIAL_PROBES";
 
-/// Lets all processes of a harness share one scan.
-static RUN_ID: LazyLock<String> =
-    LazyLock::new(|| format!("{} {:?}", std::process::id(), SystemTime::now()));
+/// The packages that read it, each with those of ours that bring it along.
+const PROBED: [(&str, &[&str]); 2] = [
+    ("adversarial-macros", &["adversarial-runtime"]),
+    ("adversarial-record", &[]),
+];
 
 /// Cargo, with the arguments that select our build.
 pub struct Cargo {
+    /// Our own, so that no program with probes takes the place of an ordinary one.
     pub target_directory: PathBuf,
+    /// The workspace's own, whose dependencies are built already.
+    build_directory: PathBuf,
     root: PathBuf,
     host: String,
     arguments: Vec<OsString>,
     pub quiet: bool,
 }
 
-/// A test binary, and the surroundings in which cargo would run it.
-#[derive(Serialize, Deserialize)]
-pub struct Binary {
-    pub executable: PathBuf,
-    pub directory: PathBuf,
-    pub environment: Vec<(OsString, OsString)>,
-}
-
-/// The tests in a binary, by the function that they come from.
-#[derive(Default)]
-pub struct Listed {
-    ordinary: Vec<String>,
-    trials: HashMap<String, Vec<String>>,
-}
-
 impl Cargo {
     pub fn new(
         context: &Context,
-        workspace: &Workspace,
-        config: &Config,
+        analysis: &Analysis,
         args: &SuiteArgs,
         tests: &[&Test],
     ) -> Result<Self> {
-        let target_directory = workspace.target_directory.join("adversarial");
-        let mut arguments: Vec<OsString> = vec!["--tests".into(), "--target-dir".into()];
-        arguments.push(target_directory.clone().into());
+        let Analysis {
+            workspace, config, ..
+        } = analysis;
+        // Unlike the scan, a build obeys the workspace's own configuration of cargo.
+        let metadata = MetadataCommand::new()
+            .no_deps()
+            .current_dir(&workspace.root)
+            .exec()?;
+        let target_directory = metadata
+            .target_directory
+            .join("adversarial")
+            .into_std_path_buf();
+        let build_directory =
+            (metadata.build_directory).map_or(target_directory.clone(), PathBuf::from);
+        let mut arguments: Vec<OsString> =
+            vec!["--target-dir".into(), target_directory.clone().into()];
+        let shared = toml_edit::Value::from(&*build_directory.to_string_lossy());
+        arguments.push(format!("--config=build.build-dir={shared}").into());
+        arguments.extend(apart_from_ordinary_builds(workspace, args).map(OsString::from));
 
-        let tested: BTreeSet<_> = tests
-            .iter()
-            .filter_map(|test| Some(&test.target.as_ref()?.package))
-            .collect();
+        let targets = BTreeSet::from_iter(tests.iter().filter_map(|test| test.target.as_ref()));
+        arguments.extend(
+            selectors(workspace, &targets)
+                .into_iter()
+                .map(OsString::from),
+        );
+        let is_tested = |name: &String| targets.iter().any(|target| target.package == *name);
         let names = workspace.packages.iter().map(|package| &package.name);
-        let unneeded = names.filter(|name| !context.selects(name) && !tested.contains(name));
+        let unneeded = names.filter(|name| !context.selects(name) && !is_tested(name));
         arguments.push("--workspace".into());
         arguments.extend(unneeded.map(|name| format!("--exclude={name}").into()));
 
         arguments.extend(
             BTreeSet::from_iter(&config.tests.features)
                 .iter()
-                .map(|it| format!("--features={it}").into()),
+                .map(|feature| format!("--features={feature}").into()),
         );
         let color = anstream::ColorChoice::global();
         let flags = [
@@ -97,6 +101,7 @@ impl Cargo {
         let (root, quiet) = (workspace.root.clone(), context.quiet);
         Ok(Self {
             target_directory,
+            build_directory,
             root,
             host: host()?,
             arguments,
@@ -141,10 +146,13 @@ impl Cargo {
             match message? {
                 Message::CompilerArtifact(artifact) => targets.extend(test_of(workspace, artifact)),
                 Message::TextLine(line) => {
-                    let Ok(binary) = serde_json::from_str::<Binary>(&line) else {
+                    let Ok(mut binary) = serde_json::from_str::<Binary>(&line) else {
                         continue;
                     };
-                    binaries.extend(targets.remove(&binary.executable).map(|id| (id, binary)));
+                    if let Some(id) = targets.remove(&binary.executable) {
+                        binary.executable = self.beside_programs(&binary.executable)?;
+                        binaries.insert(id, binary);
+                    }
                 }
                 _ => {}
             }
@@ -158,6 +166,72 @@ impl Cargo {
         );
         Ok(binaries)
     }
+
+    /// Links a test binary into our target directory. A test that looks for the package's programs
+    /// above its own binary then finds those with probes.
+    fn beside_programs(&self, executable: &Path) -> Result<PathBuf> {
+        let Ok(within) = executable.strip_prefix(&self.build_directory) else {
+            return Ok(executable.into());
+        };
+        if executable.starts_with(&self.target_directory) {
+            return Ok(executable.into());
+        }
+        let link = self.target_directory.join(within);
+        let cannot = || format!("cannot write `{}`", link.display());
+        let folder = link.parent().with_context(cannot)?;
+        fs::create_dir_all(folder).with_context(cannot)?;
+        let make = |new: &Path| {
+            fs::hard_link(executable, new).or_else(|_| fs::copy(executable, new).map(drop))
+        };
+        let new = tempfile::Builder::new()
+            .make_in(folder, make)
+            .with_context(cannot)?;
+        // A rename onto another link of the same file would leave both.
+        _ = fs::remove_file(&link);
+        new.persist(&link).with_context(cannot)?;
+        Ok(link)
+    }
+}
+
+/// Cargo names each artifact by its profile and by those of its dependencies. So with a setting that
+/// nobody else uses, just the crates that hold probes are built again, beside the ordinary ones.
+fn apart_from_ordinary_builds(
+    workspace: &Workspace,
+    args: &SuiteArgs,
+) -> impl Iterator<Item = String> {
+    let profile = if args.release { "release" } else { "test" };
+    let is_used = |(name, bringers): &(&str, &[&str])| {
+        let mut used = workspace
+            .packages
+            .iter()
+            .flat_map(|package| &package.dependencies);
+        used.any(|used| used.package == *name || bringers.contains(&used.package.as_str()))
+    };
+    (PROBED.into_iter().filter(is_used)).map(move |(name, _)| {
+        format!("--config=profile.{profile}.package.{name}.codegen-units=251")
+    })
+}
+
+/// Cargo's flags for these targets.
+fn selectors(workspace: &Workspace, targets: &BTreeSet<&TargetId>) -> BTreeSet<String> {
+    let selector = |id: &&TargetId| {
+        let mut all = workspace
+            .package(&id.package)
+            .into_iter()
+            .flat_map(|package| &package.targets);
+        // Named while its features are off, it would be an error, and not a claim that is withdrawn.
+        if all.any(|target| target.id == **id && !target.required_features.is_empty()) {
+            return "--tests".to_owned();
+        }
+        match id.kind {
+            TargetKind::Lib => "--lib".to_owned(),
+            TargetKind::Bin => format!("--bin={}", id.name),
+            TargetKind::Test => format!("--test={}", id.name),
+            TargetKind::Example => format!("--example={}", id.name),
+            TargetKind::Bench => format!("--bench={}", id.name),
+        }
+    };
+    targets.iter().map(selector).collect()
 }
 
 fn cargo() -> Command {
@@ -176,99 +250,17 @@ fn test_of(workspace: &Workspace, artifact: Artifact) -> Option<(PathBuf, Target
     let package = workspace
         .packages
         .iter()
-        .find(|it| it.manifest == artifact.manifest_path)?;
+        .find(|package| package.manifest == artifact.manifest_path)?;
     let root = workspace.relative(artifact.target.src_path.as_std_path());
     let mut targets = package
         .targets
         .iter()
-        .filter(|it| it.id.name == artifact.target.name);
+        .filter(|target| target.id.name == artifact.target.name);
     Some((
         executable.into(),
         targets
-            .find(|it| workspace.relative(&it.root) == root)?
+            .find(|target| workspace.relative(&target.root) == root)?
             .id
             .clone(),
     ))
-}
-
-impl Binary {
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        command
-            .current_dir(&self.directory)
-            .envs(self.environment.iter().cloned());
-        command.env("ADVERSARIAL_RUN_ID", &*RUN_ID);
-        command
-    }
-
-    /// Knows the secrets that its environment holds.
-    pub fn redactor(&self) -> Redactor {
-        Redactor::for_environment(self.environment.iter().map(|(name, value)| (name, value)))
-    }
-
-    /// Projects whose tests cannot run side by side set this in cargo's configuration.
-    pub fn test_threads(&self) -> Option<NonZeroUsize> {
-        let (_, threads) = self
-            .environment
-            .iter()
-            .find(|(name, _)| name == "RUST_TEST_THREADS")?;
-        threads.to_str()?.parse().ok()
-    }
-
-    pub fn list(&self) -> Result<Listed> {
-        let cannot = || format!("cannot list the tests of `{}`", self.executable.display());
-        let output = self
-            .command()
-            .args(["--list", "--format", "terse"])
-            .output()
-            .with_context(cannot)?;
-        ensure!(
-            output.status.success(),
-            "{}\n{}",
-            cannot(),
-            self.redactor()
-                .redacted(&String::from_utf8_lossy(&output.stderr))
-        );
-        let mut listed = Listed::default();
-        let lines = String::from_utf8_lossy(&output.stdout);
-        for name in lines.lines().filter_map(|line| line.strip_suffix(": test")) {
-            match split_trial(name) {
-                Some((_, function)) => listed.trials.entry(function.into()).or_default(),
-                None => &mut listed.ordinary,
-            }
-            .push(name.into());
-        }
-        listed.ordinary.sort_by_cached_key(|name| plain(name));
-        Ok(listed)
-    }
-}
-
-impl Listed {
-    pub fn names_of(&self, test: &Test) -> &[String] {
-        if test.kind == TestKind::Trial {
-            return self.trials.get(&test.name).map_or(&[], Vec::as_slice);
-        }
-        let from =
-            |name: &str| &self.ordinary[self.ordinary.partition_point(|it| *plain(it) < *name)..];
-        let name = plain(&test.name);
-        if let Some(exact) = from(&name).first().filter(|it| plain(it) == name) {
-            return std::slice::from_ref(exact);
-        }
-        // rstest and test-case turn the function into a module of tests.
-        let module = name + "::";
-        let rest = from(&module);
-        &rest[..rest.partition_point(|it| plain(it).starts_with(&module))]
-    }
-}
-
-/// libtest prints the `r#` of a raw identifier.
-fn plain(name: &str) -> String {
-    name.replace("r#", "")
-}
-
-/// The case id and the function of a trial named `ID::function`.
-pub fn split_trial(name: &str) -> Option<(&str, &str)> {
-    let kind = name.rfind('/')?;
-    let end = kind + name[kind..].find("::")?;
-    Some((&name[..end], &name[end + 2..]))
 }

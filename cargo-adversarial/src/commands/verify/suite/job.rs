@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use adversarial_exchange::Redactor;
+use adversarial_verify::{Ending, Receipts};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -27,46 +28,9 @@ pub struct Job {
     pub timeout: Duration,
 }
 
-/// How a test's process ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    /// It exited with 0, after its runner had counted one pass.
-    Passed,
-    Failed,
-    /// It was ended after this many seconds.
-    TimedOut(u64),
-    Ignored,
-    /// It exited with 0 before its runner could judge it.
-    ExitedEarly,
-    /// nextest's configuration left it out.
-    Filtered,
-}
-
-impl Outcome {
-    /// How the test failed, if it did.
-    pub fn failure(&self, complaint: Option<&str>) -> Option<String> {
-        match (self, complaint) {
-            (Self::Failed, Some(complaint)) => Some(complaint.into()),
-            (Self::Failed, None) => Some("its process ended with an error".into()),
-            (Self::TimedOut(seconds), _) => Some(format!("it was still running after {seconds} s")),
-            _ => None,
-        }
-    }
-}
-
-/// What the probes in a test's process, and in its children, wrote.
-#[derive(Default)]
-pub struct Receipts {
-    /// The ids, as written, of the markers whose function started.
-    pub started: Vec<String>,
-    /// The operations that were entered: each file as rustc was given it, and the line.
-    pub entered: Vec<(PathBuf, u32)>,
-}
-
 impl Job {
     /// Runs it with this command, which names its executable.
-    pub fn run(&self, mut command: Command) -> Result<Outcome> {
+    pub fn run(&self, mut command: Command) -> Result<Ending> {
         // A pipe would stay open for as long as any process that the test leaves behind.
         let output = File::options()
             .create(true)
@@ -82,8 +46,8 @@ impl Job {
             .stderr(output.try_clone()?)
             .stdout(output);
         Ok(match process::run_within(command, self.timeout)? {
-            None => Outcome::TimedOut(self.timeout.as_secs()),
-            Some(status) if !status.success() => Outcome::Failed,
+            None => Ending::TimedOut(self.timeout.as_secs()),
+            Some(status) if !status.success() => Ending::Failed,
             Some(_) => judge_summary(&self.output()),
         })
     }
@@ -103,7 +67,7 @@ impl Job {
         let lines = after
             .trim_start()
             .lines()
-            .take_while(|it| !it.is_empty() && !is_aside(it));
+            .take_while(|line| !line.is_empty() && !is_aside(line));
         let words = lines
             .flat_map(str::split_whitespace)
             .collect::<Vec<_>>()
@@ -119,21 +83,7 @@ impl Job {
     }
 
     pub fn receipts(&self) -> Receipts {
-        let mut receipts = Receipts::default();
-        for line in fs::read_to_string(self.file("receipts"))
-            .unwrap_or_default()
-            .lines()
-        {
-            if let Some(id) = line.strip_prefix("started ") {
-                receipts.started.push(id.into());
-            }
-            let entered = line
-                .strip_prefix("entered ")
-                .and_then(|rest| rest.split_once(' '));
-            let entered = entered.and_then(|(line, file)| Some((file.into(), line.parse().ok()?)));
-            receipts.entered.extend(entered);
-        }
-        receipts
+        Receipts::parse(&fs::read_to_string(self.file("receipts")).unwrap_or_default())
     }
 
     pub fn file(&self, extension: &str) -> PathBuf {
@@ -143,14 +93,14 @@ impl Job {
 
 /// Exit 0 alone also means that nothing matched, or that the test called `process::exit(0)`.
 /// Only the last summary counts, as a child of the test can print others.
-fn judge_summary(output: &str) -> Outcome {
+fn judge_summary(output: &str) -> Ending {
     match output
         .rsplit_once("test result: ok. ")
         .map(|(_, counts)| counts)
     {
-        Some(counts) if counts.starts_with("1 passed; 0 failed") => Outcome::Passed,
-        Some(counts) if counts.starts_with("0 passed; 0 failed; 1 ignored") => Outcome::Ignored,
-        _ => Outcome::ExitedEarly,
+        Some(counts) if counts.starts_with("1 passed; 0 failed") => Ending::Passed,
+        Some(counts) if counts.starts_with("0 passed; 0 failed; 1 ignored") => Ending::Ignored,
+        _ => Ending::ExitedEarly,
     }
 }
 

@@ -1,32 +1,32 @@
 //! The user's tests, built with probes and run one process each.
 
+mod binary;
 mod build;
 mod job;
 mod nextest;
-mod partition;
 mod process;
 pub mod runner;
 
 use std::collections::BTreeMap;
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
 use adversarial_core::config::Config;
 use adversarial_core::marker::Test;
-use adversarial_core::workspace::{TargetId, Workspace};
+use adversarial_core::pipeline::Analysis;
+use adversarial_core::workspace::TargetId;
+use adversarial_verify::{Ending, Partition, TestRun};
 use anyhow::{Context as _, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::TempDir;
 
-pub use self::build::split_trial;
-use self::build::{Binary, Cargo};
+use self::binary::Binary;
+use self::build::Cargo;
 use self::job::Job;
-pub use self::job::{Outcome, Receipts};
-pub use self::partition::Partition;
 use crate::context::Context;
+use crate::os;
 
 // How the tests are built and run. As a doc comment, this would replace the command's help.
 #[derive(Clone, clap::Args)]
@@ -68,7 +68,7 @@ impl SuiteArgs {
         config
             .tests
             .features
-            .extend(features.filter(|it| !it.is_empty()).map(String::from));
+            .extend(features.filter(|name| !name.is_empty()).map(String::from));
         config.tests.all_features |= self.all_features;
     }
 }
@@ -83,35 +83,18 @@ pub struct Suite {
     scratch: TempDir,
 }
 
-/// One process. A test with parameters, or a trial with a wildcard, has several.
-pub struct TestRun {
-    /// The index of its test among those given.
-    pub test: usize,
-    /// Its name in the test binary.
-    pub name: String,
-    pub outcome: Outcome,
-    /// What a failed test said, in one line and without secrets.
-    pub complaint: Option<String>,
-    pub receipts: Receipts,
-    /// The requests that it made. The file may not exist, and goes with the [`Suite`].
-    pub recording: PathBuf,
-}
-
 impl Suite {
-    /// Builds at least the targets of these tests, in a directory of its own.
+    /// Builds the targets of these tests. The analysis is one that [`SuiteArgs::configure`] saw.
     pub fn build(
         context: &Context,
-        workspace: &Workspace,
-        config: &Config,
+        analysis: &Analysis,
         args: &SuiteArgs,
         tests: &[&Test],
     ) -> Result<Self> {
-        let mut config = config.clone();
-        args.configure(&mut config);
-        let cargo = Cargo::new(context, workspace, &config, args, tests)?;
-        let binaries = cargo.build(workspace)?;
+        let cargo = Cargo::new(context, analysis, args, tests)?;
+        let binaries = cargo.build(&analysis.workspace)?;
         process::handle_interrupts()?;
-        let scratch = tempfile::tempdir_in(&cargo.target_directory)
+        let scratch = os::private_folder_in(&cargo.target_directory)
             .with_context(|| format!("cannot write in `{}`", cargo.target_directory.display()))?;
         Ok(Self {
             args: args.clone(),
@@ -122,16 +105,19 @@ impl Suite {
         })
     }
 
-    /// Runs these tests. One that the build does not hold gets no run.
-    pub fn run(&self, tests: &[&Test]) -> Result<Vec<TestRun>> {
-        self.run_part(tests, Partition::WHOLE)
-    }
-
-    /// Runs one share of these tests' processes.
-    pub fn run_part(&self, tests: &[&Test], partition: Partition) -> Result<Vec<TestRun>> {
+    /// Runs one share of these tests' processes, as far as they are wanted: that is asked with the
+    /// test's index and the name of the process. A test that the build does not hold gets no run.
+    pub fn run(
+        &self,
+        tests: &[&Test],
+        partition: Partition,
+        is_wanted: impl Fn(usize, &str) -> bool,
+    ) -> Result<Vec<TestRun>> {
+        let mut processes = self.processes(tests)?;
+        processes.retain(|(_, name, test)| is_wanted(*test, name));
         let folder = tempfile::tempdir_in(self.scratch.path())?.keep();
         let (mut jobs, mut owners) = (Vec::new(), Vec::new());
-        for (binary, name, test) in partition.share(self.processes(tests)?) {
+        for (binary, name, test) in partition.share(processes) {
             let files = folder.join(jobs.len().to_string());
             let timeout = Duration::from_secs(self.args.timeout.get());
             jobs.push(Job {
@@ -142,7 +128,7 @@ impl Suite {
             });
             owners.push((binary, test));
         }
-        let outcomes = if self.args.nextest && !jobs.is_empty() {
+        let endings = if self.args.nextest && !jobs.is_empty() {
             nextest::run(&self.cargo, &self.args, &folder, &jobs)?
         } else {
             self.run_here(
@@ -150,16 +136,16 @@ impl Suite {
                 &Vec::from_iter(owners.iter().map(|(binary, _)| *binary)),
             )?
         };
-        let runs = jobs.into_iter().zip(owners).zip(outcomes);
-        let run = |((job, (binary, test)), outcome): ((Job, (&Binary, _)), _)| {
+        let runs = jobs.into_iter().zip(owners).zip(endings);
+        let run = |((job, (binary, test)), ending): ((Job, (&Binary, _)), _)| {
             let (receipts, recording) = (job.receipts(), job.recording());
-            let complaint = (outcome == Outcome::Failed)
+            let complaint = (ending == Ending::Failed)
                 .then(|| job.complaint(&mut binary.redactor()))
                 .flatten();
             TestRun {
                 test,
                 name: job.name,
-                outcome,
+                ending,
                 complaint,
                 receipts,
                 recording,
@@ -191,15 +177,15 @@ impl Suite {
         Ok(processes)
     }
 
-    fn run_here(&self, jobs: &[Job], binaries: &[&Binary]) -> Result<Vec<Outcome>> {
+    fn run_here(&self, jobs: &[Job], binaries: &[&Binary]) -> Result<Vec<Ending>> {
         let progress = self.progress(jobs.len())?;
         let next = AtomicUsize::new(0);
-        let work = || -> Result<Vec<(usize, Outcome)>> {
+        let work = || -> Result<Vec<(usize, Ending)>> {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let run = |index: usize| {
-                let outcome = jobs[index].run(binaries[index].command())?;
+                let ending = jobs[index].run(binaries[index].command())?;
                 progress.inc(1);
-                Ok((index, outcome))
+                Ok((index, ending))
             };
             indices
                 .take_while(|&index| index < jobs.len())
@@ -214,7 +200,7 @@ impl Suite {
             let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
             let done = workers
                 .into_iter()
-                .map(|it| it.join().expect("a worker does not panic"));
+                .map(|worker| worker.join().expect("a worker does not panic"));
             done.collect::<Result<Vec<_>>>()
         });
         progress.finish_and_clear();

@@ -11,11 +11,12 @@ use std::{env, fs};
 
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_exchange::Redactor;
+use adversarial_verify::Ending;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 use super::build::Cargo;
-use super::job::{Job, Outcome};
+use super::job::Job;
 use super::runner::Mode;
 use super::{SuiteArgs, process};
 use crate::context::Exit;
@@ -24,7 +25,7 @@ use crate::terminal;
 /// nextest's exit code when all went as planned, and a test failed.
 const TEST_RUN_FAILED: i32 = 100;
 
-pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Result<Vec<Outcome>> {
+pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Result<Vec<Ending>> {
     let mut lists = BTreeMap::<_, String>::new();
     for job in jobs {
         fs::write(
@@ -57,18 +58,18 @@ pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Resu
         Diagnostic::fatal("nextest", "nextest could not run the tests")
             .help("install cargo-nextest or fix what it reports above, or leave out `--nextest`")
     );
-    Ok(jobs.iter().map(outcome).collect())
+    Ok(jobs.iter().map(ending).collect())
 }
 
-fn outcome(job: &Job) -> Outcome {
-    let noted = fs::read(job.file("outcome"))
+fn ending(job: &Job) -> Ending {
+    let noted = fs::read(job.file("ending"))
         .ok()
-        .and_then(|it| serde_json::from_slice(&it).ok());
-    // A job that started and has no outcome met one of nextest's own time limits.
+        .and_then(|json| serde_json::from_slice(&json).ok());
+    // A job that started and has no ending met one of nextest's own time limits.
     noted.unwrap_or(if job.file("output").exists() {
-        Outcome::Failed
+        Ending::Failed
     } else {
-        Outcome::Filtered
+        Ending::Filtered
     })
 }
 
@@ -89,13 +90,15 @@ pub fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Res
         .context("nextest named no test")?;
     let job: Job = serde_json::from_slice(&fs::read(note(folder, executable, name))?)?;
     process::handle_interrupts()?;
-    let outcome = job.run(Command::new(executable))?;
-    fs::write(job.file("outcome"), serde_json::to_vec(&outcome)?)?;
+    let ending = job.run(Command::new(&job.executable))?;
+    fs::write(job.file("ending"), serde_json::to_vec(&ending)?)?;
+    if !matches!(ending, Ending::Failed | Ending::TimedOut(_)) {
+        return Ok(Exit::Done);
+    }
     // nextest may keep this in a JUnit file of its own.
     let output = Redactor::for_environment(env::vars_os()).redacted(&job.output());
     terminal::print_bytes(output.as_bytes())?;
-    let failed = matches!(outcome, Outcome::Failed | Outcome::TimedOut(_));
-    Ok(if failed { Exit::GateFailed } else { Exit::Done })
+    Ok(Exit::GateFailed)
 }
 
 /// The file that holds a job, or for the empty name a binary's list. Names can be too long for
@@ -110,10 +113,5 @@ fn note(folder: &Path, executable: &Path, name: &str) -> PathBuf {
         .chain_update("/")
         .chain_update(name)
         .finalize();
-    folder.join(
-        digest
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect::<String>(),
-    )
+    folder.join(hex::encode(digest))
 }

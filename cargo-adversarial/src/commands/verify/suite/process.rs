@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use crate::os;
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on, Ctrl-C ends the children first, and then the command with an error.
@@ -26,10 +28,7 @@ fn carry_on() -> Result<()> {
 /// Runs a test. Past the limit it is ended with all that it started, and has no status.
 pub fn run_within(command: Command, limit: Duration) -> Result<Option<ExitStatus>> {
     let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
+    os::group(&mut command);
     let mut child = spawn(command)?;
     let status = wait(&mut *child, limit)?;
     if status.is_none() {
@@ -42,9 +41,7 @@ pub fn run_within(command: Command, limit: Duration) -> Result<Option<ExitStatus
 pub fn run_supervisor(command: Command) -> Result<ExitStatus> {
     let mut child = spawn(command.into())?;
     if wait(&mut *child, Duration::MAX)?.is_none() {
-        // On Windows, the console has already told it.
-        #[cfg(unix)]
-        child.signal(15)?;
+        os::ask_to_stop(&*child)?;
     }
     let status = child.wait()?;
     carry_on().map(|()| status)

@@ -6,10 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::build::Binary;
+use super::binary::Binary;
 use super::nextest;
 use crate::context::Exit;
 use crate::terminal;
+
+/// The first argument of this program as a runner.
+pub const FLAG: &str = "--as-runner";
 
 const DESCRIBE: &str = "describe";
 const NEXTEST: &str = "nextest";
@@ -25,12 +28,16 @@ pub enum Mode {
 impl Mode {
     /// The binary and its arguments get appended to this.
     pub fn command_line(&self) -> Result<Vec<String>> {
-        let mut line = vec![env::current_exe()?, "verify".into(), "--as-runner".into()];
+        let mut line = vec![env::current_exe()?, FLAG.into()];
         match self {
             Self::Describe => line.push(DESCRIBE.into()),
             Self::Nextest(folder) => line.extend([NEXTEST.into(), folder.clone()]),
         }
-        let text = |it: PathBuf| it.to_str().map(String::from).context("a path is not UTF-8");
+        let text = |word: PathBuf| {
+            word.to_str()
+                .map(String::from)
+                .context("a path is not UTF-8")
+        };
         line.into_iter().map(text).collect()
     }
 }

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 /// Share `number` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Partition {
-    pub number: usize,
-    pub count: usize,
+    pub(crate) number: usize,
+    pub(crate) count: usize,
 }
 
 impl Partition {
+    /// All of the tests.
     pub const WHOLE: Self = Self {
         number: 1,
         count: 1,
@@ -40,7 +41,7 @@ impl FromStr for Partition {
             })
         };
         parse()
-            .filter(|it| (1..=it.count).contains(&it.number))
+            .filter(|share| (1..=share.count).contains(&share.number))
             .ok_or("expected M/N with M from 1 to N, such as 1/3")
     }
 }

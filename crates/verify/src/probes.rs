@@ -16,10 +16,14 @@ pub fn blind_spot(workspace: &Workspace, entry: Entry<'_>, test: &Test) -> Optio
             Some("the operation has no probe: add `#[adversarial_operation]`, or record requests")
         }
         Probe::None => Some("the operation's function cannot hold a probe"),
-        Probe::UnitTests if !target.is_some_and(|it| is_own_crate(workspace, it, operation)) => {
+        Probe::UnitTests
+            if !target.is_some_and(|target| is_own_crate(workspace, target, operation)) =>
+        {
             Some("within `cfg_attr(test, ..)`, a probe is only in its own crate's unit tests")
         }
-        _ if !target.is_some_and(|it| depends_on(workspace, &it.package, &operation.package)) => {
+        _ if !target
+            .is_some_and(|target| depends_on(workspace, &target.package, &operation.package)) =>
+        {
             Some("the test can only meet the operation in another program")
         }
         _ if may_be_refused_on_the_way(entry) => {
@@ -60,9 +64,10 @@ fn is_own_crate(workspace: &Workspace, target: &TargetId, operation: &Operation)
     let targets = workspace
         .package(&operation.package)
         .into_iter()
-        .flat_map(|it| &it.targets);
-    let mut crates = targets
-        .filter(|it| matches!(it.id.kind, TargetKind::Lib | TargetKind::Bin) && names_it(&it.id));
+        .flat_map(|package| &package.targets);
+    let mut crates = targets.filter(|other| {
+        matches!(other.id.kind, TargetKind::Lib | TargetKind::Bin) && names_it(&other.id)
+    });
     crates.next().is_some_and(|only| only.id == *target) && crates.next().is_none()
 }
 
@@ -72,12 +77,12 @@ fn depends_on(workspace: &Workspace, tester: &str, package: &str) -> bool {
         let dependencies = workspace
             .package(name)
             .into_iter()
-            .flat_map(|it| &it.dependencies);
-        let linked =
-            dependencies.filter(|it| it.path.is_some() && (name == tester || !it.development));
+            .flat_map(|package| &package.dependencies);
+        let linked = dependencies
+            .filter(|used| used.path.is_some() && (name == tester || !used.development));
         pending.extend(
             linked
-                .map(|it| it.package.as_str())
+                .map(|used| used.package.as_str())
                 .filter(|name| seen.insert(name)),
         );
     }
