@@ -147,7 +147,7 @@ proptest! {
         let mut assessment = Assessment::of(operations);
         // The indices are built only for many wildcards.
         let config = Config::parse(waiver("none*/*/*", "").repeat(unused) + &waiver(&id, ""))?;
-        assessment.waive(&config, adversarial_core::config::today());
+        assessment.waive(&config, "2030-01-01".parse()?);
         let id = id.parse()?;
         let named: Vec<_> = assessment.entries().filter(|it| it.is_named_by(&id)).map(|it| it.index).collect();
         prop_assert_eq!(with_status(&assessment, Status::Waived), named);
