@@ -13,6 +13,10 @@
 
 mod body;
 mod codec;
+#[cfg(feature = "har")]
+pub mod har;
+#[cfg(feature = "url")]
+mod origin;
 mod redact;
 
 use std::borrow::Cow;
@@ -24,6 +28,8 @@ pub use self::codec::{
     Encoding, Pairs, PartKind, Style, Unencodable, as_text, decode, decode_path, encode, escape,
     file_name_key, is_file_name_key,
 };
+#[cfg(feature = "url")]
+pub use self::origin::Origin;
 pub use self::redact::{Redactor, could_redact_to, holds_placeholder, is_redacted, is_secret_name};
 
 /// A request, and what came of it.
@@ -77,12 +83,10 @@ impl Request {
 
     /// The URL's path, still percent-encoded.
     pub fn path(&self) -> &str {
-        let url = self.url.split(['?', '#']).next().unwrap_or_default();
-        match url.split_once("://") {
-            Some((_, rest)) if !url.starts_with('/') => {
-                rest.find('/').map_or("/", |at| &rest[at..])
-            }
-            _ => url,
+        let (_, target) = split_origin(&self.url);
+        match target.split(['?', '#']).next() {
+            Some("") | None if target.len() < self.url.len() => "/",
+            path => path.unwrap_or_default(),
         }
     }
 
@@ -102,6 +106,24 @@ impl Request {
     pub fn query_pairs(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
         form_urlencoded::parse(self.query().unwrap_or_default().as_bytes())
     }
+}
+
+/// The scheme and authority of a URL, and the rest.
+///
+/// URL parsers refuse or tidy the very paths that tests send, so none is given more than the first.
+fn split_origin(url: &str) -> (&str, &str) {
+    let end_of = |start: usize| {
+        url[start..]
+            .find(['/', '?', '#'])
+            .map_or(url.len(), |at| start + at)
+    };
+    let scheme_end = end_of(0);
+    let has_origin = url[..scheme_end].ends_with(':') && url[scheme_end..].starts_with("//");
+    url.split_at(if has_origin {
+        end_of(scheme_end + 2)
+    } else {
+        0
+    })
 }
 
 /// An HTTP response.

@@ -8,15 +8,26 @@ use std::path::Path;
 
 /// Reads a UTF-8 file of at most `limit` bytes, without its byte order mark.
 pub fn read(path: &Path, limit: u64) -> io::Result<String> {
+    let text = String::from_utf8(read_bytes(path, limit)?);
+    text.map_err(|_| {
+        io::Error::new(
+            io::ErrorKind::InvalidData,
+            "stream did not contain valid UTF-8",
+        )
+    })
+}
+
+/// The same, for a file that need not be all UTF-8.
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     check_size(size, limit)?;
-    let mut text = String::with_capacity(size as usize + 1);
-    file.take(limit).read_to_string(&mut text)?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(limit).read_to_end(&mut bytes)?;
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
     }
-    Ok(text)
+    Ok(bytes)
 }
 
 pub(crate) fn check_size(size: u64, limit: u64) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use adversarial_record::HeaderRole;
 
-use adversarial_exchange::{Request, is_secret_name};
+use adversarial_exchange::{Origin, Request, is_secret_name};
 
 pub fn is_idempotency_key(header: &str) -> bool {
     header.contains("idempoten")
@@ -27,15 +27,11 @@ fn marks(request: &Request) -> BTreeMap<(bool, &str), &str> {
 
 /// Whether its head holds anything that could be a credential.
 pub fn may_have_credentials(request: &Request) -> bool {
-    let authority = request
-        .url
-        .split_once("://")
-        .filter(|_| !request.url.starts_with('/'));
     !marks(request).is_empty()
         || request
             .query_pairs()
             .any(|(name, _)| is_secret_name(&name) || name == "key")
-        || authority.is_some_and(|(_, rest)| rest.split('/').take(1).any(|it| it.contains('@')))
+        || Origin::of(&request.url).is_some_and(|origin| origin.has_user())
 }
 
 /// Cookies come and go between two requests, so only those in both are compared.
@@ -43,7 +39,7 @@ pub fn is_same(first: &Request, second: &Request) -> bool {
     let (first, second) = (marks(first), marks(second));
     let agrees = |own: &BTreeMap<(bool, &str), &str>, other: &BTreeMap<(bool, &str), &str>| {
         own.iter().all(|(key @ (is_cookie, _), value)| {
-            other.get(key).map_or(*is_cookie, |it| it == value)
+            other.get(key).map_or(*is_cookie, |other| other == value)
         })
     };
     first.is_empty() == second.is_empty() && agrees(&first, &second) && agrees(&second, &first)
@@ -58,15 +54,16 @@ pub fn is_other(first: &Request, second: &Request) -> bool {
 }
 
 pub fn is_cross_site(request: &Request) -> bool {
-    /// Ports make no other site.
-    fn host(url: &str) -> &str {
-        let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-        rest.split([':', '/']).next().unwrap_or_default()
-    }
     if let Some(site) = request.headers.get("sec-fetch-site") {
         return site == "cross-site";
     }
-    let own = host(request.headers.get("host").unwrap_or(&request.url));
-    let origin = request.headers.get("origin").map(host);
-    origin.is_some_and(|origin| !own.is_empty() && !origin.eq_ignore_ascii_case(own))
+    let own = request
+        .headers
+        .get("host")
+        .map_or_else(|| Origin::of(&request.url), Origin::of_host);
+    // Ports make no other site. A sandboxed page sends the origin `null`.
+    own.zip(request.headers.get("origin"))
+        .is_some_and(|(own, sender)| {
+            Origin::of(sender).is_none_or(|sender| sender.host() != own.host())
+        })
 }

@@ -1,7 +1,7 @@
 //! Whether one request carried the input of a case.
 
 use super::caller;
-use super::locate::Held;
+use super::locate::{Held, Keys};
 use super::parts::Parts;
 use adversarial_core::assessment::Entry;
 use adversarial_model::input::{Input, SentRequest};
@@ -18,10 +18,11 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(operation: &'a Operation, parts: &'a Parts<'a>) -> Self {
+        let keys = Keys::of(operation);
         let held = operation
             .params
             .iter()
-            .map(|param| Held::of(operation, param, parts))
+            .map(|param| Held::of(operation, &keys, param, parts))
             .collect();
         Self {
             parts,
@@ -68,7 +69,7 @@ impl<'a> Reading<'a> {
         let authorization = request
             .headers
             .get("authorization")
-            .filter(|it| !it.is_empty());
+            .filter(|value| !value.is_empty());
         (carried || *input == Input::Anonymous && authorization.is_some()).then_some(carried)
     }
 }

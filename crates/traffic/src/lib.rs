@@ -24,7 +24,6 @@ pub mod adoption;
 mod answer;
 mod caller;
 mod carry;
-pub mod har;
 mod locate;
 mod parts;
 mod recording;
@@ -32,6 +31,8 @@ mod routes;
 mod series;
 mod session;
 pub mod survey;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -88,7 +89,7 @@ impl<'a> Matcher<'a> {
         let visits = calls.iter().map(|call| {
             let found = self.routes.find(&call.exchange.request);
             let visit = Visit::new(self.assessment, call, &found, &mut history);
-            history.add(call, found.sure.as_ref().map(|it| it.operation));
+            history.add(call, found.sure.as_ref().map(|hit| hit.operation));
             visit
         });
         Session {

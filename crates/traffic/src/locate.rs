@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::parts::{Parts, is_withheld};
@@ -21,10 +22,36 @@ pub struct Held<'a> {
     pub unsure: bool,
 }
 
+/// Every key that an operation is known to read, at any depth.
+pub struct Keys<'o>(FxHashSet<(Source, &'o str)>);
+
+impl<'o> Keys<'o> {
+    pub fn of(operation: &'o Operation) -> Self {
+        let mut keys = FxHashSet::default();
+        for param in &operation.params {
+            let on_the_way = param.wire.iter().filter_map(|step| match step {
+                Step::Field(key)
+                | Step::Variant {
+                    tag: Some((key, _)),
+                    ..
+                } => Some(key),
+                _ => None,
+            });
+            keys.extend(
+                on_the_way
+                    .chain(&param.reading.aliases)
+                    .map(|key| (param.source, &**key)),
+            );
+        }
+        Self(keys)
+    }
+}
+
 impl<'a> Held<'a> {
-    pub fn of(operation: &Operation, param: &Param, parts: &'a Parts<'a>) -> Self {
+    pub fn of(operation: &Operation, keys: &Keys, param: &Param, parts: &'a Parts<'a>) -> Self {
         let mut search = Search {
             operation,
+            keys,
             param,
             held: Self::default(),
         };
@@ -50,6 +77,7 @@ impl<'a> Held<'a> {
 
 struct Search<'o, 'a> {
     operation: &'o Operation,
+    keys: &'o Keys<'o>,
     param: &'o Param,
     held: Held<'a>,
 }
@@ -62,19 +90,21 @@ impl<'a> Search<'_, 'a> {
         };
         let next = steps + 1;
         match (step, value) {
-            (Step::Field(name), Value::Object(members)) => {
-                let name = match self.param.source {
-                    Source::Header => Cow::Owned(name.to_ascii_lowercase()),
-                    _ => Cow::Borrowed(&**name),
-                };
-                match members.get(&*name) {
-                    Some(member) => self.follow(member, next),
-                    None if self.may_lie_elsewhere(members, steps) => self.held.unsure = true,
-                    None => self.held.absent |= next == self.param.wire.len(),
+            (Step::Field(name), Value::Object(members)) => match self.member(members, name, next) {
+                Some(member) => self.follow(member, next),
+                None if self.may_lie_elsewhere(members, steps) => self.held.unsure = true,
+                None => self.held.absent |= next == self.param.wire.len(),
+            },
+            (Step::Item, Value::Array(items)) => {
+                for item in items {
+                    self.follow(item, next);
                 }
             }
-            (Step::Item, Value::Array(items)) => items.iter().for_each(|it| self.follow(it, next)),
-            (Step::Item, Value::Object(map)) => map.values().for_each(|it| self.follow(it, next)),
+            (Step::Item, Value::Object(map)) => {
+                for item in map.values() {
+                    self.follow(item, next);
+                }
+            }
             (Step::Position(at), Value::Array(items)) if *at < items.len() => {
                 self.follow(&items[*at], next);
             }
@@ -88,6 +118,36 @@ impl<'a> Search<'_, 'a> {
             (Step::Variant { .. }, _) if !self.param.shadowed => self.follow(value, next),
             (_, Value::Null) => {}
             _ => self.held.unsure = true,
+        }
+    }
+
+    /// The member that is read under this key, which ends the way after so many steps.
+    fn member(
+        &self,
+        members: &'a Map<String, Value>,
+        key: &str,
+        steps: usize,
+    ) -> Option<&'a Value> {
+        let mut lineage =
+            std::iter::successors(Some(self.param), |param| self.operation.holder(param));
+        let reading = lineage
+            .find(|param| param.wire.len() == steps)
+            .map(|param| &param.reading);
+        let aliases = reading.iter().flat_map(|reading| &reading.aliases);
+        let mut keys = std::iter::once(key).chain(aliases.map(|alias| &**alias));
+        if self.param.source == Source::Header
+            || reading.is_some_and(|reading| reading.ignores_case)
+        {
+            keys.find_map(|key| {
+                Some(
+                    members
+                        .iter()
+                        .find(|(sent, _)| sent.eq_ignore_ascii_case(key))?
+                        .1,
+                )
+            })
+        } else {
+            keys.find_map(|key| members.get(key))
         }
     }
 
@@ -110,28 +170,12 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
-    /// Whether a missing member proves nothing: the scan does not know serde's aliases, which
+    /// Whether a missing member proves nothing: the scan does not know what an unknown key stands for, which
     /// untagged variant was meant, or where an argument of a plain function comes from.
     fn may_lie_elsewhere(&self, members: &Map<String, Value>, steps: usize) -> bool {
         let Param { source, wire, .. } = self.param;
-        let known = |name: &String| {
-            let mut siblings = self
-                .operation
-                .params
-                .iter()
-                .filter(|it| it.source == *source);
-            is_file_name_key(name)
-                || siblings.any(|it| {
-                    it.wire.iter().any(|step| match step {
-                        Step::Field(field)
-                        | Step::Variant {
-                            tag: Some((field, _)),
-                            ..
-                        } => **field == **name,
-                        _ => false,
-                    })
-                })
-        };
+        let known =
+            |name: &String| is_file_name_key(name) || self.keys.0.contains(&(*source, name));
         match source {
             Source::Header | Source::Cookie => false,
             Source::Path | Source::Argument | Source::Unknown => true,

@@ -8,8 +8,8 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use adversarial_core::diagnostic::Diagnostic;
+use adversarial_exchange::har;
 use adversarial_plan::{self as plan, Difference, Evidence, Outcome};
-use adversarial_traffic::har;
 use anyhow::{Result, anyhow, bail};
 
 use crate::context::{Context, Exit};

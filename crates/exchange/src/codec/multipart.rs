@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Style, as_bytes, as_text, from_bytes, pairs};
 
@@ -12,7 +12,7 @@ use super::{Style, as_bytes, as_text, from_bytes, pairs};
 const FILE_NAME_SUFFIX: &str = ";filename";
 
 /// What one member of a multipart form is sent as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PartKind {
     /// A part with no media type. A list repeats it.
@@ -26,6 +26,8 @@ pub enum PartKind {
     Bytes,
     /// A part with a file name, which the member [`file_name_key`] may give. A list repeats it.
     File,
+    /// The same, under this media type.
+    FileOf(String),
 }
 
 /// The member of a multipart form's value that holds the file name of this part.
@@ -38,16 +40,24 @@ pub fn is_file_name_key(key: &str) -> bool {
     key.ends_with(FILE_NAME_SUFFIX)
 }
 
-/// The boundary, and the body.
+/// The boundary, and the body. A value that is no object is the content of the first part listed.
 pub fn write(form: &Value, kinds: &BTreeMap<String, PartKind>) -> (String, Vec<u8>) {
+    if let Some(only) = kinds.keys().next().filter(|_| !form.is_object()) {
+        return write(&json!({ only: form }), kinds);
+    }
     let members = form.as_object().into_iter().flatten();
     let mut parts = Vec::new();
     for (name, value) in members.filter(|(name, _)| !is_file_name_key(name)) {
         let file_name = &form[file_name_key(name)];
-        let kind = match file_name {
-            Value::Null => kinds.get(name).copied().unwrap_or_default(),
-            _ => PartKind::File,
+        let unlisted = if file_name.is_null() {
+            &PartKind::Text
+        } else {
+            &PartKind::File
         };
+        let kind = kinds
+            .get(name)
+            .filter(|kind| **kind != PartKind::Text)
+            .unwrap_or(unlisted);
         add_parts(name, value, kind, file_name, &mut parts);
     }
     let is_unused = |boundary: &String| {
@@ -74,7 +84,7 @@ pub fn write(form: &Value, kinds: &BTreeMap<String, PartKind>) -> (String, Vec<u
 fn add_parts(
     name: &str,
     value: &Value,
-    kind: PartKind,
+    kind: &PartKind,
     file_name: &Value,
     parts: &mut Vec<Vec<u8>>,
 ) {
@@ -85,8 +95,12 @@ fn add_parts(
     };
     let items = match (kind, value) {
         (PartKind::JsonItems, Value::Array(items)) => &items[..],
-        (PartKind::File, Value::Array(items)) if !items.iter().any(Value::is_number) => items,
-        (PartKind::File, Value::Null) => &[],
+        (PartKind::File | PartKind::FileOf(_), Value::Array(items))
+            if !items.iter().any(Value::is_number) =>
+        {
+            items
+        }
+        (PartKind::File | PartKind::FileOf(_), Value::Null) => &[],
         _ => std::slice::from_ref(value),
     };
     for item in items {
@@ -103,9 +117,13 @@ fn add_parts(
                 add(name, head, item.to_string().as_bytes());
             }
             PartKind::Bytes => add(name, "", &as_bytes(item)),
-            PartKind::File => {
+            PartKind::File | PartKind::FileOf(_) => {
                 let content = as_bytes(item);
                 let (media_type, ending) = file_type(&content);
+                let media_type = match kind {
+                    PartKind::FileOf(stated) => stated,
+                    _ => media_type,
+                };
                 let file_name = match file_name {
                     Value::Null => quoted(&format!("sample.{ending}")),
                     given => quoted(&as_text(given)),

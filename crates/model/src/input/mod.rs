@@ -5,9 +5,10 @@ mod describe;
 mod doubt;
 mod measure;
 mod pattern;
+#[cfg(feature = "recognise")]
 mod recognise;
 mod sample;
-#[cfg(test)]
+#[cfg(all(test, feature = "recognise"))]
 mod tests;
 mod text;
 mod time;
@@ -15,6 +16,7 @@ mod time;
 use serde::{Deserialize, Serialize};
 
 pub use self::build::{Concrete, Unbuilt};
+#[cfg(feature = "recognise")]
 pub use self::recognise::{Sent, SentRequest};
 pub use self::sample::{place, sample, sample_nth, sample_part};
 use self::text::Look;

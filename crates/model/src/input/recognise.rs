@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use adversarial_exchange::Origin;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -143,7 +144,7 @@ impl Input {
             Self::UrlScheme => text.split_once(':').is_some_and(|(scheme, _)| {
                 ["javascript", "data", "file", "vbscript"].contains(&&*scheme.to_ascii_lowercase())
             }),
-            Self::InternalUrl => is_internal(text),
+            Self::InternalUrl => Origin::of(text).is_some_and(|origin| origin.is_internal()),
             Self::NonUtc => {
                 // A zone's name may follow in brackets.
                 let time = text.split('[').next().unwrap_or_default().parse();
@@ -238,23 +239,5 @@ fn is_well_formed(param: &Param, text: &str) -> Option<bool> {
         ParamKind::String(Some(TextFormat::Ip)) => Some(text.parse::<IpAddr>().is_ok()),
         ParamKind::Url => Some(text.contains(':')),
         _ => None,
-    }
-}
-
-fn is_internal(url: &str) -> bool {
-    let Some((_, rest)) = url.split_once("://") else {
-        return false;
-    };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let host_and_port = authority.rsplit('@').next().unwrap_or_default();
-    let host = match host_and_port.strip_prefix('[') {
-        Some(bracketed) => bracketed.split(']').next(),
-        None => host_and_port.split(':').next(),
-    };
-    let host = host.unwrap_or_default();
-    match host.parse() {
-        Ok(IpAddr::V4(ip)) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
-        Ok(IpAddr::V6(ip)) => ip.is_loopback() || ip.is_unique_local(),
-        Err(_) => host.eq_ignore_ascii_case("localhost"),
     }
 }

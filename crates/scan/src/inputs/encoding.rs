@@ -95,6 +95,10 @@ impl<'a> Inputs<'_, '_, 'a> {
             let params = self.shapes.params.iter();
             let params: Vec<_> = params.filter(|param| param.source == source).collect();
             for param in &params {
+                // Where nothing is known of the parts, one file is the likeliest.
+                if source == Source::Multipart && param.wire.is_empty() {
+                    kinds.insert("file".into(), PartKind::File);
+                }
                 let ([Step::Field(key)] | [Step::Field(key), Step::Item]) = &param.wire[..] else {
                     continue;
                 };
@@ -105,7 +109,16 @@ impl<'a> Inputs<'_, '_, 'a> {
                     (ParamKind::Bytes, Spelling::Usual)
                         if source == Source::Multipart || &*param.type_name != "Vec" =>
                     {
-                        kinds.insert(key.to_string(), PartKind::File);
+                        let stated = param
+                            .compared_with
+                            .first()
+                            .and_then(|media_type| media_type.as_str());
+                        let kind =
+                            stated.map_or(PartKind::File, |stated| PartKind::FileOf(stated.into()));
+                        kinds.insert(key.to_string(), kind);
+                    }
+                    (ParamKind::Any, _) if source == Source::Multipart => {
+                        kinds.insert(key.to_string(), PartKind::Json);
                     }
                     _ => {}
                 }
@@ -117,7 +130,7 @@ impl<'a> Inputs<'_, '_, 'a> {
                 .iter()
                 .filter(|member| member.0 == source)
             {
-                kinds.insert(key.to_string(), *kind);
+                kinds.insert(key.to_string(), kind.clone());
                 pairs.json.insert(key.to_string());
             }
             let encoding = match source {

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::routes::{DEEPEST_PREFIX, Routes};
-use adversarial_exchange::{Exchange, Request};
+use adversarial_exchange::{Exchange, Origin, Request};
 
 /// What stands before a service's own paths: `https://example.com/api`, or `/api` on any host.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,26 +64,16 @@ impl Base {
 
 /// The scheme, host and port, without a user or a password.
 pub(super) fn origin(request: &Request) -> String {
-    let parts = request
-        .url
-        .split_once("://")
-        .filter(|_| !request.url.starts_with('/'));
-    let Some((scheme, rest)) = parts else {
-        return String::new();
-    };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    format!(
-        "{scheme}://{}",
-        authority.rsplit('@').next().unwrap_or_default()
-    )
-    .to_ascii_lowercase()
+    Origin::of(&request.url)
+        .map(|origin| origin.to_string())
+        .unwrap_or_default()
 }
 
 impl FromStr for Base {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if !text.starts_with('/') && !text.contains("://") {
+        if !text.starts_with('/') && Origin::of(text).is_none() {
             return Err(
                 "expected a URL such as `http://localhost:8000/api`, or a path such as `/api`",
             );

@@ -1,8 +1,8 @@
 //! What `replay` makes of evidence that is whole, in parts, old or tampered with.
 
+use adversarial_exchange::har;
 use adversarial_plan::digest;
 use adversarial_tests::Project;
-use adversarial_traffic::har;
 use serde_json::{Value, json};
 
 use super::lab::{AFTER, BEFORE, recorded};
@@ -183,7 +183,7 @@ fn the_trace_is_exported_as_har_without_its_credentials() {
     folder
         .run(&["replay", AFTER, "--format=har", "-o", "trace.har"])
         .success();
-    let exchanges = har::read(&folder.path("trace.har")).unwrap();
+    let exchanges = har::import(&folder.read("trace.har")).unwrap().exchanges;
     let over_max = exchanges
         .iter()
         .find(|it| it.request.query() == Some("limit=101"))

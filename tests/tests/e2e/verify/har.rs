@@ -1,7 +1,7 @@
 //! `adopt --har`.
 
+use adversarial_exchange::har::export;
 use adversarial_tests::{Project, Report};
-use adversarial_traffic::har::export;
 use serde_json::json;
 
 use super::script::exchange;
@@ -83,6 +83,20 @@ fn traffic_saved_without_credentials_is_not_anonymous() {
             .json(),
     );
     assert_eq!(report.case("list_notes/-/anonymous")["traffic"], "unknown");
+}
+
+#[test]
+fn an_odd_entry_is_named_and_the_others_keep_their_places() {
+    let project = with_traffic(&["500 a GET /notes"]);
+    let har = project.read("traffic.har");
+    project.write(
+        "traffic.har",
+        har.replacen("\"entries\": [", "\"entries\": [{},", 1),
+    );
+    (project.run(&["adopt", "--har=traffic.har"]).exits(1))
+        .says("1 entry left out")
+        .says("the first is `log.entries[0]`")
+        .says("the first is `log.entries[1]`");
 }
 
 #[test]

@@ -1,19 +1,6 @@
 //! Traffic to the fixture `unmarked`, written as one line for each exchange.
 
-use std::sync::LazyLock;
-
-use adversarial_core::assessment::Assessment;
-use adversarial_core::pipeline::Analysis;
-use adversarial_core::scan::Options;
 use adversarial_exchange::{Exchange, Request, Response};
-use adversarial_tests::Project;
-
-pub static NOTES: LazyLock<Assessment> = LazyLock::new(|| {
-    let project = Project::fixture("unmarked");
-    Analysis::load(Some(&project.path("Cargo.toml")), Options::default())
-        .unwrap()
-        .assessment
-});
 
 /// Reads `STATUS[>LOCATION] CALLER METHOD URL [BODY]`, where the caller `-` has no credentials.
 pub fn exchange(line: &str) -> Exchange {

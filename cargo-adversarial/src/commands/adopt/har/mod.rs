@@ -1,5 +1,6 @@
 //! `adopt --har`: what the traffic of another tool exercised.
 
+mod file;
 mod text;
 
 use std::path::Path;
@@ -8,7 +9,6 @@ use adversarial_core::assessment::{Assessment, Entry};
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::text::count;
-use adversarial_traffic::har;
 use adversarial_traffic::survey::{Exposure, Finding, Survey};
 use adversarial_traffic::{Answer, Matcher};
 use anyhow::Result;
@@ -21,11 +21,20 @@ use crate::terminal;
 
 pub fn run(file: &Path, args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> {
     let assessment = &analysis.assessment;
+    let traffic = file::read(file)?;
+    context.diagnose(&file::warnings(&traffic));
     let mut survey = Survey::of(
         &Matcher::new(assessment),
-        har::read(file)?,
+        traffic.exchanges,
         args.base.clone(),
     );
+    for entry in survey
+        .findings
+        .iter_mut()
+        .flat_map(|finding| &mut finding.entries)
+    {
+        *entry = traffic.places[*entry];
+    }
     if survey.reached.is_empty() {
         let requests = count(survey.requests, "request");
         let message = format!(
@@ -116,7 +125,7 @@ fn json(survey: &Survey, assessment: &Assessment) -> Value {
     let total = |exposure| {
         assessment
             .entries()
-            .filter(|&it| survey.exposure(it) == exposure)
+            .filter(|&entry| survey.exposure(entry) == exposure)
             .count()
     };
     json!({

@@ -1,9 +1,9 @@
 //! Which of the inputs that a test sends are proposed. A wrong proposal makes a false `MET`.
 
-use adversarial_traffic::Matcher;
-use adversarial_traffic::adoption::{Passed, sightings};
+use crate::Matcher;
+use crate::adoption::{Passed, sightings};
 
-use super::script::{NOTES, exchange};
+use super::{NOTES, exchange};
 
 const CREATE: &str = r#"200 a POST /notes {"title":"Milk","tags":[]}"#;
 const PAY: &str = r#"200 a POST /payments {"amount":1,"idempotency_key":"k"}"#;
@@ -20,8 +20,8 @@ fn among(others: &[&str], name: &str, lines: &[&str]) -> Vec<String> {
     let mut tests = vec![test(name, lines)];
     tests.extend(others.iter().map(|line| test("works", &[line])));
     let sightings = sightings(&NOTES, &tests).into_iter();
-    let proposed = sightings.filter(|it| it.test == 0 && it.doubt.is_none());
-    proposed.map(|it| NOTES.entry(it.case).id()).collect()
+    let proposed = sightings.filter(|seen| seen.test == 0 && seen.doubt.is_none());
+    proposed.map(|seen| NOTES.entry(seen.case).id()).collect()
 }
 
 #[track_caller]

@@ -1,15 +1,14 @@
 //! What requests show about a case.
 
+use crate::Matcher;
+use crate::Shown::{self, *};
 use adversarial_core::assessment::Assessment;
 use adversarial_core::input::{Concrete, place};
 use adversarial_core::operation::Source;
 use adversarial_exchange::{Exchange, Request};
-use adversarial_tests::Project;
-use adversarial_traffic::Matcher;
-use adversarial_traffic::Shown::{self, *};
 use serde_json::json;
 
-use super::script::{NOTES, exchange};
+use super::{NOTES, exchange};
 
 #[track_caller]
 fn shows(id: &str, lines: &[&str], expected: Shown) {
@@ -55,6 +54,14 @@ fn a_value_is_found_under_its_name_on_the_wire() {
     );
     let links = r#"200 a POST /notes {"links":[{"weight":1},{"weight":-3}]}"#;
     shows("create_note/links[].weight/negative", &[links], Carried);
+}
+
+#[test]
+fn a_value_is_found_under_an_alias() {
+    let line = r#"422 a POST /notes {"heading":"","refs":[{"weight":-1}]}"#;
+    shows("create_note/title/empty", &[line], Carried);
+    shows("create_note/links[].weight/negative", &[line], Carried);
+    shows("create_note/title/absent", &[line], OtherInput);
 }
 
 #[test]
@@ -157,10 +164,14 @@ fn some_inputs_take_two_requests() {
 
 #[test]
 fn every_value_that_is_built_for_a_body_is_recognised_in_it() {
-    let in_json = NOTES.entries().filter_map(|it| Some((it, it.param()?)));
+    let in_json = NOTES
+        .entries()
+        .filter_map(|entry| Some((entry, entry.param()?)));
     let in_json = in_json.filter(|(_, param)| param.source == Source::Json);
     let mut checked = 0;
-    for (entry, param) in in_json.filter(|(it, param)| it.case.input().is_observable(Some(param))) {
+    for (entry, param) in
+        in_json.filter(|(entry, param)| entry.case.input().is_observable(Some(param)))
+    {
         let Ok(Concrete::Json(value)) = entry.case.build(entry.operation) else {
             continue;
         };
@@ -198,14 +209,17 @@ fn a_multipart_form_is_read_only_if_it_is_whole() {
 
 #[test]
 fn a_recording_shows_overlap_and_has_a_version() {
-    let project = Project::empty();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let line = |version, process, start, end| {
         let exchange = exchange("200 a POST /notes {}");
         let period = json!({ "start": start, "end": end });
         let line = json!({ "version": version, "process": process, "period": period, "exchange": exchange });
         format!("{line}\n")
     };
-    let read = |text: String| Matcher::new(&NOTES).read(&project.write("r", text).path("r"));
+    let read = |text: String| {
+        std::fs::write(&file, text).unwrap();
+        Matcher::new(&NOTES).read(file.path())
+    };
     let repeats = |text| {
         let session = read(text).unwrap();
         let ids = [
