@@ -106,7 +106,7 @@ fn marked(
         (Verdict::Void(void @ (Void::NoHarness | Void::NoLibtest | Void::NotATest)), _) => {
             disagreement(
                 format!("this build runs `{function}`, but the report does not count it: {void}"),
-                "call `Harness::new()` and `.run()` directly in the target's `main`",
+                "call `Harness::new()` and `.run()` in the target's `main`, under no condition",
             )
         }
         (_, Some(ignored)) => {

@@ -47,7 +47,7 @@ pub enum TestKind {
     Ordinary,
     /// Our harness, once for each matching id: the function takes a `Case`.
     Trial,
-    /// Another language's test runner. We cannot see whether it runs.
+    /// Another language's test runner. We see only what its text shows.
     Foreign,
 }
 
@@ -58,7 +58,13 @@ pub enum Void {
     Stub,
     /// The body does nothing.
     EmptyBody,
-    /// The test has `#[ignore]`, perhaps through `cfg_attr`.
+    /// The body calls nothing of the project: it prints, or asserts what is plain to see.
+    ChecksNothing,
+    /// The body cannot end without a panic.
+    AlwaysPanics,
+    /// The comment is on code that comes after a `return`, or on a branch that is never taken.
+    NeverReached,
+    /// The test has `#[ignore]`, perhaps through `cfg_attr`, or another language's skip.
     Ignored,
     /// The marker is on something that is no test.
     NotATest,
@@ -81,8 +87,11 @@ impl Void {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Stub => "write the test, and remove its `todo!()`",
-            Self::EmptyBody => "send the input, and assert the outcome",
-            Self::Ignored => "remove `#[ignore]`",
+            Self::EmptyBody | Self::ChecksNothing | Self::AlwaysPanics => {
+                "send the input, and assert the outcome"
+            }
+            Self::NeverReached => "remove what keeps this code from running",
+            Self::Ignored => "remove the `#[ignore]`, or the skip",
             Self::NotATest => {
                 "add `#[test]`, or name your own attribute under `[attributes] test` in \
                  adversarial.toml"
@@ -94,7 +103,9 @@ impl Void {
                  adversarial.toml"
             }
             Self::NoLibtest => "take a `Case` and drop `#[test]`, or move it to another target",
-            Self::NoHarness => "move it into the target that `cargo adversarial stub` sets up",
+            Self::NoHarness => {
+                "move it into the target that `cargo adversarial stub` sets up, whose `main` always calls `run()`"
+            }
         }
     }
 }
@@ -104,6 +115,9 @@ impl fmt::Display for Void {
         match self {
             Self::Stub => f.write_str("it is still a stub"),
             Self::EmptyBody => f.write_str("its body is empty"),
+            Self::ChecksNothing => f.write_str("its body can check nothing"),
+            Self::AlwaysPanics => f.write_str("it always panics"),
+            Self::NeverReached => f.write_str("the code beside it is never reached"),
             Self::Ignored => f.write_str("it is ignored"),
             Self::NotATest => f.write_str("it is not a test"),
             Self::Detached => f.write_str("no live code is beside it or directly below it"),
@@ -111,7 +125,9 @@ impl fmt::Display for Void {
             Self::CfgOff(cfg) => write!(f, "`cfg({cfg})` is off under `cargo test --workspace`"),
             Self::TargetOff(why) => write!(f, "`cargo test --workspace` skips its target: {why}"),
             Self::NoLibtest => f.write_str("`#[test]` does nothing in a `harness = false` target"),
-            Self::NoHarness => f.write_str("it takes a `Case` outside a harness target"),
+            Self::NoHarness => {
+                f.write_str("it takes a `Case` outside a harness that is sure to run")
+            }
         }
     }
 }

@@ -9,14 +9,52 @@ use proptest::test_runner::RngSeed;
 use syn::spanned::Spanned;
 
 use super::*;
+use adversarial_model::operation::{Fact, Param};
 use adversarial_source::file::outline::{Outline, Sort};
 use adversarial_source::file::{File, attribute, macro_rules, syntax, uses};
 
 /// Scans the workspace that [`Workspace::from_text`] makes of this text.
 pub fn scan_text(text: &str) -> Scan {
+    scan_text_with(text, Options::default())
+}
+
+pub fn scan_text_with(text: &str, options: Options) -> Scan {
     let workspace = Workspace::from_text(text);
     let config = Config::load_through(&workspace.overlay, &workspace.root).unwrap();
-    scan(&workspace, &config, Options::default())
+    scan(&workspace, &config, options)
+}
+
+/// ` name=value`, if the fact is known.
+fn fact<T: std::fmt::Debug>(name: &str, fact: &Option<Fact<T>>) -> String {
+    let shown = fact.iter().map(|fact| format!(" {name}={:?}", fact.value));
+    shown.collect()
+}
+
+/// What is known of an operation as a whole.
+pub fn facts(operation: &Operation) -> String {
+    let facts = [
+        fact("mutates", &operation.mutates),
+        fact("action", &operation.action),
+        fact("auth", &operation.auth),
+        fact("role", &operation.role),
+    ];
+    facts.concat().trim().to_owned()
+}
+
+/// The names of its params, each with what is known of it.
+pub fn params(operation: &Operation) -> String {
+    let line = |param: &Param| {
+        let mut line = param.name.clone();
+        for (name, bound) in [("min", &param.min), ("max", &param.max)] {
+            line.extend(
+                bound
+                    .iter()
+                    .map(|bound| format!(" {name}={}", bound.value.value)),
+            );
+        }
+        line + &fact("tenant_scoped", &param.tenant_scoped) + &fact("parent", &param.parent)
+    };
+    Vec::from_iter(operation.params.iter().map(line)).join(", ")
 }
 
 fn workspaces() -> Vec<Workspace> {

@@ -147,7 +147,9 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
     };
     match &claim.verdict {
         Verdict::Void(Void::CfgOff(_) | Void::TargetOff(_)) => true,
-        Verdict::Void(Void::Stub | Void::EmptyBody | Void::Ignored) => {
+        Verdict::Void(
+            Void::Stub | Void::EmptyBody | Void::ChecksNothing | Void::AlwaysPanics | Void::Ignored,
+        ) => {
             claim.test.kind != TestKind::Trial
                 || analysis.harnesses.iter().any(|it| it.id == *target)
         }

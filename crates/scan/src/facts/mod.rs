@@ -6,4 +6,6 @@ pub mod effect;
 pub mod ids;
 pub mod limits;
 pub mod literals;
+#[cfg(test)]
+mod tests;
 mod variables;

@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use adversarial_syntax::Unwritten;
 use quote::ToTokens;
 
+use super::harness::{self, Course};
+use super::substance;
 use crate::HarnessTarget;
 use crate::marker::{Test, TestKind, Void};
 use adversarial_source::file::attribute::{Attribute, Meta};
@@ -141,6 +143,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
             .or_else(|| self.compiled_out(def, conditions))
             .or(unwritten)
             .or(ignored)
+            .or_else(|| substance::void(self.code, def))
     }
 
     fn compiled_out(&self, def: Def<'a>, mut conditions: Vec<String>) -> Option<Void> {
@@ -234,16 +237,13 @@ impl<'c, 'a> Liveness<'c, 'a> {
             if self.uses_libtest(krate) {
                 return Runner::Libtest;
             }
-            let main = self.main(krate).filter(|main| main.file().mentions_us);
-            let tokens: Vec<_> = Lexer::new(main.map_or("", Def::body))
-                .map(|token| token.text)
-                .collect();
-            let calls = |method| tokens.windows(3).any(|it| it == [".", method, "("]);
-            match tokens.contains(&"Harness") && calls("run") {
-                true => Runner::Ours {
-                    registers_fixture: calls("fixture"),
-                },
-                false => Runner::Other,
+            match self
+                .main(krate)
+                .filter(|main| main.file().mentions_us)
+                .map(|main| harness::course(self.code, main))
+            {
+                Some(Course::Runs { registers_fixture }) => Runner::Ours { registers_fixture },
+                _ => Runner::Other,
             }
         })
     }

@@ -1,9 +1,14 @@
 //! Finds every marker, and judges whether its test will run.
 
+mod aliases;
 mod foreign;
+mod harness;
 mod liveness;
 mod regions;
 mod sites;
+mod substance;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -12,6 +17,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::aliases::Aliases;
 use self::liveness::Liveness;
 use self::sites::Site;
 use super::files::Files;
@@ -25,19 +31,21 @@ use adversarial_source::program::{Code, Def, Report};
 /// The parts of a scan that are about tests.
 pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
     let liveness = Liveness::new(code);
+    let aliases = Aliases::find(code);
     let mut modules_by_file = BTreeMap::<&str, Vec<usize>>::new();
     for (id, module) in code
         .modules
         .iter()
         .enumerate()
-        .filter(|(id, _)| code.mentions_us(*id))
+        .filter(|(id, module)| code.mentions_us(*id) || aliases.occur_in(&module.file))
     {
         modules_by_file
             .entry(&module.file.name)
             .or_default()
             .push(id);
     }
-    let in_file = |(_, modules): (_, Vec<usize>)| in_reached_file(code, &liveness, &modules);
+    let in_file =
+        |(_, modules): (_, Vec<usize>)| in_reached_file(code, &liveness, &aliases, &modules);
     let mut markers: Vec<_> = modules_by_file
         .into_par_iter()
         .flat_map_iter(in_file)
@@ -79,6 +87,7 @@ fn live_tests<'a>(code: &Code<'a>, liveness: &Liveness<'_, 'a>, module: usize) -
 fn in_reached_file<'a>(
     code: &Code<'a>,
     liveness: &Liveness<'_, 'a>,
+    aliases: &Aliases<'a>,
     modules: &[usize],
 ) -> Vec<Marker> {
     let file = &code.modules[modules[0]].file;
@@ -90,7 +99,11 @@ fn in_reached_file<'a>(
             .push(module);
     }
     let mut markers = Vec::new();
-    let sites = sites::find(file, &code.report);
+    let sites = sites::find(
+        file,
+        |path| aliases.mean_it(code, modules, path),
+        &code.report,
+    );
     // A table's rows share one test, which is judged once.
     for sites in
         sites.chunk_by(|a, b| (a.item, &a.void, &a.conditions) == (b.item, &b.void, &b.conditions))
@@ -186,7 +199,7 @@ fn in_unreached_files(code: &Code, files: &Files) -> Vec<Marker> {
             site.marker(test, Some(Void::Unreachable))
         };
         Some(
-            sites::find(&file, &Report::default())
+            sites::find(&file, |_| false, &Report::default())
                 .iter()
                 .map(marker)
                 .collect::<Vec<_>>(),

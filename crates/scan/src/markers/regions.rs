@@ -1,14 +1,15 @@
 //! The parts of a test that may not run although the test does.
 
+use crate::marker::Void;
 use adversarial_source::file::File;
 use adversarial_source::file::attribute::Meta;
 use adversarial_source::file::lexer::{Kind, Lexer, Span};
 
-/// A row or a statement under a `cfg`, or a nested item that nothing need ever call.
+/// A row or a statement under a `cfg`, a nested item that nothing need ever call, or dead code.
 pub struct Region {
     pub span: Span,
-    /// `None` for a nested item.
-    pub condition: Option<String>,
+    /// The `cfg` under which it runs, or why it does not.
+    pub condition: Result<String, Void>,
 }
 
 pub fn of_item(file: &File, item: u32) -> Vec<Region> {
@@ -18,6 +19,7 @@ pub fn of_item(file: &File, item: u32) -> Vec<Region> {
     let mut regions = Vec::new();
     // Where the attributes before the current token begin.
     let mut attributes_start = None;
+    let mut previous = "";
     while let Some(token) = lexer.next() {
         let in_body = item.body.contains(token.start as u32);
         let start = attributes_start.take().unwrap_or(token.start);
@@ -36,7 +38,7 @@ pub fn of_item(file: &File, item: u32) -> Vec<Region> {
             };
             regions.extend(condition.map(|it| Region {
                 span: Span::new(start, end),
-                condition: Some(it.into()),
+                condition: Ok(it.into()),
             }));
             attributes_start = in_body.then_some(start);
         } else if in_body && matches!(token.text, "pub" | "async" | "const" | "unsafe") {
@@ -54,11 +56,42 @@ pub fn of_item(file: &File, item: u32) -> Vec<Region> {
             }
             regions.push(Region {
                 span: Span::new(start, lexer.at),
-                condition: None,
+                condition: Err(Void::NotATest),
             });
+        } else if let Some(span) = in_body
+            .then(|| dead_code(previous, token.text, lexer.clone()))
+            .flatten()
+        {
+            lexer.at = span.end as usize;
+            let condition = Err(Void::NeverReached);
+            regions.push(Region { span, condition });
         }
+        previous = token.text;
     }
     regions
+}
+
+/// The rest of a block after a statement that leaves it, or the block of an `if false`.
+fn dead_code(previous: &str, word: &str, mut lexer: Lexer) -> Option<Span> {
+    if matches!(word, "if" | "while") && lexer.eat("false") && lexer.eat("{") {
+        return lexer.skip_group().ok();
+    }
+    let leaves = matches!(word, "return" | "continue" | "break")
+        || matches!(word, "panic" | "unreachable" | "todo" | "unimplemented")
+            && lexer.upcoming() == "!";
+    if !leaves || !matches!(previous, ";" | "{" | "}") {
+        return None;
+    }
+    let mut start = None;
+    while let Some(token) = lexer.next() {
+        match token.kind {
+            Kind::Open => drop(lexer.skip_group().ok()?),
+            Kind::Close => return Some(Span::new(start?, token.start)),
+            _ if token.text == ";" => start = start.or(Some(lexer.at)),
+            _ => {}
+        }
+    }
+    None
 }
 
 /// The end of the statement, or of the element of a list, that starts here.

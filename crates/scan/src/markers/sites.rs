@@ -7,6 +7,7 @@ use super::regions;
 use crate::marker::Void;
 use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_source::file::File;
+use adversarial_source::file::attribute::Attribute;
 use adversarial_source::file::lexer::{Kind, Lexer, Token};
 use adversarial_source::program::Report;
 
@@ -26,16 +27,34 @@ pub struct Site {
     pub conditions: Vec<String>,
 }
 
-pub fn find(file: &File, report: &Report) -> Vec<Site> {
+/// `is_alias` says whether the path of an attribute is another name of ours.
+pub fn find<'f>(
+    file: &'f File,
+    is_alias: impl Fn(&[&'f str]) -> bool,
+    report: &Report,
+) -> Vec<Site> {
     let mut sites = Vec::new();
     let mut regions_by_item = FxHashMap::default();
     let mut lexer = Lexer::new(&file.text);
     // The start of the last token that is no comment.
     let mut previous = None;
+    let mut path = Vec::new();
     while let Some(token) = lexer.token_or_comment() {
         let (first, offset) = (sites.len(), token.start as u32);
         let mut subject = None;
-        if token.text == ATTRIBUTE && lexer.eat("(") {
+        match token.kind {
+            Kind::Word
+                if previous.is_some_and(|at| file.text.as_bytes()[..=at].ends_with(b"::")) =>
+            {
+                path.push(token.text)
+            }
+            Kind::Word => path = vec![token.text],
+            _ => {}
+        }
+        if token.kind == Kind::Word
+            && (token.text == ATTRIBUTE || is_alias(&path) && attribute_at(file, offset).is_some())
+            && lexer.eat("(")
+        {
             let Ok(list) = lexer.skip_group() else { break };
             sites.extend(in_attribute(file, offset, file.slice(list), report));
             // Directly before a row of rstest, a marker speaks for that row.
@@ -70,8 +89,8 @@ pub fn find(file: &File, report: &Report) -> Vec<Site> {
                 .filter(|region| subject.is_some_and(|at| region.span.contains(at)))
             {
                 match &region.condition {
-                    Some(condition) => site.conditions.push(condition.clone()),
-                    None => site.void = Some(Void::NotATest),
+                    Ok(condition) => site.conditions.push(condition.clone()),
+                    Err(void) => site.void = Some(void.clone()),
                 }
             }
         }
@@ -105,10 +124,18 @@ fn code_below(text: &str, mut lexer: Lexer) -> Option<usize> {
     }
 }
 
+/// The attribute of an item whose name starts at this byte.
+fn attribute_at(file: &File, offset: u32) -> Option<Attribute<'_>> {
+    let item = &file.outline.items[file.outline.item_at(offset) as usize];
+    let mut named = file
+        .attributes(item)
+        .filter(|attribute| !attribute.meta.name.is_empty());
+    named.find(|attribute| file.offset_of(attribute.meta.name) == offset)
+}
+
 fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Site> {
     let index = file.outline.item_at(offset);
-    let attribute = (file.attributes(&file.outline.items[index as usize]))
-        .find(|it| it.meta.name == ATTRIBUTE && file.offset_of(it.meta.name) == offset);
+    let attribute = attribute_at(file, offset);
     let start = file.offset_of(list);
     let marker = match adversarial_source::file::parse::<adversarial_syntax::Marker>(list) {
         Ok(marker) => marker,

@@ -1,6 +1,8 @@
 //! What a handler takes by hand from a request or a part of one, in its body and in its helpers.
 
 pub mod multipart;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 use self::uses::Uses;

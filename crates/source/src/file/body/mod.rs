@@ -187,6 +187,14 @@ impl Statement {
             StatementKind::Effect(expr) | StatementKind::Value(expr) => expr,
         }
     }
+
+    /// The `else` of a `let`.
+    pub fn otherwise(&self) -> Option<&Expr> {
+        match &self.kind {
+            StatementKind::Let(_, _, otherwise) => otherwise.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 impl Expr {
@@ -218,9 +226,7 @@ impl Expr {
                 let mut children = Vec::new();
                 for statement in statements {
                     children.push(statement.expr());
-                    if let StatementKind::Let(_, _, otherwise) = &statement.kind {
-                        children.extend(otherwise);
-                    }
+                    children.extend(statement.otherwise());
                 }
                 children
             }

@@ -1,10 +1,15 @@
 //! Claims that tests in other languages make by comment.
 
+mod lines;
+mod runs;
+mod statement;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use self::lines::Line;
 use super::sites::{self, COMMENT};
 use crate::files::{self, Files};
 use crate::marker::{Marker, Test, TestKind, Void};
@@ -14,7 +19,12 @@ use adversarial_model::vocabulary::testing::TEST_FOLDERS;
 use adversarial_source::program::Program;
 
 const SIZE_LIMIT: u64 = 8 << 20;
-const COMMENT_OPENERS: [&str; 6] = ["#", "//", "/*", "*", "--", ";"];
+
+/// The languages whose blocks show in their indentation, and not in braces.
+#[rustfmt::skip]
+const INDENTED: [&str; 12] = [
+    "py", "rb", "ex", "exs", "lua", "sh", "bats", "hurl", "http", "feature", "yaml", "yml",
+];
 pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
     let folders = files::claim_folders(program.workspace, program.config);
     for (folder, written) in folders
@@ -62,14 +72,23 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     };
     let start = Location::new(name(), 1);
     let mut markers = Vec::new();
-    let lines: Vec<_> = text.lines().collect();
-    let mut enclosure = Enclosure::default();
-    for (index, text) in lines.iter().enumerate() {
-        let is_live = enclosure.read(text);
-        let Some(ids) = claim(text).filter(|_| is_live) else {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let lines = lines::read(&text, INDENTED.contains(&&*extension.to_lowercase()));
+    let voids = runs::voids(&lines);
+    let is_left_out = text
+        .lines()
+        .take(32)
+        .any(|line| line.trim() == "//go:build ignore");
+    for (index, (line, text)) in lines.iter().zip(text.lines()).enumerate() {
+        let Some(ids) = line.claim else {
             continue;
         };
-        let (line, void) = (index as u32 + 1, void(&lines[index..]));
+        let void = match subject(&lines, index) {
+            _ if is_left_out => Some(Void::Ignored),
+            Some(subject) => voids[subject].clone(),
+            None => Some(Void::Detached),
+        };
+        let line = index as u32 + 1;
         let location = Location {
             line,
             ..start.clone()
@@ -94,7 +113,7 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
             target: None,
             should_panic: false,
         };
-        let column = (text.len() - ids.len()) as u32;
+        let column = (text.trim_end().len() - ids.len()) as u32;
         let location = location.between(column, column);
         let marker = |(id, location)| Marker {
             id,
@@ -112,85 +131,12 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     markers
 }
 
-/// The block comment or the triple-quoted string that is open, by what will close it.
-#[derive(Default)]
-struct Enclosure(Option<&'static str>);
-
-impl Enclosure {
-    /// Whether a comment on this line is live. Within `/** .. */`, a line that opens with `*` is.
-    fn read(&mut self, line: &str) -> bool {
-        let line = line.trim_start();
-        let is_live = self
-            .0
-            .is_none_or(|closer| closer == "*/" && line.starts_with('*'));
-        self.0 = match self.0 {
-            Some(closer) => (!line.contains(closer)).then_some(closer),
-            None if line.starts_with("/*") => (!line.contains("*/")).then_some("*/"),
-            None => ["\"\"\"", "'''"]
-                .into_iter()
-                .find(|quotes| line.matches(quotes).count() % 2 == 1),
-        };
-        is_live
-    }
-}
-
-/// Why the comment on the first of these lines is about no test that runs, as far as that shows.
-fn void(lines: &[&str]) -> Option<Void> {
-    const SKIPS: [&str; 6] = ["skip", "skipif", "xfail", "xit", "xtest", "Disabled"];
-    let is_comment = |line: &str| {
-        COMMENT_OPENERS
-            .iter()
-            .any(|opener| line.starts_with(opener))
-    };
-    let is_part_of_it =
-        |line: &&str| is_comment(line) && (line.contains(COMMENT) || line.starts_with('*'));
-    let mut below = lines
-        .iter()
-        .map(|line| line.trim())
-        .skip_while(is_part_of_it);
-    let Some(first) = below
-        .next()
-        .filter(|line| !line.is_empty() && !is_comment(line))
-    else {
-        return Some(Void::Detached);
-    };
-    let decorators = below.take_while(|line| first.starts_with('@') && line.starts_with('@'));
-    let skips = |line: &str| {
-        let call = line.split(['(', ' ']).next().unwrap_or_default();
-        call.split(['.', '@']).any(|name| SKIPS.contains(&name))
-    };
-    [first]
-        .into_iter()
-        .chain(decorators)
-        .any(skips)
-        .then_some(Void::Ignored)
-}
-
-/// What follows the marker, where it opens a comment that is neither in a string nor on a line
-/// that is commented out.
-fn claim(line: &str) -> Option<&str> {
-    let (before, ids) = line.split_once(COMMENT)?;
-    let code = COMMENT_OPENERS
-        .iter()
-        .find_map(|opener| before.trim_end().strip_suffix(opener))?;
-    let code = code.trim().trim_end_matches(['#', '/', '*']);
-    let is_commented_out = COMMENT_OPENERS
-        .iter()
-        .any(|opener| code.starts_with(opener));
-    let mut open_quote = None;
-    for character in code
-        .replace("\\\\", "")
-        .replace("\\\"", "")
-        .replace("\\'", "")
-        .chars()
-    {
-        match open_quote {
-            None if matches!(character, '"' | '\'' | '`') => open_quote = Some(character),
-            Some(quote) if quote == character => open_quote = None,
-            _ => {}
-        }
-    }
-    (!is_commented_out && open_quote.is_none()).then_some(ids)
+/// The line of code that the comment on this line is about: its own, or the one directly below.
+fn subject(lines: &[Line], comment: usize) -> Option<usize> {
+    let is_between = |index: &usize| lines[*index].code.is_empty() && lines[*index].continues_claim;
+    let next = (comment..lines.len()).find(|index| !is_between(index))?;
+    let is_closing = next > comment && lines[next].code.starts_with([')', ']', '}']);
+    (!lines[next].code.is_empty() && !is_closing).then_some(next)
 }
 
 /// The folders that hold tests in other languages, and that `[claims] paths` does not cover.
