@@ -29,7 +29,7 @@ fn main() -> Result<()> {
         !workspaces.is_empty(),
         "usage: cargo bench-peers WORKSPACE.."
     );
-    let binary = build()?;
+    let binary = adversarial_bench::build()?;
     for workspace in workspaces {
         let mut tools = tools(&binary, &workspace);
         // The first run fills the file cache, and shows which peers are installed.
@@ -61,20 +61,6 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Builds the tool in release mode, where it lands beside this program.
-fn build() -> Result<PathBuf> {
-    ensure!(
-        !cfg!(debug_assertions),
-        "run this through `cargo bench-peers`, which builds for release"
-    );
-    let mut build = Command::new(env!("CARGO"));
-    build
-        .args(["build", "--release", "--locked", "-p", "cargo-adversarial"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"));
-    ensure!(build.status()?.success(), "the build failed");
-    Ok(std::env::current_exe()?.with_file_name("cargo-adversarial"))
 }
 
 fn tools(binary: &Path, workspace: &Path) -> Vec<Tool> {

@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: temporary projects, and the real binary to run on them.
 
+mod editor;
 mod project;
 mod report;
 mod run;
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+pub use self::editor::Editor;
 pub use self::project::Project;
 pub use self::report::Report;
 pub use self::run::Run;

@@ -201,6 +201,11 @@ impl Assessment {
         }
     }
 
+    /// What the writer of an id that names nothing most likely meant.
+    pub fn nearest_id(&self, id: &str) -> Option<String> {
+        Lookup::new(self).suggest(&id.parse().ok()?)
+    }
+
     /// The indices of the operations that this suffix of a path could mean.
     pub fn operations_named(&self, name: &str) -> Vec<usize> {
         Lookup::new(self).operations_named(name).to_vec()

@@ -7,6 +7,7 @@ mod completions;
 mod explain;
 mod generators;
 mod init;
+mod lsp;
 mod openapi;
 mod plan;
 mod replay;
@@ -59,6 +60,7 @@ enum Command {
     Replay(replay::Args),
     Openapi(openapi::Args),
     Generators(generators::Args),
+    Lsp(lsp::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -98,6 +100,7 @@ impl Cli {
             Command::Replay(args) => replay::run(args, context),
             Command::Openapi(args) => openapi::run(args, context),
             Command::Generators(args) => generators::run(args, context),
+            Command::Lsp(args) => lsp::run(args, context),
             Command::Schema(args) => schema::run(args),
             Command::Completions(args) => completions::run(args),
         }

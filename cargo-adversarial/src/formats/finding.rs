@@ -56,7 +56,7 @@ impl<'a> Finding<'a> {
                 .or_default();
             *repeat += 1;
             let identity = format!("{}\n{}\n{repeat}", location.file, diagnostic.message);
-            let message = diagnostic_message(diagnostic);
+            let message = with_help(diagnostic);
             findings.push(finding(
                 Subject::Diagnostic(diagnostic),
                 location,
@@ -88,7 +88,8 @@ impl<'a> Finding<'a> {
     }
 }
 
-fn diagnostic_message(Diagnostic { message, help, .. }: &Diagnostic) -> String {
+/// A diagnostic for a reader that shows its place by itself.
+pub fn with_help(Diagnostic { message, help, .. }: &Diagnostic) -> String {
     match help {
         Some(help) => invocation::complete(format_args!("{message}\nhelp: {help}")),
         None => message.clone(),

@@ -17,6 +17,7 @@ use adversarial_core::pipeline::Analysis;
 use anyhow::Result;
 use serde::Serialize;
 
+pub use self::finding::with_help;
 use self::text::Text;
 use crate::context::{Context, Exit};
 use crate::files;

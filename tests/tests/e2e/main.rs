@@ -1,5 +1,6 @@
 //! End-to-end tests, through the real binary. One binary links faster than many.
 
+mod editor;
 mod gate;
 mod generators;
 mod harness;

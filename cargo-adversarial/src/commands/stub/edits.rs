@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use adversarial_core::text;
+use adversarial_core::overlay::Overlay;
 use adversarial_core::workspace::Workspace;
 use anyhow::{Context as _, Result};
 use similar::{DiffTag, TextDiff};
@@ -16,7 +16,11 @@ const SIZE_LIMIT: u64 = 16 << 20;
 /// In the order in which they are written. Each file comes before those that refer to it, so an
 /// interrupted run never leaves a reference to nothing.
 #[derive(Default)]
-pub struct Edits(Vec<Edit>);
+pub struct Edits {
+    pending: Vec<Edit>,
+    /// An editor's unsaved buffers, which stand in for their files.
+    buffers: Overlay,
+}
 
 struct Edit {
     path: PathBuf,
@@ -25,19 +29,31 @@ struct Edit {
 }
 
 impl Edits {
+    pub fn over(buffers: Overlay) -> Self {
+        Self {
+            pending: Vec::new(),
+            buffers,
+        }
+    }
+
+    /// Each file that changes, as it will be.
+    pub fn new_texts(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.pending.iter().map(|edit| (&*edit.path, &*edit.new))
+    }
+
     /// The file as it will be, with `\n` for line ends. A missing file is empty.
     pub fn read(&self, path: &Path) -> Result<String> {
-        let pending = self.0.iter().find(|edit| edit.path == path);
-        let text = pending.map_or_else(|| read(path), |edit| Ok(edit.new.clone()))?;
+        let pending = self.pending.iter().find(|edit| edit.path == path);
+        let text = pending.map_or_else(|| self.before(path), |edit| Ok(edit.new.clone()))?;
         Ok(text.replace("\r\n", "\n"))
     }
 
     pub fn set(&mut self, path: &Path, new: String) -> Result<()> {
-        self.0.retain(|edit| edit.path != path);
-        let old = read(path)?;
+        self.pending.retain(|edit| edit.path != path);
+        let old = self.before(path)?;
         let new = with_line_ends_of(&old, &new);
         if new != old {
-            self.0.push(Edit {
+            self.pending.push(Edit {
                 path: path.into(),
                 old,
                 new,
@@ -47,7 +63,7 @@ impl Edits {
     }
 
     pub fn print(&self, workspace: &Workspace) -> Result<()> {
-        self.0.iter().try_for_each(|Edit { path, old, new }| {
+        self.pending.iter().try_for_each(|Edit { path, old, new }| {
             let file = workspace.relative(path);
             let before = if path.exists() {
                 format!("a/{file}")
@@ -64,19 +80,19 @@ impl Edits {
     }
 
     pub fn write(&self, workspace: &Workspace, context: &Context) -> Result<()> {
-        for Edit { path, new, .. } in &self.0 {
+        for Edit { path, new, .. } in &self.pending {
             let verb = if path.exists() { "Updated" } else { "Created" };
             files::write(path, new)?;
             context.status(verb, workspace.relative(path));
         }
         Ok(())
     }
-}
 
-fn read(path: &Path) -> Result<String> {
-    match text::read(path, SIZE_LIMIT) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        read => read.with_context(|| format!("cannot read `{}`", path.display())),
+    fn before(&self, path: &Path) -> Result<String> {
+        match self.buffers.read(path, SIZE_LIMIT) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+            read => read.with_context(|| format!("cannot read `{}`", path.display())),
+        }
     }
 }
 

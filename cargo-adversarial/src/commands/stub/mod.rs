@@ -87,7 +87,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let work = source::with_deep_stack(|| match &args.into {
         _ if drafts.is_empty() => Ok(Work::default()),
         Some(file) => into_file(&analysis, &drafts, file, Work::default()),
-        None => into_harnesses(&analysis, &drafts),
+        None => into_harnesses(&analysis, &drafts, Edits::default()),
     })?;
     let stubs = count(work.stubs, "stub");
     if args.dry_run {
@@ -117,6 +117,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// Adds stubs for those of these cases that lack one to the edits, and writes nothing.
+pub fn add<'a>(
+    analysis: &'a Analysis,
+    cases: impl Iterator<Item = Entry<'a>>,
+    edits: Edits,
+) -> Result<Edits> {
+    let drafts = Draft::of(cases.filter(|&entry| lacks_stub(entry, analysis)).collect());
+    source::with_deep_stack(|| Ok(into_harnesses(analysis, &drafts, edits)?.edits))
+}
+
 impl Args {
     fn choose<'a>(&self, analysis: &'a Analysis) -> Result<Vec<Entry<'a>>> {
         let wanted = |entry: &Entry<'_>| match &self.filter {
@@ -130,13 +140,15 @@ impl Args {
             .assessment
             .entries()
             .filter(wanted)
-            .filter(|entry| {
-                entry.status() == Status::NotAssessed
-                    && entry.case.can_be_claimed()
-                    && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
-            });
+            .filter(|&entry| lacks_stub(entry, analysis));
         Ok(missing.collect())
     }
+}
+
+fn lacks_stub(entry: Entry, analysis: &Analysis) -> bool {
+    entry.status() == Status::NotAssessed
+        && entry.case.can_be_claimed()
+        && !entry.claims().iter().any(|claim| is_begun(claim, analysis))
 }
 
 /// Whether a test is there to be finished or turned on. A stub that nothing would run is not: an
@@ -177,7 +189,7 @@ fn into_file(
     Ok(work)
 }
 
-fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
+fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>], edits: Edits) -> Result<Work> {
     let Analysis {
         workspace,
         harnesses,
@@ -190,7 +202,10 @@ fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>]) -> Result<Work> {
             .or_default()
             .push(draft.clone());
     }
-    let mut work = Work::default();
+    let mut work = Work {
+        edits,
+        ..Work::default()
+    };
     for package in &workspace.packages {
         let Some(drafts) = by_package.get(package.name.as_str()) else {
             continue;
