@@ -37,7 +37,8 @@ fn may_be_refused_on_the_way(entry: Entry<'_>) -> bool {
     match (entry.case.oracle(), entry.operation.transport) {
         (Oracle::Accept | Oracle::Clamp | Oracle::Once | Oracle::SameAnswer, _) => false,
         // By middleware, or by an extractor.
-        (_, Transport::Http | Transport::Grpc) | (Oracle::Deny, _) => true,
+        (_, Transport::Http | Transport::Grpc | Transport::Graphql | Transport::Rpc)
+        | (Oracle::Deny, _) => true,
         // By the constructor of the argument's type.
         (Oracle::Reject | Oracle::Survive | Oracle::Manual, _) => {
             entry.param().is_some_and(|param| !holds_anything(param))

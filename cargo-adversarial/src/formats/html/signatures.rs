@@ -24,20 +24,34 @@ pub fn of<'a>(
         let lines: Vec<_> = source.lines().collect();
         for operation in in_file {
             let from = lines.get(operation.location.line.saturating_sub(1) as usize..);
-            signatures.insert(operation.path.as_str(), signature(from.unwrap_or_default()));
+            // The line of a closure or of a macro's call holds bodies.
+            let shown = operation
+                .function
+                .as_deref()
+                .map(|name| signature(from.unwrap_or_default(), name));
+            signatures.insert(operation.path.as_str(), shown.unwrap_or_default());
         }
     }
     signatures
 }
 
-/// From the first of these lines to where the body opens.
-fn signature(lines: &[&str]) -> String {
+/// From the function with this name, on the first of these lines, to where the body opens.
+fn signature(lines: &[&str], name: &str) -> String {
     let indent = lines
         .first()
         .map_or("", |line| &line[..line.len() - line.trim_start().len()]);
     let (mut depth, mut shown) = (0_usize, Vec::new());
     for line in lines.iter().take(SIGNATURE.0) {
-        let line = line.strip_prefix(indent).unwrap_or(line);
+        let mut line = line.strip_prefix(indent).unwrap_or(line);
+        if let Some(named) = line
+            .find(&format!("fn {name}"))
+            .filter(|_| shown.is_empty())
+        {
+            let after_others = line[..named]
+                .rfind(['{', '}', ';'])
+                .map_or(0, |end| end + 1);
+            line = line[after_others..].trim_start();
+        }
         let end = line.find(|c| {
             depth = (depth + usize::from("([".contains(c))).saturating_sub(")]".contains(c).into());
             depth == 0 && "{;".contains(c)

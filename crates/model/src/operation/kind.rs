@@ -142,6 +142,8 @@ pub enum TimeForm {
 pub enum Blind {
     /// The handler is made by a macro, or is a value that the scan cannot follow.
     Handler,
+    /// The handler belongs to a framework that the scan does not know.
+    Framework,
     /// The handler is a closure whose arguments have no types.
     Closure,
     /// The handler takes the whole request apart itself.
@@ -155,7 +157,12 @@ pub enum Blind {
 impl fmt::Display for Blind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Handler => f.write_str("the handler is not written out as a function"),
+            Self::Handler => {
+                f.write_str("what is mounted here is not written out as a function in sight")
+            }
+            Self::Framework => {
+                f.write_str("the handler is mounted in a way that the scan does not know")
+            }
             Self::Closure => f.write_str("the handler is a closure that does not name this type"),
             Self::HandParsed => f.write_str("the handler reads the request by hand"),
             Self::Type(name) => write!(f, "`{name}` is not written out in this workspace"),

@@ -54,6 +54,8 @@ pub struct Operation {
     pub transport: Transport,
     /// Where it is served. A web handler with none is registered where the scan cannot see.
     pub routes: Vec<Route>,
+    /// Its place among the routes, in a framework where the first that matches serves a request.
+    pub rank: Option<u32>,
     /// Its inputs, each holder before what lies within it.
     pub params: Vec<Param>,
     /// How the parts of its requests are written, where that is known. See [`Self::encoding`].
@@ -214,6 +216,10 @@ pub enum Transport {
     Http,
     /// gRPC messages.
     Grpc,
+    /// The fields of GraphQL queries.
+    Graphql,
+    /// Calls by name from a page: a tauri command, or a leptos server function.
+    Rpc,
 }
 
 /// What sort of change a mutation makes.

@@ -4,6 +4,7 @@ mod by_hand;
 mod encoding;
 mod path;
 mod plain;
+mod stated;
 
 use heck::ToSnakeCase;
 
@@ -14,7 +15,7 @@ use super::shape::layout::{Layout, Parser};
 use super::shape::proto::Protos;
 use super::shape::{Shapes, Slot, rules};
 use super::web::extractor::{self, Extractors, Role};
-use super::web::frameworks::tonic;
+use super::web::frameworks::{salvo, tonic};
 use super::web::{Convention, Handler};
 use adversarial_model::WHOLE_OPERATION;
 use adversarial_model::operation::{
@@ -60,23 +61,21 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             variables: Vec::new(),
             taken: Vec::new(),
         };
-        match handler
-            .inline
-            .as_ref()
-            .map_or(handler.def.signature(), |inline| inline.signature.as_ref())
-        {
-            Some(signature) if handler.convention == Convention::Grpc => {
-                inputs.message(signature, protos)
+        match (handler.signature(), &handler.convention) {
+            (None, _) => inputs.shapes.emit_blind(WHOLE_OPERATION, Blind::Handler),
+            (_, Convention::Unknown) => inputs.shapes.emit_blind(WHOLE_OPERATION, Blind::Framework),
+            (_, Convention::Stated) => {}
+            (Some(signature), Convention::Grpc) => inputs.message(signature, protos),
+            (Some(signature), _) => {
+                for (position, argument) in signature.arguments.iter().enumerate() {
+                    inputs.argument(position, argument);
+                }
             }
-            Some(signature) => signature
-                .arguments
-                .iter()
-                .enumerate()
-                .for_each(|it| inputs.argument(signature, it)),
-            None => inputs.shapes.emit_blind(WHOLE_OPERATION, Blind::Handler),
         }
+        inputs.add_stated();
         inputs.add_taken();
         inputs.unread_placeholders();
+        inputs.add_patterns();
         inputs.finish_encodings();
         (inputs.shapes, inputs.variables)
     }
@@ -117,7 +116,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         );
     }
 
-    fn argument(&mut self, signature: &'r Signature, (position, argument): (usize, &Argument)) {
+    fn argument(&mut self, position: usize, argument: &Argument) {
         self.position = position;
         let name = match &argument.bindings[..] {
             [only] if only != "_" => only.trim_start_matches('_').to_owned(),
@@ -131,12 +130,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         };
 
         let code = self.extractors.code;
-        let generics: Vec<_> = signature
-            .generics
-            .iter()
-            .map(|(name, _)| (name.as_str(), Type::unknown(name)))
-            .collect();
-        let ty = code.type_of(written, self.def(), &generics);
+        let ty = code.type_of(written, self.def(), &self.handler.bindings());
         let first = self.shapes.params.len();
         self.habits = Habits::default();
         let (handler, taken) = (self.handler, self.shapes.begin_argument());
@@ -144,6 +138,18 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
             Convention::Call => self.plain(&name, argument, &ty),
             Convention::Rocket { query, data } => {
                 self.rocket(&name, argument, &ty, query, data.as_deref())
+            }
+            Convention::Remote { supplied, .. } if supplied.contains(&position) => {}
+            Convention::Remote { .. } => self.shapes.add(&ty, Slot::named(&name, Source::Argument)),
+            Convention::NamedExtractors
+                if let Some(fields) = salvo::fields(code, &code.unalias(&ty)) =>
+            {
+                for field in &fields {
+                    self.stated(
+                        &field.key.as_deref().unwrap_or(&name).to_snake_case(),
+                        field,
+                    );
+                }
             }
             _ => self.extracted(&name, argument, &ty),
         }
@@ -280,7 +286,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                     .emit(Slot::whole(name, source), ParamKind::Bytes);
             }
             Role::Input(source, ty)
-                if self.handler.convention == Convention::NamedExtractors
+                if self.handler.convention == Convention::OpenApiExtractors
                     && matches!(
                         source,
                         Source::Path | Source::Query | Source::Header | Source::Cookie
@@ -292,6 +298,13 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                     .laid_out(&layout);
                 slot.param.wire = vec![Step::Field(layout.field_name(name, None).into())];
                 self.shapes.add(&ty, slot);
+            }
+            Role::Input(
+                source @ (Source::Path | Source::Query | Source::Header | Source::Cookie),
+                ty,
+            ) if self.handler.convention == Convention::NamedExtractors => {
+                let key = argument.bindings.first().map_or(name, String::as_str);
+                self.keyed(name, key, source, presence, &ty);
             }
             Role::Input(Source::Path, ty) => self.path(name, argument, &ty),
             Role::Input(source, ty) => {
@@ -308,7 +321,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
                 };
                 let parser = match (convention, source) {
                     (Convention::Rocket { .. }, Source::Form) => Parser::Rocket,
-                    (Convention::NamedExtractors, Source::Json | Source::Multipart) => {
+                    (Convention::OpenApiExtractors, Source::Json | Source::Multipart) => {
                         Parser::PoemOpenApi
                     }
                     (_, Source::Multipart) => Parser::Multipart,

@@ -166,6 +166,14 @@ impl<'c, 'a> Extractors<'c, 'a> {
         let reason = format!("it takes `{}`", ty.name());
         match gives {
             Gives::Media(source, _) if ty.name() == "Base64" => Role::Input(source, ty.clone()),
+            Gives::Input(source)
+                if ty
+                    .arguments()
+                    .last()
+                    .is_some_and(|last| last.name() == "false") =>
+            {
+                Role::Optional(Role::Input(source, argument).into())
+            }
             Gives::Input(source) | Gives::Media(source, _) => Role::Input(source, argument),
             Gives::FormOrQuery => Role::Input(Source::Form, argument),
             Gives::Raw(source) => Role::Raw(source),

@@ -2,9 +2,9 @@
 
 use crate::caller::Caller;
 use adversarial_model::diagnostic::Location;
-use adversarial_model::operation::Route;
+use adversarial_model::operation::{Route, Source, Transport};
 use adversarial_source::file::syntax::Signature;
-use adversarial_source::program::Def;
+use adversarial_source::program::{Def, Type};
 
 /// A function that is an operation.
 #[derive(Clone)]
@@ -14,12 +14,27 @@ pub struct Handler<'a> {
     pub inline: Option<Inline>,
     pub routes: Vec<Route>,
     pub found_by: &'static str,
+    /// The name of its framework, if it has one.
+    pub framework: &'static str,
     pub convention: Convention,
     /// What the middleware before it says of its caller.
     pub guards: Vec<Caller>,
+    /// The type that a router names it by, where that is not the function itself.
+    pub mounted_as: Option<Def<'a>>,
+    /// What its type parameters stand for where it is registered.
+    pub generics: Vec<Type<'a>>,
+    /// What tells this use of a generic function from its others.
+    pub instance: String,
+    pub stated: Vec<Stated<'a>>,
+    /// Placeholders of its path, each with the regular expression that it must match.
+    pub patterns: Vec<(String, String)>,
+    /// Its place among the routes, where the first that matches serves a request.
+    pub rank: Option<u32>,
+    /// Whether it changes state, where its attribute or its impl says so.
+    pub mutates: Option<(bool, &'static str)>,
 }
 
-/// A handler that is no item of a module: a closure, a nested function, or a macro's work.
+/// What is mounted and is no item of a module: a closure, a nested function, or a blind spot.
 #[derive(Clone)]
 pub struct Inline {
     /// A closure has none, and is named after its route.
@@ -28,6 +43,30 @@ pub struct Inline {
     pub location: Location,
     /// `None` where it cannot be seen at all.
     pub signature: Option<Signature>,
+    /// Tells apart the routers out of sight that one function mounts.
+    pub nth_unseen: Option<usize>,
+}
+
+/// An input that the route states, and not the type of an argument.
+#[derive(Clone)]
+pub struct Stated<'a> {
+    pub source: Source,
+    /// Its name in that part of the request. Without one, it is the whole part.
+    pub key: Option<String>,
+    pub content: Content<'a>,
+    pub optional: bool,
+    /// The argument of the handler that gets it.
+    pub position: Option<usize>,
+}
+
+#[derive(Clone)]
+pub enum Content<'a> {
+    Typed(Type<'a>),
+    /// Its type is that of the argument which gets it.
+    Inferred,
+    Unparsed,
+    /// The route matches no other value.
+    Exactly(String),
 }
 
 /// How a function's arguments get their values.
@@ -41,13 +80,35 @@ pub enum Convention {
     FormBody,
     /// The same, with the argument's name as the key to look up.
     NamedExtractors,
+    /// The same, and poem-openapi parses them.
+    OpenApiExtractors,
     /// By their names in the route. The others are guards.
     Rocket {
         query: Vec<String>,
         data: Option<String>,
     },
+    /// From the route, which [states](Stated) them all.
+    Stated,
     /// As one protobuf message.
     Grpc,
+    /// From a remote caller, each by its name. The framework fills those at these positions.
+    Remote {
+        transport: Transport,
+        supplied: Vec<usize>,
+    },
+    /// From a framework that the scan does not know.
+    Unknown,
+}
+
+impl Convention {
+    pub fn transport(&self) -> Transport {
+        match self {
+            Self::Call => Transport::Call,
+            Self::Grpc => Transport::Grpc,
+            Self::Remote { transport, .. } => *transport,
+            _ => Transport::Http,
+        }
+    }
 }
 
 impl<'a> Handler<'a> {
@@ -62,8 +123,42 @@ impl<'a> Handler<'a> {
             inline: None,
             routes,
             found_by,
+            framework: "",
             convention,
             guards: Vec::new(),
+            mounted_as: None,
+            generics: Vec::new(),
+            instance: String::new(),
+            stated: Vec::new(),
+            patterns: Vec::new(),
+            rank: None,
+            mutates: None,
         }
+    }
+
+    /// `None` for a blind spot.
+    pub fn signature(&self) -> Option<&Signature> {
+        match &self.inline {
+            Some(inline) => inline.signature.as_ref(),
+            None => self.def.signature(),
+        }
+    }
+
+    /// What each of its type parameters stands for.
+    pub fn bindings(&self) -> Vec<(&str, Type<'a>)> {
+        let names = self
+            .signature()
+            .into_iter()
+            .flat_map(|signature| &signature.generics);
+        let bound = |position: usize, name| {
+            self.generics
+                .get(position)
+                .cloned()
+                .unwrap_or_else(|| Type::unknown(name))
+        };
+        names
+            .enumerate()
+            .map(|(position, (name, _))| (name.as_str(), bound(position, name)))
+            .collect()
     }
 }

@@ -1,14 +1,10 @@
 //! Handlers that a project registers in a way of its own: they take extractors, and nothing
 //! calls them.
 
-use aho_corasick::{AhoCorasick, MatchKind};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-
 use super::extractor::{self, Extractors, Role};
-use adversarial_source::file::lexer::{Lexer, is_word};
+use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::outline::Sort;
-use adversarial_source::program::{Code, Def, Resolved, Type};
+use adversarial_source::program::{Def, Type};
 
 /// Only middleware, and code that answers for other handlers, takes one of these.
 const NOT_IN_HANDLERS: [&str; 5] = [
@@ -70,50 +66,4 @@ fn answers(def: Def) -> bool {
     ["Respon", "Json", "Html", "StatusCode", "Redirect"]
         .iter()
         .any(|word| returned.contains(word))
-}
-
-/// Those of the functions that nothing outside tests calls, in these modules.
-pub fn uncalled<'a>(
-    code: &Code<'a>,
-    modules: &[usize],
-    mut candidates: Vec<Def<'a>>,
-) -> Vec<Def<'a>> {
-    let names = AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostLongest)
-        .build(candidates.iter().map(|def| def.name()));
-    let Some(names) = names.ok().filter(|_| !candidates.is_empty()) else {
-        return candidates;
-    };
-    let called_in = |&module: &usize| {
-        let callers = code
-            .functions(module)
-            .flat_map(|def| names.find_iter(def.body()).map(move |hit| (def, hit)));
-        callers
-            .filter_map(|(def, hit)| callee(code, def, hit.start(), hit.end()))
-            .collect::<Vec<_>>()
-    };
-    let called: FxHashSet<_> = modules.par_iter().flat_map_iter(called_in).collect();
-    candidates.retain(|def| !called.contains(def));
-    candidates
-}
-
-/// The function that is called by the name at this place in a body.
-fn callee<'a>(code: &Code<'a>, caller: Def<'a>, start: usize, end: usize) -> Option<Def<'a>> {
-    let body = caller.body();
-    let path_start = body.as_bytes()[..start]
-        .iter()
-        .rposition(|&byte| !is_word(byte) && byte != b':')?
-        + 1;
-    if !matches!(Lexer::new(&body[end..]).upcoming(), "(" | ":")
-        || body[..path_start].ends_with('.')
-    {
-        return None;
-    }
-    match code.resolve_value(
-        caller,
-        &body[path_start..end].split("::").collect::<Vec<_>>(),
-    )? {
-        Resolved::Item(callee) if callee != caller && caller.in_production() => Some(callee),
-        _ => None,
-    }
 }

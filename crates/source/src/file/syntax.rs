@@ -145,6 +145,11 @@ pub fn type_arguments(segment: &syn::PathSegment) -> Vec<Written> {
 pub fn types_in(angled: &syn::AngleBracketedGenericArguments) -> Vec<Written> {
     let written = |argument: &syn::GenericArgument| match argument {
         syn::GenericArgument::Type(ty) => Some(ty.into()),
+        // Of constants, only `false` is kept, which may say that an extractor is not required.
+        syn::GenericArgument::Const(syn::Expr::Lit(syn::ExprLit {
+            lit: syn::Lit::Bool(flag),
+            ..
+        })) if !flag.value => Some(Written::Opaque("false".into())),
         _ => None,
     };
     angled.args.iter().filter_map(written).collect()

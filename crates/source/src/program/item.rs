@@ -57,6 +57,12 @@ impl<'a> Def<'a> {
         self.file().slice(self.item().whole)
     }
 
+    /// Its text before its head: its outer attributes, with any comments among them.
+    pub fn attribute_text(self) -> &'a str {
+        let Item { whole, head, .. } = self.item();
+        &self.file().text[whole.start as usize..head.start.max(whole.start) as usize]
+    }
+
     /// Its text between its attributes and its body.
     pub fn head(self) -> &'a str {
         self.file().slice(self.item().head)

@@ -73,10 +73,16 @@ impl<'a> Scopes<'a> {
 
 impl<'a> Scope<'a> {
     fn bind(&mut self, name: &'a str, public: bool, target: Target<'a>) {
-        self.names
-            .entry(name)
-            .or_default()
-            .push(Binding { public, target });
+        let bindings = self.names.entry(name).or_default();
+        // An import of the same name as an item is of a macro, as `delete` may be beside `fn delete`.
+        let is_import = |target: &Target| matches!(target, Target::Import(_));
+        let first_import = bindings
+            .iter()
+            .position(|binding| is_import(&binding.target));
+        let at = first_import
+            .filter(|_| !is_import(&target))
+            .unwrap_or(bindings.len());
+        bindings.insert(at, Binding { public, target });
     }
 }
 

@@ -75,7 +75,10 @@ impl Declared {
             .map(adversarial_syntax::parse_route)
         {
             Some(Ok((method, path))) => {
-                operation.routes = vec![Route::new(method, path::normal(path))]
+                operation.routes = vec![Route::new(
+                    method,
+                    path::Syntax::ANY.normal(path, &mut Vec::new()),
+                )]
             }
             Some(Err(expected)) => code
                 .report
@@ -126,7 +129,7 @@ impl Declared {
             let unseen = shapes.params.iter().find(|it| {
                 matches!(
                     it.kind,
-                    ParamKind::Unresolved(Blind::HandParsed | Blind::Handler)
+                    ParamKind::Unresolved(Blind::HandParsed | Blind::Handler | Blind::Framework)
                 )
             });
             let replaced = if shapes.has(name) {

@@ -1,23 +1,16 @@
 //! actix-web, and the crates around it.
 
-use super::{Framework, Gives, METHODS, text_of, unmounted};
-use crate::web::router::{Builder, Call, Interpreter, Target, Value};
-use crate::web::{Convention, Handler, path};
+use super::attributes::{route_attributes, text_of};
+use super::{Framework, Gives};
+use crate::web::handler::{Content, Convention, Handler, Stated};
+use crate::web::path::{self, METHODS, Slashes, Syntax};
+use crate::web::router::{Builder, Call, Generics, Interpreter, Router, Target, Texts, Value};
 use adversarial_model::operation::{Route, Source};
 use adversarial_source::program::{Code, Def};
 
 pub static ACTIX: Framework = Framework {
-    name: "actix-web",
-    packages: &[
-        "actix_web",
-        "actix_multipart",
-        "actix_session",
-        "actix_identity",
-        "actix_http",
-        "garde_actix_web",
-        "paperclip",
-        "apistos",
-    ],
+    name: BUILDER.framework,
+    packages: BUILDER.packages,
     builder: Some(&BUILDER),
     extractors: &[
         (&["Path"], Gives::Input(Source::Path)),
@@ -44,23 +37,28 @@ pub static ACTIX: Framework = Framework {
 
 /// `#[get("/a")]` or `#[route("/a", method = "GET")]`. Under `#[routes]` there may be several.
 fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
-    let mut routes = Vec::new();
-    let attributes = def.attributes().map(|attribute| attribute.meta);
-    for meta in attributes.filter(|it| it.name == "route" || METHODS.contains(&it.name)) {
+    let (mut routes, mut patterns) = (Vec::new(), Vec::new());
+    for (meta, _) in route_attributes(code, def) {
+        if meta.name != "route" && !METHODS.contains(&meta.name) {
+            continue;
+        }
         let path = text_of(code, def, meta.arguments().next()?).filter(|path| !is_expression(path));
-        let path = path.map(|path| path::join(&scopes(code, def), &path, true));
+        let path = path.map_or(path::UNKNOWN.into(), |path| {
+            BUILDER.syntax.join(&scopes(code, def), &path)
+        });
         let listed = meta
             .arguments()
-            .filter(|it| it.name == "method")
-            .filter_map(|it| it.string());
+            .filter(|option| option.name == "method")
+            .filter_map(|method| method.string());
         let methods = listed.chain((meta.name != "route").then(|| meta.name.to_owned()));
-        routes.extend(
-            methods.map(|method| unmounted(&method, path.as_deref().unwrap_or(path::UNKNOWN))),
-        );
+        routes
+            .extend(methods.map(|method| BUILDER.syntax.unmounted(&method, &path, &mut patterns)));
     }
     // HTTP client crates put the same attributes on functions that have no body.
-    (!routes.is_empty() && !def.body().is_empty())
-        .then(|| Handler::new(def, routes, "its route attribute", Convention::Extractors))
+    (!routes.is_empty() && !def.body().is_empty()).then(|| Handler {
+        patterns,
+        ..Handler::new(def, routes, "its route attribute", Convention::Extractors)
+    })
 }
 
 /// Forks of these attributes take a Rust expression in the quotes.
@@ -75,7 +73,7 @@ fn scopes<'a>(code: &Code<'a>, def: Def<'a>) -> String {
             .file
             .attributes(&module.file.outline.items[module.item as usize]);
         attributes
-            .find(|it| it.meta.name == "scope")?
+            .find(|attribute| attribute.meta.name == "scope")?
             .meta
             .arguments()
             .next()?
@@ -85,6 +83,20 @@ fn scopes<'a>(code: &Code<'a>, def: Def<'a>) -> String {
 }
 
 static BUILDER: Builder = Builder {
+    framework: "actix-web",
+    packages: &[
+        "actix_web",
+        "actix_multipart",
+        "actix_session",
+        "actix_identity",
+        "actix_http",
+        "garde_actix_web",
+        "paperclip",
+        "apistos",
+        "utoipa_actix_web",
+    ],
+    syntax: Syntax::new("{", Slashes::Kept),
+    is_ordered: true,
     routers: &[
         "Route",
         "Scope",
@@ -93,63 +105,150 @@ static BUILDER: Builder = Builder {
         "HttpServiceFactory",
         "ServiceFactory",
     ],
-    registering: &["route", "service", "configure"],
+    registering: &["route", "service", "configure", "default_service"],
+    marks: &["ServiceConfig"],
+    lending: &["configure"],
     function,
     method,
+    ..Builder::PLAIN
 };
 
-fn function<'a>(run: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
+fn function<'a>(interpreter: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
     let mut value = Value::default();
     match (call.owner, call.name, &call.arguments[..]) {
-        (_, "to", [handler]) => value.entries = run.register(handler, &[Route::ANY_METHOD.into()]),
-        (_, "method", _) => value.methods = call.methods(),
-        (_, "scope" | "resource", [path]) | ("Scope" | "Resource", "new", [path]) => {
-            value.bases = if path.items.is_empty() {
-                vec![path.text.clone()]
-            } else {
-                path.items.clone()
-            };
+        (_, "to", [handler]) => {
+            value.entries = interpreter.register(handler, &[Route::ANY_METHOD.into()])
         }
-        ("App", "new", _) => value.is_app = true,
-        (_, _, []) => value.methods.push(call.http_method()?),
+        (_, "method", [_]) => value.router.methods = call.methods(),
+        (_, "scope" | "resource", [path]) | ("Scope" | "Resource", "new", [path]) => {
+            let listed = path.items().map(|item| item.text.clone());
+            value.router.base = Some(listed.fold(path.text.clone(), Texts::or));
+        }
+        ("App", "new", []) => value.router.is_app = true,
+        (_, "Header", [name, expected]) => value.router.stated.extend(fixed_header(name, expected)),
+        (_, "route", []) | (_, "redirect", [_, _]) | ("Redirect", ..) => {}
+        (_, _, []) => value.router.methods.push(call.http_method()?),
         _ => return None,
     }
     Some(value)
 }
 
+/// `guard::Header("x-version", "2")`
+fn fixed_header<'a>(name: &Value, expected: &Value) -> Option<Stated<'a>> {
+    Some(Stated {
+        source: Source::Header,
+        key: Some(name.text.known()?.to_lowercase()),
+        content: Content::Exactly(expected.text.known()?.into()),
+        optional: false,
+        position: None,
+    })
+}
+
 fn method<'a>(
-    run: &mut Interpreter<'_, 'a>,
+    interpreter: &mut Interpreter<'_, 'a>,
     router: &mut Value<'a>,
     call: &Call<'_, 'a>,
 ) -> Option<()> {
+    // A closure's argument may be a `ServiceConfig` with no type written.
+    let could_be_ours = router.is_router() || router.unseen.is_empty();
     match (call.name, &call.arguments[..]) {
-        ("route", [path, route]) => run.route(router, &path.text, route, !route.methods.is_empty()),
-        ("route", [route]) => run.merge(router, route, |entry| entry.needs_mount = true),
-        ("service", [service]) => {
-            let entries = run.with_own_routes(service.clone());
-            run.add(router, entries);
+        ("route", [path, route]) => interpreter.route(router, path, route)?,
+        ("route", [route]) if could_be_ours => {
+            let entries = interpreter.mounted(route);
+            interpreter.add(router, entries);
         }
-        ("configure", [filler]) => {
-            let mut entries = filler.entries.clone();
-            for target in &filler.targets {
-                if let Target::Item(def) = target {
-                    let (returned, filled) = run.call(*def, Vec::new());
-                    entries.extend(filled.into_iter().fold(returned, Value::with).entries);
-                }
+        ("service", [service])
+            if could_be_ours || service.is_router() || !service.targets.is_empty() =>
+        {
+            let entries = interpreter.with_own_routes(service);
+            interpreter.add(router, entries);
+        }
+        ("configure", [filler])
+            if could_be_ours || filler.is_router() || !filler.targets.is_empty() =>
+        {
+            let entries = configured(interpreter, filler);
+            interpreter.add(router, entries);
+        }
+        ("to", [handler]) if router.is_router() => {
+            let entries = interpreter.register(handler, &[Route::ANY_METHOD.into()]);
+            interpreter.add(router, entries);
+        }
+        ("method" | "guard", [guard]) if router.is_router() => {
+            let mut methods = call.methods();
+            if call.names().any(|name| name == "Not") && !methods.is_empty() {
+                // One method stands for all that are left.
+                let left = ["POST", "PUT", "GET"]
+                    .into_iter()
+                    .find(|left| !methods.iter().any(|method| method == left));
+                methods = Vec::from_iter(left.map(String::from));
             }
-            run.add(router, entries);
+            router.router.methods.extend(methods);
+            router
+                .router
+                .stated
+                .extend(guard.router.stated.iter().cloned());
+            interpreter.mark(&router.entries, |entry| {
+                entry.stated.extend(guard.router.stated.iter().cloned())
+            });
         }
-        ("to", [handler]) => {
-            if router.methods.is_empty() {
-                router.methods.push(Route::ANY_METHOD.into());
-            }
-            let entries = run.register(handler, &router.methods);
-            run.add(router, entries);
-        }
-        ("method" | "guard", [_]) => router.methods.extend(call.methods()),
-        ("wrap", _) => run.middleware(router, call, true),
-        ("default_service", [handler]) => run.set_aside(handler),
-        _ => return run.add_method(router, call),
+        ("wrap" | "wrap_fn", _) => interpreter.middleware(router, call, true),
+        ("default_service", [handler]) => interpreter.fallback(router, handler, false)?,
+        _ if router.router.base.is_some() => interpreter.add_method(router, call)?,
+        _ => return None,
     }
+    confine(interpreter, router);
     Some(())
+}
+
+/// What `.configure(filler)` adds.
+fn configured<'a>(interpreter: &mut Interpreter<'_, 'a>, filler: &Value<'a>) -> Vec<usize> {
+    let mut filled = Value::of_entries(filler.entries.clone());
+    let lent = Value::of_router(Router {
+        framework: Some(BUILDER.framework),
+        is_borrowed: true,
+        ..Router::default()
+    });
+    for target in &filler.targets {
+        if target.signature().is_none() {
+            filled.entries.extend(interpreter.with_own_routes(&Value {
+                targets: vec![target.clone()],
+                ..Value::default()
+            }));
+        } else if let Target::Item(def, types) = target {
+            let bound = def
+                .signature()
+                .map(|signature| interpreter.code.bind(&signature.generics, types, *def));
+            let generics = Generics {
+                of_self: None,
+                bound: bound.unwrap_or_default(),
+            };
+            let (returned, arguments) =
+                interpreter.call(*def, std::slice::from_ref(&lent), generics);
+            for value in arguments.iter().chain([&returned]) {
+                filled.hold(value);
+            }
+        }
+    }
+    filled.entries.extend(interpreter.blind_spots(filler));
+    filled.entries
+}
+
+/// Gives the router's methods to those of its routes that have none. Only an `App` serves them.
+fn confine<'a>(interpreter: &mut Interpreter<'_, 'a>, router: &mut Value<'a>) {
+    let methods = &router.router.methods;
+    if !methods.is_empty() {
+        for index in std::mem::take(&mut router.entries) {
+            if interpreter.run.entries[index].method == Route::ANY_METHOD {
+                let copies = methods.iter().filter_map(|method| {
+                    interpreter.copy(index, |entry| entry.method.clone_from(method))
+                });
+                router.entries.extend(copies);
+            } else {
+                router.entries.push(index);
+            }
+        }
+    }
+    interpreter.mark(&router.entries, |entry| {
+        entry.needs_mount = !router.router.is_app
+    });
 }

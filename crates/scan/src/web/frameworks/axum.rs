@@ -1,21 +1,16 @@
 //! axum, with axum-extra, aide and utoipa.
 
-use super::{Framework, Gives, METHODS, text_of, unmounted};
-use crate::web::router::{Builder, Call, Interpreter, Target, Text, Value};
-use crate::web::{Convention, Handler};
+use super::attributes::{route_attributes, text_of};
+use super::{Framework, Gives};
+use crate::web::handler::{Convention, Handler};
+use crate::web::path::{METHODS, Slashes, Syntax};
+use crate::web::router::{Builder, Call, Interpreter, Texts, Value};
 use adversarial_model::operation::Source;
 use adversarial_source::program::{Code, Def};
 
 pub static AXUM: Framework = Framework {
-    name: "axum",
-    packages: &[
-        "axum",
-        "aide",
-        "utoipa_axum",
-        "tower_sessions",
-        "tower_cookies",
-        "loco_rs",
-    ],
+    name: BUILDER.framework,
+    packages: BUILDER.packages,
     builder: Some(&BUILDER),
     extractors: &[
         (&["Path", "OptionalPath"], Gives::Input(Source::Path)),
@@ -79,8 +74,7 @@ pub static AXUM: Framework = Framework {
 
 /// `#[utoipa::path(get, path = "/a")]`
 fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
-    let mut attributes = def.attributes().map(|attribute| attribute.meta);
-    let meta = attributes.find(|meta| meta.name == "path" && !meta.list.is_empty())?;
+    let (meta, _) = route_attributes(code, def).find(|(meta, _)| meta.name == "path")?;
     let text = |key| text_of(code, def, meta.get(key)?);
     let path = text("context_path").unwrap_or_default() + &text("path")?;
     let listed = meta
@@ -90,9 +84,13 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
     let methods = meta
         .arguments()
         .chain(listed)
-        .filter(|it| METHODS.contains(&it.text));
+        .filter(|option| METHODS.contains(&option.text));
     let routes = methods
-        .map(|method| unmounted(method.text, &path))
+        .map(|method| {
+            BUILDER
+                .syntax
+                .unmounted(method.text, &path, &mut Vec::new())
+        })
         .collect();
     Some(Handler::new(
         def,
@@ -102,12 +100,19 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
     ))
 }
 
-/// The path of a type that derives axum-extra's `TypedPath`.
-fn typed_path(data: Def) -> Option<String> {
-    data.attribute("typed_path")?.arguments().next()?.string()
-}
-
 static BUILDER: Builder = Builder {
+    framework: "axum",
+    packages: &[
+        "axum",
+        "aide",
+        "utoipa_axum",
+        "tower_sessions",
+        "tower_cookies",
+        "loco_rs",
+        "axum_extra",
+        "axum_core",
+    ],
+    syntax: Syntax::new("{:*", Slashes::Merged),
     routers: &[
         "Router",
         "ApiRouter",
@@ -115,8 +120,6 @@ static BUILDER: Builder = Builder {
         "MethodRouter",
         "ApiMethodRouter",
         "UtoipaMethodRouter",
-        "OpenApi",
-        "Routes",
     ],
     registering: &[
         "route",
@@ -126,74 +129,125 @@ static BUILDER: Builder = Builder {
         "api_route_with",
         "route_with_tsr",
         "nest",
+        "nest_service",
         "nest_api_service",
+        "fallback_service",
         "typed_get",
         "typed_post",
     ],
+    marks: &["Router", "ApiRouter", "OpenApiRouter", "Resource::named"],
     function,
     method,
+    ..Builder::PLAIN
 };
 
-fn function<'a>(run: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
+fn function<'a>(interpreter: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
     match (call.name, &call.arguments[..]) {
-        ("on" | "on_with", [_, handler, ..]) => {
-            Some(Value::of_entries(run.register(handler, &call.methods())))
-        }
-        _ => run.method_router(call),
+        ("on" | "on_with" | "on_service", [_, handler, ..]) => Some(Value::of_entries(
+            interpreter.register(handler, &call.methods()),
+        )),
+        ("named", [name]) if call.owner == "Resource" => Some(Value::of_text(name.text.clone())),
+        _ => interpreter.method_router(call),
     }
 }
 
 fn method<'a>(
-    run: &mut Interpreter<'_, 'a>,
+    interpreter: &mut Interpreter<'_, 'a>,
     router: &mut Value<'a>,
     call: &Call<'_, 'a>,
 ) -> Option<()> {
+    let root = Texts::whole("");
     match (call.name, &call.arguments[..]) {
         (
-            "route" | "route_service" | "api_route" | "api_route_with" | "route_with_tsr",
+            "route"
+            | "route_service"
+            | "api_route"
+            | "api_route_with"
+            | "route_with_tsr"
+            | "api_route_with_tsr"
+            | "route_service_with_tsr",
             [path, handlers, ..],
-        ) => run.route(router, &path.text, handlers, false),
+        ) => interpreter.route(router, path, handlers)?,
         ("nest" | "nest_service" | "nest_api_service", [prefix, inner]) => {
-            run.run.nests_the_unseen |=
-                call.name == "nest" && inner.entries.is_empty() && !inner.is_foreign;
-            run.nest(router, &prefix.text, inner);
+            interpreter.mount(router, &prefix.text, inner)?
         }
-        ("merge", [inner]) => run.merge(router, inner, |_| {}),
-        ("routes", [inner]) => run.merge(router, inner, |entry| entry.needs_mount = false),
-        ("on" | "on_with", [_, handler, ..]) => {
-            let entries = run.register(handler, &call.methods());
-            run.add(router, entries);
+        ("merge", [inner]) => _ = interpreter.nest(router, &root, inner)?,
+        ("routes", [inner]) => interpreter.mount(router, &root, inner)?,
+        ("on" | "on_with" | "on_service", [_, handler, ..]) if router.is_router() => {
+            let entries = interpreter.register(handler, &call.methods());
+            interpreter.add(router, entries);
         }
-        ("layer" | "route_layer", _) => run.middleware(router, call, false),
-        ("fallback" | "method_not_allowed_fallback", [handler]) => run.set_aside(handler),
-        ("to_openapi" | "get_openapi" | "into_openapi", _) => *router = Value::foreign(),
+        ("layer" | "route_layer", [_]) => interpreter.middleware(router, call, false),
+        ("fallback" | "fallback_service" | "method_not_allowed_fallback", [handler]) => {
+            let at_own_path = router
+                .entries
+                .first()
+                .is_some_and(|&index| interpreter.run.entries[index].path.is_none());
+            interpreter.fallback(router, handler, at_own_path)?;
+        }
+        ("without_v07_checks", []) => interpreter.run.has_literal_colons = true,
+        ("api_route_docs", _) => {}
+        // utoipa's documentation holds none of the routes.
+        ("to_openapi" | "get_openapi" | "into_openapi", []) => *router = Value::default(),
+        ("split_for_parts", []) => {
+            *router = Value::of_items(vec![std::mem::take(router), Value::default()])
+        }
         (name, [handler, ..]) if name.starts_with("typed_") => {
-            let entries = typed_route(run, handler, &name["typed_".len()..]);
-            run.add(router, entries);
+            let method = name["typed_".len()..].trim_end_matches("_with");
+            let path = typed_path(interpreter.code, handler)
+                .map(Texts::whole)
+                .unwrap_or_default();
+            add_at(interpreter, router, handler, &[method], &path);
         }
-        _ => return run.add_method(router, call),
+        (action, [handler]) if router.is_router() && router.text.known().is_some() => {
+            return resource_action(interpreter, router, action, handler);
+        }
+        _ => interpreter.add_method(router, call)?,
     }
     Some(())
 }
 
-/// axum-extra's `.typed_get(handler)`, whose first argument's type has the path.
-fn typed_route<'a>(
-    run: &mut Interpreter<'_, 'a>,
-    handlers: &Value<'a>,
-    method: &str,
-) -> Vec<usize> {
-    let path = handlers.targets.iter().find_map(|target| {
-        let Target::Item(def) = target else {
-            return None;
-        };
-        let written = def.signature()?.arguments.first()?.ty.as_ref()?;
-        typed_path(run.code.type_of(written, *def, &[]).def()?)
-    });
-    let entries = run.register(handlers, &[method.to_uppercase()]);
-    run.prefix(
-        entries,
-        &path.map(Text::whole).unwrap_or_default(),
-        true,
-        |_| {},
-    )
+/// axum-extra's `Resource::named("books").show(handler)`, whose paths follow a convention.
+fn resource_action<'a>(
+    interpreter: &mut Interpreter<'_, 'a>,
+    resource: &mut Value<'a>,
+    action: &str,
+    handler: &Value<'a>,
+) -> Option<()> {
+    let name = resource.text.known()?;
+    let member = format!("/{{{name}_id}}");
+    let (methods, end): (&[_], _) = match action {
+        "index" => (&["get"], String::new()),
+        "create" => (&["post"], String::new()),
+        "new" => (&["get"], "/new".into()),
+        "show" => (&["get"], member),
+        "edit" => (&["get"], member + "/edit"),
+        "update" => (&["put", "patch"], member),
+        "destroy" => (&["delete"], member),
+        _ => return None,
+    };
+    let path = Texts::whole(format!("/{name}{end}"));
+    add_at(interpreter, resource, handler, methods, &path);
+    Some(())
+}
+
+fn add_at<'a>(
+    interpreter: &mut Interpreter<'_, 'a>,
+    router: &mut Value<'a>,
+    handler: &Value<'a>,
+    methods: &[&str],
+    path: &Texts,
+) {
+    let methods: Vec<_> = methods.iter().map(|method| method.to_uppercase()).collect();
+    let entries = interpreter.register(handler, &methods);
+    let entries = interpreter.prefix(&entries, path);
+    interpreter.add(router, entries);
+}
+
+/// The path that the type of a handler's first argument has from axum-extra's `TypedPath`.
+fn typed_path<'a>(code: &Code<'a>, handler: &Value<'a>) -> Option<String> {
+    let target = handler.targets.first()?;
+    let written = target.signature()?.arguments.first()?.ty.as_ref()?;
+    let data = code.type_of(written, target.def(), &[]).def()?;
+    data.attribute("typed_path")?.arguments().next()?.string()
 }

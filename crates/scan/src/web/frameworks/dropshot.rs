@@ -1,7 +1,9 @@
 //! dropshot, whose attributes state the whole path, on functions and on a trait's methods.
 
+use super::attributes::route_attributes;
 use super::{Framework, Gives};
-use crate::web::{Convention, Handler, path};
+use crate::web::handler::{Convention, Handler};
+use crate::web::path::Syntax;
 use adversarial_model::operation::{Route, Source};
 use adversarial_source::program::{Code, Def};
 
@@ -23,15 +25,17 @@ pub static DROPSHOT: Framework = Framework {
 };
 
 /// `#[endpoint { method = GET, path = "/a" }]` or `#[channel { path = "/a" }]`
-fn declared<'a>(_: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
-    let meta = def
-        .attribute("endpoint")
-        .or_else(|| def.attribute("channel"))?;
+fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
+    let (meta, _) = route_attributes(code, def)
+        .find(|(meta, _)| matches!(meta.name, "endpoint" | "channel"))?;
     let method = meta.get("method").map_or("GET", |method| method.value);
-    let route = Route::new(method, path::normal(&meta.get("path")?.string()?));
+    let route = Route::new(
+        method,
+        Syntax::ANY.normal(&meta.get("path")?.string()?, &mut Vec::new()),
+    );
     let is_form = meta
         .get("content_type")
-        .is_some_and(|it| it.value.contains("form-urlencoded"));
+        .is_some_and(|media_type| media_type.value.contains("form-urlencoded"));
     let convention = if is_form {
         Convention::FormBody
     } else {

@@ -1,30 +1,43 @@
-//! What is particular to each web framework: its extractors, and its route attributes.
+//! What is particular to each web framework: its extractors, its route attributes and its builder calls.
 
 mod actix;
+mod attributes;
 mod axum;
 mod dropshot;
+mod graphql;
+mod leptos;
+mod loco;
+pub mod other;
 mod poem;
 mod rocket;
+pub mod salvo;
+mod tauri;
 pub mod tonic;
+mod warp;
 
 use super::handler::Handler;
-use super::path::{self, METHODS};
-use super::router::Builder;
+use super::path::METHODS;
+use super::router::{Builder, is_among};
 use crate::shape::known;
-use adversarial_model::operation::{Route, Source};
-use adversarial_model::vocabulary::Words;
-use adversarial_source::file::attribute::Meta;
-use adversarial_source::program::{Code, Constant, Def, Libraries};
+use adversarial_model::operation::Source;
+use adversarial_source::program::{Code, Def, Libraries};
 use adversarial_source::workspace::Workspace;
 
 /// Rocket comes before actix-web, since both have a `#[get]` and only Rocket's is particular.
-pub static ALL: [&Framework; 6] = [
+pub static ALL: [&Framework; 13] = [
     &rocket::ROCKET,
     &actix::ACTIX,
     &axum::AXUM,
+    &loco::LOCO,
     &poem::POEM,
+    &salvo::SALVO,
+    &warp::WARP,
     &dropshot::DROPSHOT,
     &tonic::TONIC,
+    &graphql::ASYNC_GRAPHQL,
+    &graphql::JUNIPER,
+    &tauri::TAURI,
+    &leptos::LEPTOS,
 ];
 
 pub struct Framework {
@@ -89,12 +102,7 @@ const COMMON: &[(&[&str], Gives)] = &[
 
 impl Framework {
     fn owns(&self, package: &str) -> bool {
-        let is_part = |start: &&str| {
-            package
-                .strip_prefix(start)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '-']))
-        };
-        self.packages.iter().any(is_part)
+        is_among(self.packages, package)
     }
 }
 
@@ -180,50 +188,4 @@ pub fn in_use(workspace: &Workspace) -> Vec<Vec<&'static Framework>> {
         }
     }
     used
-}
-
-/// The route of an attribute that `[attributes] route` names.
-pub fn own_attribute(meta: Meta) -> Route {
-    let path = meta
-        .arguments()
-        .filter_map(|it| it.string())
-        .find(|it| it.is_empty() || it.starts_with('/'));
-    let words = Words::of(&format!(
-        "{} {}",
-        meta.name,
-        meta.arguments()
-            .filter(|it| it.string().is_none_or(|it| !it.contains('/')))
-            .map(|it| it.text)
-            .collect::<Vec<_>>()
-            .join(" ")
-    ));
-    unmounted(
-        words.find(&METHODS).unwrap_or(Route::ANY_METHOD),
-        &path.unwrap_or_default(),
-    )
-}
-
-/// A route that an attribute states, before anything is known of where it is mounted.
-fn unmounted(method: &str, path: &str) -> Route {
-    Route {
-        unknown_prefix: true,
-        ..Route::new(method.to_uppercase(), path::normal(path))
-    }
-}
-
-/// The path in `#[get("/path")]`, or in `#[get(PATH)]`.
-fn text_of<'a>(code: &Code<'a>, def: Def<'a>, meta: Meta) -> Option<String> {
-    meta.string().or_else(|| {
-        match code.constant(
-            if meta.value.is_empty() {
-                meta.text
-            } else {
-                meta.value
-            },
-            def,
-        )? {
-            Constant::Text(text) => Some(text),
-            Constant::Number(_) => None,
-        }
-    })
 }

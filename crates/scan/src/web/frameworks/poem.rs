@@ -1,14 +1,16 @@
 //! poem and poem-openapi.
 
-use super::{Framework, Gives, text_of, unmounted};
-use crate::web::router::{Builder, Call, Interpreter, Text, Value};
-use crate::web::{Convention, Handler, path};
+use super::attributes::text_of;
+use super::{Framework, Gives};
+use crate::web::handler::{Convention, Handler};
+use crate::web::path::{self, Slashes, Syntax};
+use crate::web::router::{Builder, Call, Interpreter, Texts, Value};
 use adversarial_model::operation::Source;
 use adversarial_source::program::{Code, Def};
 
 pub static POEM: Framework = Framework {
-    name: "poem",
-    packages: &["poem"],
+    name: BUILDER.framework,
+    packages: BUILDER.packages,
     builder: Some(&BUILDER),
     extractors: &[
         (&["Path"], Gives::Input(Source::Path)),
@@ -52,29 +54,46 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
         .owner()?
         .attribute("OpenApi")?
         .get("prefix_path")
-        .map_or(Some(String::new()), |it| text_of(code, def, it));
+        .map_or(Some(String::new()), |prefix| text_of(code, def, prefix));
     let path = prefix.zip(text_of(code, def, meta.get("path")?));
     let path = path.map_or(path::UNKNOWN.into(), |(prefix, path)| {
-        path::join(&prefix, &path, false)
+        BUILDER.syntax.join(&prefix, &path)
     });
     let methods = meta
         .arguments()
-        .filter(|it| it.name == "method")
-        .filter_map(|it| it.string());
-    let routes = methods.map(|method| unmounted(&method, &path)).collect();
-    Some(Handler::new(
-        def,
-        routes,
-        "its route attribute",
-        Convention::NamedExtractors,
-    ))
+        .filter(|option| option.name == "method")
+        .filter_map(|method| method.string());
+    let mut patterns = Vec::new();
+    let routes = methods
+        .map(|method| BUILDER.syntax.unmounted(&method, &path, &mut patterns))
+        .collect();
+    Some(Handler {
+        mounted_as: code.self_type(def.owner()?).def(),
+        patterns,
+        ..Handler::new(
+            def,
+            routes,
+            "its route attribute",
+            Convention::OpenApiExtractors,
+        )
+    })
 }
 
 static BUILDER: Builder = Builder {
-    routers: &["Route", "OpenApi", "Endpoint", "IntoEndpoint"],
-    registering: &["at", "nest"],
+    framework: "poem",
+    packages: &["poem", "poem_openapi", "poem_grpc", "poem_lambda"],
+    syntax: Syntax::new("{<:*", Slashes::Merged),
+    routers: &[
+        "Route",
+        "RouteMethod",
+        "OpenApi",
+        "Endpoint",
+        "IntoEndpoint",
+    ],
+    registering: &["at", "nest", "nest_no_strip"],
     function,
     method,
+    ..Builder::PLAIN
 };
 
 /// How the methods start that give an API's documentation, which holds none of its routes.
@@ -88,32 +107,35 @@ const DOCUMENTATION: [&str; 7] = [
     "stoplight",
 ];
 
-fn function<'a>(run: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
+fn function<'a>(interpreter: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
     match (call.owner, call.name, &call.arguments[..]) {
         ("OpenApiService", "new", [api, ..]) => {
-            Some(Value::of_entries(run.with_own_routes(api.clone())))
+            Some(Value::of_entries(interpreter.with_own_routes(api)))
         }
-        _ => run.method_router(call),
+        _ => interpreter.method_router(call),
     }
 }
 
 fn method<'a>(
-    run: &mut Interpreter<'_, 'a>,
+    interpreter: &mut Interpreter<'_, 'a>,
     router: &mut Value<'a>,
     call: &Call<'_, 'a>,
 ) -> Option<()> {
     match (call.name, &call.arguments[..]) {
-        ("at", [path, endpoint]) => run.route(router, &path.text, endpoint, false),
-        ("nest", [prefix, inner]) => {
-            run.run.nests_the_unseen |= inner.entries.is_empty() && !inner.is_foreign;
-            run.nest(router, &prefix.text, inner);
+        ("at", [path, endpoint]) => interpreter.route(router, path, endpoint)?,
+        ("nest", [prefix, inner]) => interpreter.mount(router, &prefix.text, inner)?,
+        ("nest_no_strip", [_, inner]) => interpreter.mount(router, &Texts::whole(""), inner)?,
+        ("method", [_, handler]) if router.is_router() => {
+            let entries = interpreter.register(handler, &call.methods());
+            interpreter.add(router, entries);
         }
-        ("nest_no_strip", [_, inner]) => run.nest(router, &Text::whole(String::new()), inner),
-        ("with" | "around" | "before", _) => run.middleware(router, call, false),
+        ("with" | "with_if" | "around" | "before", _) => {
+            interpreter.middleware(router, call, false)
+        }
         (name, _) if DOCUMENTATION.iter().any(|start| name.starts_with(start)) => {
-            *router = Value::foreign()
+            *router = Value::default()
         }
-        _ => return run.add_method(router, call),
+        _ => interpreter.add_method(router, call)?,
     }
     Some(())
 }

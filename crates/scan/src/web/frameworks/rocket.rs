@@ -1,14 +1,16 @@
 //! Rocket, where only the route's text tells an input from a guard.
 
-use super::{Framework, Gives, METHODS, unmounted};
+use super::attributes::route_attributes;
+use super::{Framework, Gives};
+use crate::web::handler::{Content, Convention, Handler, Stated};
+use crate::web::path::{METHODS, Slashes, Syntax};
 use crate::web::router::{Builder, Call, Interpreter, Value};
-use crate::web::{Convention, Handler};
 use adversarial_model::operation::Source;
-use adversarial_source::program::{Code, Def, Namespace, Resolved};
+use adversarial_source::program::{Code, Def};
 
 pub static ROCKET: Framework = Framework {
-    name: "Rocket",
-    packages: &["rocket"],
+    name: BUILDER.framework,
+    packages: BUILDER.packages,
     builder: Some(&BUILDER),
     extractors: &[
         (&["Json"], Gives::Input(Source::Json)),
@@ -27,15 +29,9 @@ pub static ROCKET: Framework = Framework {
 
 /// `#[post("/a/<id>?<limit>", data = "<body>")]` or `#[route(GET, uri = "/a")]`
 fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
-    let mut attributes = def.attributes().map(|attribute| attribute.meta);
-    let meta = attributes.find(|meta| meta.name == "route" || METHODS.contains(&meta.name))?;
-    let origin = match meta.root == meta.name {
-        true => code.resolve(def.module, &[meta.name], Namespace::Value),
-        false => code.resolve(def.module, &[meta.root], Namespace::Type),
-    };
-    if def.body().is_empty()
-        || matches!(origin, Some(Resolved::Outside(path)) if !ROCKET.owns(&path[0]))
-    {
+    let (meta, package) = route_attributes(code, def)
+        .find(|(meta, _)| meta.name == "route" || METHODS.contains(&meta.name))?;
+    if def.body().is_empty() || package.is_some_and(|package| !BUILDER.owns(&package)) {
         return None;
     }
     let first = meta.arguments().next()?;
@@ -57,30 +53,44 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
         query: query.split('&').filter_map(binding).collect(),
         data: meta.get("data").and_then(|data| binding(&data.string()?)),
     };
-    Some(Handler::new(
-        def,
-        vec![unmounted(method, path)],
-        "its route attribute",
-        convention,
-    ))
+    let fixed = query
+        .split('&')
+        .filter(|pair| !pair.is_empty() && !pair.starts_with('<'));
+    let stated = |pair: &str| Stated {
+        source: Source::Query,
+        key: None,
+        content: Content::Exactly(pair.into()),
+        optional: false,
+        position: None,
+    };
+    let route = BUILDER.syntax.unmounted(method, path, &mut Vec::new());
+    Some(Handler {
+        stated: fixed.map(stated).collect(),
+        ..Handler::new(def, vec![route], "its route attribute", convention)
+    })
 }
 
 static BUILDER: Builder = Builder {
+    framework: "Rocket",
+    packages: &["rocket"],
+    syntax: Syntax::new("<", Slashes::Merged),
     routers: &["Rocket", "Route"],
-    registering: &["mount", "routes"],
-    function: |_, _| None,
+    registering: &["mount"],
+    function: |_, call| {
+        (call.package == "rocket" && matches!(call.name, "build" | "custom" | "ignite"))
+            .then(Value::default)
+    },
     method,
+    ..Builder::PLAIN
 };
 
 fn method<'a>(
-    run: &mut Interpreter<'_, 'a>,
+    interpreter: &mut Interpreter<'_, 'a>,
     router: &mut Value<'a>,
     call: &Call<'_, 'a>,
 ) -> Option<()> {
     match (call.name, &call.arguments[..]) {
-        ("mount", [base, routes]) => run.nest(router, &base.text, routes),
-        ("register", [.., catchers]) => run.set_aside(catchers),
-        _ => return None,
+        ("mount", [base, routes]) => interpreter.mount(router, &base.text, routes),
+        _ => None,
     }
-    Some(())
 }

@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 
 use super::Framework;
-use crate::web::{Convention, Handler};
+use crate::web::handler::{Convention, Handler};
 use adversarial_model::operation::Route;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::{Code, Def, Type};

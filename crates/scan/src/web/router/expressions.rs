@@ -1,253 +1,171 @@
 //! What each sort of expression in router code stands for.
 
+use super::control::variable_under;
+use super::entry::Target;
 use super::interpreter::Interpreter;
-use super::value::{Text, Value};
-use adversarial_source::file::syntax::{self, Signature};
-use adversarial_source::file::{self, attribute};
-use adversarial_source::program::Resolved;
-use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
-use syn::{Expr, Token};
+use super::text::Texts;
+use super::value::{UnseenSource, Value};
+use crate::web::handler::Inline;
+use adversarial_source::file::body::{Closure, Expr, Literal, LocalId};
 
 impl<'a> Interpreter<'_, 'a> {
-    pub fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Value<'a>> {
-        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    pub(super) fn all(&mut self, exprs: &[Expr]) -> Vec<Value<'a>> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn list<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Value<'a> {
-        let values = self.all(exprs);
-        let items = values.iter().map(|value| value.text.clone()).collect();
-        values.into_iter().fold(
-            Value {
-                items,
-                ..Value::default()
-            },
-            Value::with,
-        )
-    }
-
-    /// The texts of these, one after the other.
-    fn joined<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Value<'a> {
-        let list = self.list(exprs);
-        Value {
-            text: list
-                .items
-                .iter()
-                .cloned()
-                .reduce(Text::then)
-                .unwrap_or_default(),
-            items: Vec::new(),
-            ..list
-        }
-    }
-
-    /// A macro of some other crate, such as `select!`, may have a router among its pieces.
-    fn pieces(&mut self, call: &syn::Macro) {
-        let text = call.tokens.to_string();
-        for piece in attribute::split(&text)
-            .flat_map(|piece| piece.split(" => "))
-            .filter(|it| it.contains("route"))
-        {
-            let expr = file::parse::<Expr>(piece);
-            expr.iter().for_each(|expr| drop(self.expr(expr)));
-        }
-    }
-
-    pub fn expr(&mut self, expr: &Expr) -> Value<'a> {
+    pub(super) fn expr(&mut self, expr: &Expr) -> Value<'a> {
         if !self.spend(1) {
             return Value::default();
         }
+        self.deeper(|this| this.simple(expr))
+    }
+
+    fn simple(&mut self, expr: &Expr) -> Value<'a> {
         match expr {
-            Expr::Lit(syn::ExprLit {
-                lit: syn::Lit::Str(text),
-                ..
-            }) => Value::of_text(Text::whole(text.value())),
-            Expr::Path(path) => self.path(&path.path),
-            Expr::Struct(literal) => {
-                let fields = self.list(literal.fields.iter().map(|field| &field.expr));
-                self.mounted_type(&syntax::segments(&literal.path))
-                    .with(Value::of_entries(fields.entries))
+            Expr::Literal(Literal::Text(text)) => Value::of_text(Texts::whole(text)),
+            Expr::Literal(Literal::Number(number)) => Value::of_text(Texts::whole(number)),
+            Expr::Local { id, .. } => self.variable(*id),
+            Expr::Path(path) => self.path(path),
+            Expr::Call(callee, arguments) => self.function_call(callee, arguments),
+            Expr::Method(call) => self.chain(call),
+            Expr::Macro(call) => self.macro_call(call),
+            Expr::Closure(closure) => self.closure(closure, None, &[]),
+            Expr::Block(statements) => self.block(statements),
+            Expr::Try(inner) | Expr::Cast(inner, _) | Expr::Loop(inner) => self.expr(inner),
+            Expr::Binary(left, "+", right) => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                let mut sum = Value::of_text(left.text.then(&right.text));
+                sum.hold(&Value::of_entries([left.entries, right.entries].concat()));
+                sum
             }
-            Expr::Call(call) => self.function_call(call),
-            Expr::MethodCall(call) => self.chain(call),
-            Expr::Macro(call) => self.macro_call(&call.mac),
-            Expr::Closure(closure) => self.closure(closure),
-            Expr::Array(syn::ExprArray { elems, .. })
-            | Expr::Tuple(syn::ExprTuple { elems, .. }) => self.list(elems),
-            Expr::Binary(binary) => self.joined([&*binary.left, &*binary.right]),
-            Expr::Reference(syn::ExprReference { expr, .. })
-            | Expr::Paren(syn::ExprParen { expr, .. })
-            | Expr::Try(syn::ExprTry { expr, .. })
-            | Expr::Await(syn::ExprAwait { base: expr, .. }) => self.expr(expr),
-            Expr::Field(field) => Value::of_entries(self.expr(&field.base).entries),
-            Expr::Block(syn::ExprBlock { block, .. })
-            | Expr::Async(syn::ExprAsync { block, .. })
-            | Expr::Unsafe(syn::ExprUnsafe { block, .. })
-            | Expr::Loop(syn::ExprLoop { body: block, .. })
-            | Expr::While(syn::ExprWhile { body: block, .. }) => self.block(block),
-            Expr::ForLoop(each) => {
-                self.bind_parts(&each.pat, &each.expr);
-                self.block(&each.body)
-            }
-            Expr::Let(binding) => self.bind_parts(&binding.pat, &binding.expr),
-            Expr::If(branch) => {
-                self.expr(&branch.cond);
-                let then = self.block(&branch.then_branch);
-                branch
-                    .else_branch
-                    .iter()
-                    .fold(then, |then, (_, otherwise)| then.or(self.expr(otherwise)))
-            }
-            Expr::Match(choice) => {
-                let mut matched = self.expr(&choice.expr);
-                matched.text = Text::default();
-                let arm = |arm: &syn::Arm| {
-                    self.frame().variables.extend(
-                        syntax::bindings(&arm.pat)
-                            .into_iter()
-                            .map(|name| (name, matched.clone())),
-                    );
-                    self.expr(&arm.body)
-                };
-                choice
-                    .arms
-                    .iter()
-                    .map(arm)
-                    .reduce(Value::or)
-                    .unwrap_or_default()
-            }
-            Expr::Assign(assign) => {
-                let names = self.variable_under(&assign.left).into_iter().collect();
-                self.assign(names, &assign.right);
-                Value::default()
-            }
-            Expr::Return(syn::ExprReturn {
-                expr: Some(expr), ..
-            }) => {
-                let value = self.expr(expr);
-                self.frame().returned = std::mem::take(&mut self.frame().returned).with(value);
-                Value::default()
-            }
-            _ => Value::default(),
+            _ => self.compound(expr),
         }
     }
 
-    /// Binds a pattern to some part of a value, so its text is not known.
-    fn bind_parts(&mut self, pattern: &syn::Pat, expr: &Expr) -> Value<'a> {
-        let part = Value {
-            text: Text::default(),
-            ..self.expr(expr)
-        };
-        self.frame().variables.extend(
-            syntax::bindings(pattern)
-                .into_iter()
-                .map(|name| (name, part.clone())),
-        );
-        Value::default()
+    /// Apart from the rest, to keep the frames of long chains small.
+    fn compound(&mut self, expr: &Expr) -> Value<'a> {
+        match expr {
+            Expr::Tuple(items) | Expr::Array(items) => Value::of_items(self.all(items)),
+            Expr::Struct(path, fields) => {
+                let fields = fields
+                    .iter()
+                    .map(|(name, field)| (name.clone(), self.expr(field)));
+                let Value { entries, parts, .. } = Value::of_parts(fields.collect());
+                let mut value = self.instance(&path.segments, path.line);
+                value.unseen.retain(|_| entries.is_empty());
+                Value {
+                    entries,
+                    parts,
+                    ..value
+                }
+            }
+            Expr::Field(whole, name) => {
+                let whole = self.expr(whole);
+                whole
+                    .part(name)
+                    .cloned()
+                    .unwrap_or_else(|| self.derived(whole.any_part(), name))
+            }
+            Expr::Index(list, _) => self.expr(list).any_part(),
+            Expr::For(pattern, list, body) => {
+                let list = self.expr(list);
+                for element in self.elements(&list) {
+                    self.bind(pattern, element);
+                    self.expr(body);
+                }
+                Value::default()
+            }
+            Expr::Let(pattern, value) => {
+                let value = self.expr(value);
+                self.bind(pattern, value);
+                Value::default()
+            }
+            Expr::If(condition, then, otherwise) => {
+                self.expr(condition);
+                let sides = [Some(then), otherwise.as_ref()];
+                self.branches(2, |this, side| {
+                    sides[side].map(|expr| this.expr(expr)).unwrap_or_default()
+                })
+            }
+            Expr::Match(matched, arms) => {
+                let matched = self.expr(matched);
+                self.choose(&matched, arms)
+            }
+            Expr::Assign(place, value) => {
+                let mut value = self.expr(value);
+                if let Some(local) = variable_under(place) {
+                    if !matches!(**place, Expr::Local { .. }) {
+                        value = self.with_field(local, place, value);
+                    }
+                    self.assign(local, value);
+                }
+                Value::default()
+            }
+            Expr::Return(Some(value)) => {
+                let value = self.expr(value);
+                let earlier = self.frame_mut().returned.take();
+                self.frame_mut().returned = Some(earlier.into_iter().fold(value, Value::or));
+                Value::default()
+            }
+            _ => {
+                for child in expr.children() {
+                    self.expr(child);
+                }
+                Value::default()
+            }
+        }
     }
 
-    /// A loop, since a router's chain can be thousands of calls long.
-    fn chain(&mut self, last: &syn::ExprMethodCall) -> Value<'a> {
-        let mut calls = vec![last];
-        while let Expr::MethodCall(earlier) = &*calls[calls.len() - 1].receiver {
-            calls.push(earlier);
+    /// The variable's value, with a new one for the field at this place.
+    fn with_field(&self, local: LocalId, place: &Expr, field: Value<'a>) -> Value<'a> {
+        let mut whole = self.frame().variables[local].value.clone();
+        if let Expr::Field(_, name) = place {
+            whole
+                .entries
+                .retain(|&index| !self.run.entries[index].replaced);
+            whole.hold(&Value::of_entries(field.entries.clone()));
+            let parts = std::rc::Rc::make_mut(&mut whole.parts);
+            parts.retain(|(other, _)| other != name);
+            parts.push((name.clone(), field));
         }
-        let first = calls[calls.len() - 1];
-        let on_self = matches!(&*first.receiver, Expr::Path(path) if path.path.is_ident("self"));
-        let own = on_self
-            .then(|| self.resolve(&["Self".into(), syntax::name(&first.method)]))
-            .flatten();
-        let start = match own {
-            Some(Resolved::Item(method)) if self.finder.handles_routers(method) => {
-                calls.pop();
-                self.enter(method, &first.args)
+        whole
+    }
+
+    pub(super) fn variable(&mut self, local: LocalId) -> Value<'a> {
+        let variable = &self.frame().variables[local];
+        let (name, value) = (variable.name.clone(), variable.value.clone());
+        self.spend((value.entries.len() + value.targets.len() + value.unseen.len()) / 64);
+        match value.function.as_deref() {
+            Some(Expr::Closure(closure)) => self.closure(closure, Some(name), &[]),
+            // A function of the body may be named above its definition.
+            _ if self.frame().variables[local].branches.is_none() => {
+                self.unseen(vec![name], 1, false, UnseenSource::Workspace)
             }
-            _ => self.expr(&first.receiver),
-        };
-        calls
-            .into_iter()
-            .rev()
-            .fold(start, |receiver, call| self.method_call(receiver, call))
+            _ => value,
+        }
     }
 
     /// A closure may be a handler, may build a router, or may fill the one that it is given.
-    fn closure(&mut self, closure: &syn::ExprClosure) -> Value<'a> {
-        let names: Vec<_> = closure.inputs.iter().flat_map(syntax::bindings).collect();
-        let outer: Vec<_> = names
-            .iter()
-            .map(|name| {
-                self.frame()
-                    .variables
-                    .insert(name.clone(), Value::default())
-            })
-            .collect();
-        let mut built = Value::of_entries(self.expr(&closure.body).entries);
-        for (name, outer) in names.into_iter().zip(outer) {
-            let filled = self.frame().variables.remove(&name).unwrap_or_default();
-            built = built.with(Value::of_entries(filled.entries));
-            self.frame()
-                .variables
-                .extend(outer.map(|value| (name, value)));
+    pub(super) fn closure(
+        &mut self,
+        closure: &Closure,
+        name: Option<String>,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
+        let result = self.apply(closure, arguments);
+        if !result.entries.is_empty() {
+            return result;
         }
-        if !built.entries.is_empty() {
-            return built;
-        }
-        let signature = Signature {
-            arguments: closure.inputs.iter().map(Into::into).collect(),
-            ..Signature::default()
+        let inline = Inline {
+            name: name.filter(|_| closure.is_function),
+            is_function: closure.is_function,
+            location: self.location(closure.line),
+            signature: Some(closure.signature.clone()),
+            nth_unseen: None,
         };
-        let inline = self.inline(None, closure.inputs_begin.span, Some(signature));
-        Value::of_target(self.target(inline))
-    }
-
-    pub fn macro_call(&mut self, call: &syn::Macro) -> Value<'a> {
-        let name = syntax::segments(&call.path).pop().unwrap_or_default();
-        let is_known =
-            matches!(&*name, "vec" | "concat" | "format" | "uri") || name.contains("routes");
-        let arguments = is_known.then(|| {
-            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
-                .ok()
-        });
-        let Some(arguments) = arguments.flatten() else {
-            self.pieces(call);
-            return self.unseen(None, call.path.span());
-        };
-        match &*name {
-            "format" => Value::of_text(self.format(&arguments)),
-            "vec" => self.list(&arguments),
-            "concat" | "uri" => self.joined(&arguments),
-            _ => {
-                let listed = self.list(&arguments);
-                Value::of_entries(self.with_own_routes(listed))
-            }
+        Value {
+            targets: vec![Target::Inline(self.frame().def, inline.into())],
+            ..Value::of_text(result.text)
         }
-    }
-
-    fn format(&mut self, arguments: &Punctuated<Expr, Token![,]>) -> Text {
-        let mut values = self.all(arguments).into_iter();
-        // The braces of a placeholder stand aside while those of the format are read.
-        let template = values
-            .next()
-            .unwrap_or_default()
-            .text
-            .end
-            .replace("{{", "\u{1}")
-            .replace("}}", "\u{2}");
-        let literal = |piece: &str| Text::whole(piece.replace('\u{1}', "{").replace('\u{2}', "}"));
-        let mut pieces = template.split(['{', '}']);
-        let mut text = literal(pieces.next().unwrap_or_default());
-        while let Some(name) = pieces.next() {
-            let value = match syn::parse_str::<syn::Ident>(name) {
-                Ok(name) => self.path(&name.into()),
-                Err(_) => values
-                    .next()
-                    .filter(|_| name.is_empty())
-                    .unwrap_or_default(),
-            };
-            text = text
-                .then(value.text)
-                .then(literal(pieces.next().unwrap_or_default()));
-        }
-        text
     }
 }

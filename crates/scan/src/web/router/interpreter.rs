@@ -1,262 +1,241 @@
-//! Walks the functions and statements of router code, keeping their variables.
-
-use std::rc::Rc;
+//! Enters the functions of router code, and keeps their variables.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use syn::punctuated::Punctuated;
-use syn::{Block, Expr, Stmt, Token};
 
 use super::builder::Builder;
+use super::entry::Entry;
 use super::finder::Finder;
-use super::value::{Entry, Value};
+use super::value::{UnseenSource, Value};
 use crate::web::handler::Handler;
-use adversarial_model::diagnostic::Diagnostic;
-use adversarial_source::file::syntax::{self};
-use adversarial_source::file::uses;
-use adversarial_source::program::{Code, Def};
+use adversarial_source::file::body::{Body, LocalId};
+use adversarial_source::file::lexer::Lexer;
+use adversarial_source::file::syntax::{Argument, Written};
+use adversarial_source::program::{Bindings, Code, Def, Type};
 
-/// How many functions deep routers are followed.
-const CALL_DEPTH: usize = 32;
+/// How deeply expressions may nest, through all the functions and macros that are entered.
+const DEPTH_LIMIT: usize = 1500;
 
-/// How many expressions and entries one run may take. Functions that call each other twice
-/// over would otherwise take for ever.
-const STEP_LIMIT: usize = 500_000;
+/// How much work one run may take. Functions that call each other twice over would otherwise take
+/// for ever.
+pub const STEP_LIMIT: usize = 500_000;
 
 pub struct Interpreter<'c, 'a> {
     pub code: &'c Code<'a>,
-    pub builders: &'c [&'static Builder],
-    pub finder: &'c Finder,
+    pub(super) finder: &'c Finder<'c>,
+    /// That of the framework whose call is being read.
+    pub(super) builder: &'static Builder,
     /// The handlers that have a route attribute, by the item that a router names them with.
-    pub declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
+    pub(super) declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
     /// The functions that another one calls, and that are therefore no starting point.
-    pub entered: FxHashSet<Def<'a>>,
-    pub helpers: FxHashSet<Def<'a>>,
+    pub(super) entered: FxHashSet<Def<'a>>,
+    pub(super) helpers: FxHashSet<Def<'a>>,
     pub run: Run<'a>,
-    bodies: FxHashMap<Def<'a>, Option<Rc<Block>>>,
-    frames: Vec<Frame<'a>>,
+    pub(super) frames: Vec<Frame<'a>>,
+    /// For each branch that is being read, how many entries there were before it.
+    pub(super) branches: Vec<usize>,
+    depth: usize,
 }
 
+/// What following one function gives.
 #[derive(Default)]
 pub struct Run<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// It nests a router that could not be followed.
-    pub nests_the_unseen: bool,
-    pub steps: usize,
+    /// A segment that starts with `:` or `*` is no placeholder.
+    pub has_literal_colons: bool,
+    /// It nests a router of the workspace that could not be followed.
+    pub(super) nests_the_unseen: bool,
+    /// The function itself registers something, and not only those that it calls.
+    pub(super) registers: bool,
+    /// The paths that it mounts behind a setting.
+    pub(super) behind_setting: FxHashSet<String>,
+    pub(super) unseen_mounts: usize,
+    pub(super) steps: usize,
 }
 
-pub struct Frame<'a> {
+/// What `Self` and the type parameters stand for in a call.
+#[derive(Clone, Default)]
+pub struct Generics<'a> {
+    pub of_self: Option<Def<'a>>,
+    pub bound: Bindings<'a>,
+}
+
+pub(super) struct Frame<'a> {
     pub def: Def<'a>,
-    pub variables: FxHashMap<String, Value<'a>>,
+    pub generics: Generics<'a>,
+    pub variables: Vec<Variable<'a>>,
+    /// The values that variables had before the open branches changed them.
+    pub changed: Vec<(LocalId, Value<'a>)>,
     /// The `use` items within the body: the name, or `*`, and the path.
     pub imports: Vec<(String, Vec<String>)>,
-    pub returned: Value<'a>,
+    /// In the text that a macro gives: that text, and the line of its call.
+    pub expansion: Option<(String, u32)>,
+    pub returned: Option<Value<'a>>,
+}
+
+pub(super) struct Variable<'a> {
+    pub name: String,
+    pub value: Value<'a>,
+    /// Within how many branches it was bound, once it has been.
+    pub branches: Option<usize>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(def: Def<'a>, generics: Generics<'a>, body: &Body) -> Self {
+        let variable = |name: &String| Variable {
+            name: name.clone(),
+            value: Value::default(),
+            branches: None,
+        };
+        Self {
+            def,
+            generics,
+            variables: body
+                .locals
+                .iter()
+                .map(|local| variable(&local.name))
+                .collect(),
+            changed: Vec::new(),
+            imports: body.imports.clone(),
+            expansion: None,
+            returned: None,
+        }
+    }
+
+    /// The variable with this name that was bound last.
+    pub fn named(&self, name: &str) -> Option<LocalId> {
+        self.variables
+            .iter()
+            .rposition(|variable| variable.branches.is_some() && variable.name == name)
+    }
 }
 
 impl<'c, 'a> Interpreter<'c, 'a> {
-    pub fn new(
+    pub(super) fn new(
         code: &'c Code<'a>,
-        builders: &'c [&'static Builder],
         finder: &'c Finder,
         declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
     ) -> Self {
         Self {
             code,
-            builders,
             finder,
+            builder: finder.builders[0],
             declared,
             entered: FxHashSet::default(),
             helpers: FxHashSet::default(),
             run: Run::default(),
-            bodies: FxHashMap::default(),
             frames: Vec::new(),
+            branches: Vec::new(),
+            depth: 0,
         }
-    }
-
-    pub fn run(&mut self, start: Def<'a>) -> Run<'a> {
-        self.call(start, Vec::new());
-        if self.run.steps > STEP_LIMIT {
-            let message = format!(
-                "following the routes of `{}` takes more than {STEP_LIMIT} steps",
-                start.name()
-            );
-            self.code
-                .report
-                .add(Diagnostic::fatal("limit", message).at(start.location()));
-            self.run.entries.clear();
-        }
-        std::mem::take(&mut self.run)
     }
 
     /// Counts work, and says whether to go on.
-    pub fn spend(&mut self, steps: usize) -> bool {
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
         self.run.steps += steps;
         self.run.steps <= STEP_LIMIT
     }
 
-    pub fn frame(&mut self) -> &mut Frame<'a> {
+    pub(super) fn frame(&self) -> &Frame<'a> {
+        self.frames
+            .last()
+            .expect("expressions are only read within a function")
+    }
+
+    pub(super) fn frame_mut(&mut self) -> &mut Frame<'a> {
         self.frames
             .last_mut()
-            .expect("expressions are only walked within a function")
+            .expect("expressions are only read within a function")
     }
 
-    /// Gives what the function returns, and what its arguments hold at its end.
-    pub fn call(&mut self, def: Def<'a>, arguments: Vec<Value<'a>>) -> (Value<'a>, Vec<Value<'a>>) {
-        if self.frames.len() == CALL_DEPTH || self.frames.iter().any(|frame| frame.def == def) {
-            return Default::default();
+    /// Does the work, unless it nests too deeply. Then the run is past its limit.
+    pub(super) fn deeper<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth == DEPTH_LIMIT {
+            self.spend(STEP_LIMIT);
+            return T::default();
         }
-        self.entered.extend(self.frames.first().map(|_| def));
-        let body = self
-            .bodies
-            .entry(def)
-            .or_insert_with(|| def.block().map(Rc::new))
-            .clone();
-        let Some(body) = body else {
-            return Default::default();
-        };
-        let names: Vec<_> = (def.signature().iter().flat_map(|it| &it.arguments))
-            .map(|it| it.bindings.first().cloned().unwrap_or_default())
-            .collect();
-        let values = arguments
-            .into_iter()
-            .chain(std::iter::repeat_with(Value::default));
-        let variables = names.iter().cloned().zip(values).collect();
-        self.frames.push(Frame {
-            def,
-            variables,
-            imports: Vec::new(),
-            returned: Value::default(),
-        });
-        let last = self.block(&body);
-        let Some(mut frame) = self.frames.pop() else {
+        self.depth += 1;
+        let done = work(self);
+        self.depth -= 1;
+        done
+    }
+
+    /// Gives what the function returns, and what its arguments hold at its end. `self` is the first.
+    pub fn call(
+        &mut self,
+        def: Def<'a>,
+        arguments: &[Value<'a>],
+        generics: Generics<'a>,
+    ) -> (Value<'a>, Vec<Value<'a>>) {
+        let is_recursive = self.frames.iter().any(|frame| frame.def == def);
+        let Some(body) = def
+            .model()
+            .filter(|body| !is_recursive && self.spend(body.locals.len() / 8))
+        else {
             return Default::default();
         };
-        let arguments = names
-            .iter()
-            .map(|name| frame.variables.remove(name).unwrap_or_default())
-            .collect();
-        (last.with(frame.returned), arguments)
-    }
-
-    pub fn block(&mut self, block: &Block) -> Value<'a> {
-        for statement in &block.stmts {
-            if let Stmt::Item(item) = statement {
-                self.item(item);
-            }
-        }
-        let mut last = Value::default();
-        for statement in &block.stmts {
-            last = Value::default();
-            match statement {
-                Stmt::Local(syn::Local {
-                    pat,
-                    init: Some(init),
-                    ..
-                }) => {
-                    {
-                        let mut names = syntax::bindings(pat);
-                        // utoipa gives the router, and then its documentation.
-                        if matches!(&*init.expr, Expr::MethodCall(call) if call.method == "split_for_parts")
-                        {
-                            names.truncate(1);
-                        }
-                        self.assign(names, &init.expr);
-                    }
-                }
-                // `config.service(..);` and `routes.append(..);` change their variable.
-                Stmt::Expr(expr @ Expr::MethodCall(_), Some(_)) => {
-                    self.assign(self.variable_under(expr).into_iter().collect(), expr)
-                }
-                Stmt::Expr(expr, Some(_)) => drop(self.expr(expr)),
-                Stmt::Expr(expr, None) => last = self.expr(expr),
-                Stmt::Macro(call) => last = self.macro_call(&call.mac),
-                _ => {}
-            }
-        }
-        last
-    }
-
-    fn item(&mut self, item: &syn::Item) {
-        match item {
-            syn::Item::Use(import) => {
-                let text = quote::ToTokens::to_token_stream(import).to_string();
-                let owned = |it: uses::Import| {
-                    (
-                        it.name.into(),
-                        it.path.into_iter().map(String::from).collect(),
-                    )
+        self.deeper(|this| {
+            this.entered.extend(this.frames.first().map(|_| def));
+            this.frames.push(Frame::new(def, generics, body));
+            let written = def
+                .signature()
+                .map_or(&[][..], |signature| &signature.arguments);
+            let receivers = body.parameters.len().saturating_sub(written.len());
+            for (position, pattern) in body.parameters.iter().enumerate() {
+                let name = pattern
+                    .locals()
+                    .first()
+                    .map(|&local| body.locals[local].name.clone());
+                let mut value = match arguments.get(position) {
+                    Some(given) => given.clone(),
+                    None => this.unseen(Vec::from_iter(name), 1, false, UnseenSource::Argument),
                 };
-                self.frame()
-                    .imports
-                    .extend(uses::imports(&text).into_iter().map(owned));
-            }
-            syn::Item::Fn(function) => {
-                let name = syntax::name(&function.sig.ident);
-                let mut inline = self.inline(
-                    Some(name.clone()),
-                    function.sig.ident.span(),
-                    Some((&function.sig).into()),
-                );
-                inline.is_function = true;
-                let value = Value::of_target(self.target(inline));
-                self.frame().variables.insert(name, value);
-            }
-            syn::Item::Const(constant) => {
-                self.assign(vec![syntax::name(&constant.ident)], &constant.expr)
-            }
-            _ => {}
-        }
-    }
-
-    pub fn assign(&mut self, names: Vec<String>, expr: &Expr) {
-        let value = self.expr(expr);
-        for name in names {
-            self.frame().variables.insert(name, value.clone());
-        }
-    }
-
-    /// The variable that a chain of calls starts from.
-    pub fn variable_under(&self, mut expr: &Expr) -> Option<String> {
-        loop {
-            expr = match expr {
-                Expr::MethodCall(call) => &call.receiver,
-                Expr::Reference(reference) => &reference.expr,
-                Expr::Path(path) => {
-                    let name = syntax::name(path.path.get_ident()?);
-                    return self
-                        .frames
-                        .last()?
-                        .variables
-                        .contains_key(&name)
-                        .then_some(name);
+                match position.checked_sub(receivers) {
+                    Some(position) => this.note_type(&mut value, &written[position]),
+                    None => value.data = value.data.or_else(|| this.type_of_self()),
                 }
-                _ => return None,
+                this.bind(pattern, value);
             }
-        }
+            let builder = this.builder;
+            let last = this.returning(&body.value);
+            this.builder = builder;
+            let mut frame = this.frames.pop().expect("it was pushed above");
+            let firsts = body
+                .parameters
+                .iter()
+                .map(|pattern| pattern.locals().first().copied());
+            let left = firsts
+                .map(|local| local.map(|local| std::mem::take(&mut frame.variables[local].value)));
+            (last, left.map(Option::unwrap_or_default).collect())
+        })
     }
 
-    /// Calls a function of the workspace, and keeps what it did to its arguments.
-    pub fn enter(&mut self, def: Def<'a>, arguments: &Punctuated<Expr, Token![,]>) -> Value<'a> {
-        let values = self.all(arguments);
-        let (returned, changed) = self.call(def, values);
-        let borrowed = def
-            .signature()
-            .iter()
-            .flat_map(|it| &it.arguments)
-            .map(|it| it.by_reference)
-            .collect::<Vec<_>>();
-        for ((argument, value), _) in arguments
-            .iter()
-            .zip(changed)
-            .zip(borrowed)
-            .filter(|(_, borrowed)| *borrowed)
-        {
-            if let Some(name) = self
-                .variable_under(argument)
-                .filter(|_| !value.entries.is_empty())
-            {
-                self.frame().variables.insert(name, value);
-            }
+    /// What a type means here.
+    pub fn type_of(&self, written: &Written) -> Type<'a> {
+        let frame = self.frame();
+        self.code.type_of(written, frame.def, &frame.generics.bound)
+    }
+
+    pub(super) fn type_of_self(&self) -> Option<Def<'a>> {
+        let frame = self.frame();
+        frame
+            .generics
+            .of_self
+            .or_else(|| self.code.self_type(frame.def.owner()?).def())
+    }
+
+    /// Adds what the written type of an argument says of its value.
+    pub(super) fn note_type(&self, value: &mut Value<'a>, argument: &Argument) {
+        let Some(written) = &argument.ty else { return };
+        let ty = self.code.unalias(&self.type_of(written));
+        if let Some(data) = ty.def() {
+            value.data.get_or_insert(data);
+        } else if value.router.framework.is_none() {
+            // The name of an `impl Trait` is its whole text.
+            let mut words = Lexer::new(ty.name()).map(|token| token.text);
+            let package = ty.outside().map(|(package, _)| package);
+            let builder = words.find_map(|word| self.finder.maker_of(package, word));
+            value.router.framework = builder.map(|builder| builder.framework);
+            value.router.is_borrowed = builder.is_some() && argument.by_reference;
         }
-        returned
     }
 }

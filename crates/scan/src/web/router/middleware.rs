@@ -2,12 +2,20 @@
 
 use super::builder::Call;
 use super::interpreter::Interpreter;
-use super::value::{Target, Value};
+use super::value::Value;
 use crate::caller::Caller;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::callers::LOGINS;
-use adversarial_source::file::syntax;
-use syn::Expr;
+use adversarial_source::file::body::Expr;
+
+/// Calls that apply middleware only where a setting says so.
+const SWITCHES: [&str; 5] = [
+    "option_layer",
+    "with_if",
+    "hoop_when",
+    "with_hoop_when",
+    "Condition",
+];
 
 impl<'a> Interpreter<'_, 'a> {
     /// `.layer(middleware)`. It covers the routes so far, and in some frameworks the later ones too.
@@ -17,87 +25,84 @@ impl<'a> Interpreter<'_, 'a> {
         call: &Call<'_, 'a>,
         covers_later: bool,
     ) {
-        if let Some(layer) = call.arguments.first() {
+        for layer in &call.arguments {
             self.set_aside(layer);
         }
-        let Some(guard) = call.written.first().and_then(guard_in) else {
+        let Some(mut guard) = call.written.iter().find_map(|layer| self.guard_in(layer)) else {
             return;
         };
         // Middleware around a whole application has to let the login through.
-        let guard = Caller {
-            optional: guard.optional || receiver.is_app,
-            ..guard
-        };
-        receiver
-            .entries
-            .iter()
-            .for_each(|&index| self.run.entries[index].guards.push(guard.clone()));
+        guard.optional |= receiver.router.is_app || SWITCHES.contains(&call.name);
+        // Routes that were there before this branch are served without it on the other.
+        let first_of_branch = self.branches.last().copied().unwrap_or(0);
+        self.spend(receiver.entries.len());
+        for &index in &receiver.entries {
+            let guard = Caller {
+                optional: guard.optional || index < first_of_branch,
+                ..guard.clone()
+            };
+            let guards = &mut self.run.entries[index].guards;
+            if !guards.contains(&guard) {
+                guards.push(guard);
+            }
+        }
         if covers_later || !receiver.targets.is_empty() {
-            receiver.guards.push(guard);
+            receiver.router.guards.push(guard);
         }
     }
 
     /// Notes functions that serve requests, and are no operations.
     pub fn set_aside(&mut self, value: &Value<'a>) {
-        let registered = value
-            .entries
-            .iter()
-            .map(|&index| &self.run.entries[index])
-            .filter(|it| it.path.is_none());
-        for target in value
-            .targets
-            .iter()
-            .chain(registered.map(|entry| &entry.target))
-        {
-            if let Target::Item(def) = target {
-                self.helpers.insert(*def);
-            }
-        }
+        let handlers = self.handlers(value);
+        self.helpers
+            .extend(handlers.iter().filter_map(|target| target.item()));
     }
-}
 
-/// The caller that a piece of middleware asks for, by the names in it.
-fn guard_in(layer: &Expr) -> Option<Caller> {
-    let names: Vec<_> = match layer {
-        Expr::Path(path) => syntax::segments(&path.path)
-            .into_iter()
-            .rev()
-            .take(2)
-            .collect(),
-        Expr::Macro(call) => syntax::segments(&call.mac.path),
-        Expr::Call(call) => {
-            return [&*call.func]
-                .into_iter()
-                .chain(call.args.last())
-                .find_map(guard_in);
-        }
-        // A `ServiceBuilder` holds several.
-        Expr::MethodCall(call) => {
-            return guard_in(&call.receiver).or_else(|| {
-                call.args
-                    .first()
-                    .filter(|_| call.method == "layer")
-                    .and_then(guard_in)
-            });
-        }
-        _ => return None,
-    };
-    // The module counts only where the name says nothing, as in `auth::middleware`.
-    let is_plain = |name: &String| {
-        matches!(
-            &**name,
-            "new" | "default" | "middleware" | "layer" | "bearer"
-        )
-    };
-    let name = names.iter().find(|name| !is_plain(name))?;
-    let words = Words::of(name);
-    let asks = words.is_about_authentication()
-        || words.has(LOGINS)
-        || words.has(&["anonymous", "admin", "permission"]);
-    let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
-    let only_loads = words.has(&["manager", "session"]);
-    (asks && !words.has(&["limit", "limiter", "cors", "state"])).then_some(Caller {
-        optional: caller.optional || only_loads,
-        ..caller
-    })
+    /// The caller that a piece of middleware asks for, by the names in it.
+    pub fn guard_in(&self, layer: &Expr) -> Option<Caller> {
+        let names = match layer {
+            Expr::Path(path) | Expr::Struct(path, _) => {
+                &path.segments[path.segments.len().saturating_sub(2)..]
+            }
+            Expr::Local { id, .. } => std::slice::from_ref(&self.frame().variables[*id].name),
+            Expr::Macro(call) => &call.path.segments[..],
+            Expr::Call(callee, arguments) => {
+                let is_switch = matches!(&**callee, Expr::Path(path) if path.segments.iter().any(|name| SWITCHES.contains(&name.as_str())));
+                let guard = [&**callee]
+                    .into_iter()
+                    .chain(arguments.last())
+                    .find_map(|part| self.guard_in(part))?;
+                return Some(Caller {
+                    optional: guard.optional || is_switch,
+                    ..guard
+                });
+            }
+            // A `ServiceBuilder` holds several.
+            Expr::Method(call) => {
+                let added = call.arguments.first().filter(|_| call.name == "layer");
+                return self
+                    .guard_in(&call.receiver)
+                    .or_else(|| self.guard_in(added?));
+            }
+            _ => return None,
+        };
+        // The module counts only where the name says nothing, as in `auth::middleware`.
+        let is_plain = |name: &&String| {
+            matches!(
+                name.as_str(),
+                "new" | "default" | "middleware" | "layer" | "bearer"
+            )
+        };
+        let name = names.iter().rev().find(|name| !is_plain(name))?;
+        let words = Words::of(name);
+        let asks = words.is_about_authentication()
+            || words.has(LOGINS)
+            || words.has(&["anonymous", "admin", "permission"]);
+        let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
+        let only_loads = words.has(&["manager", "session"]);
+        (asks && !words.has(&["limit", "limiter", "cors", "state"])).then_some(Caller {
+            optional: caller.optional || only_loads,
+            ..caller
+        })
+    }
 }

@@ -27,6 +27,20 @@ pub(super) struct Lowering {
 }
 
 impl Body {
+    /// A block that a macro gives. Its first locals are these variables from around it.
+    pub fn of_block(text: &str, variables: Vec<String>) -> Option<Self> {
+        let mut lowering = Lowering::default();
+        for name in variables {
+            lowering.declare(name, Origin::Unknown);
+        }
+        Some(Self {
+            value: lowering.block(&crate::file::parse(text).ok()?),
+            parameters: Vec::new(),
+            locals: lowering.locals,
+            imports: lowering.imports,
+        })
+    }
+
     /// A constant has no signature.
     pub fn new(signature: Option<&syn::Signature>, block: &syn::Block) -> Self {
         let mut lowering = Lowering::default();
@@ -84,6 +98,7 @@ impl Lowering {
             syn::Item::Static(item) => (&item.ident, self.expr(&item.expr), &item.attrs),
             syn::Item::Fn(item) => {
                 let function = self.scoped(|this| Closure {
+                    is_function: true,
                     signature: (&item.sig).into(),
                     parameters: this.parameters(&item.sig),
                     body: this.block(&item.block),
@@ -181,6 +196,18 @@ impl Lowering {
     fn unchained(&mut self, expr: &Syn) -> Expr {
         match expr {
             Syn::Lit(literal) => Expr::Literal((&literal.lit).into()),
+            // `<Page as Routed>::PATH` is read as `Page::PATH`.
+            Syn::Path(syn::ExprPath {
+                qself: Some(qself),
+                path,
+                ..
+            }) if let syn::Type::Path(owner) = &*qself.ty => {
+                let mut whole = owner.path.clone();
+                whole
+                    .segments
+                    .extend(path.segments.iter().skip(qself.position).cloned());
+                Expr::Path((&whole).into())
+            }
             Syn::Path(named) => self.name(&named.path),
             Syn::Macro(call) => self.macro_call(&call.mac),
             Syn::Closure(closure) => self.closure(closure),
@@ -286,6 +313,7 @@ impl Lowering {
 
     fn closure(&mut self, closure: &syn::ExprClosure) -> Expr {
         let closure = self.scoped(|this| Closure {
+            is_function: false,
             signature: Signature {
                 arguments: closure.inputs.iter().map(Into::into).collect(),
                 ..Signature::default()

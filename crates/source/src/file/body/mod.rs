@@ -121,6 +121,8 @@ pub struct Macro {
 }
 
 pub struct Closure {
+    /// Whether it is written as `fn`.
+    pub is_function: bool,
     pub signature: Signature,
     pub parameters: Vec<Pattern>,
     pub body: Expr,

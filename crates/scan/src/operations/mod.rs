@@ -1,11 +1,13 @@
 //! Puts each operation together: its identity, its inputs, and what is declared and inferred.
 
+mod paths;
+mod variants;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use heck::ToSnakeCase;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::declarations::{Declarations, Place};
@@ -18,13 +20,15 @@ use super::shape::{EXPANSION_LIMIT, PARAM_LIMIT};
 use super::web::extractor::Extractors;
 use super::web::{self, Convention, Handler};
 use adversarial_model::diagnostic::Diagnostic;
-use adversarial_model::operation::{Names, Operation, Transport, shorten_names};
+use adversarial_model::operation::{Fact, Names, Operation, Transport, shorten_names};
 use adversarial_model::text;
 use adversarial_source::program::{Code, Def};
 
 /// An operation whose inputs are still to be read.
 struct Draft<'a> {
     handler: Handler<'a>,
+    /// The same function under other `cfg`s.
+    twins: Vec<Handler<'a>>,
     /// The attribute's facts, and then the configuration's.
     declared: Vec<Declared>,
 }
@@ -34,19 +38,78 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
     let declarations = Declarations::new(code.config);
     let total_params = AtomicUsize::new(0);
     let extractors = Extractors::new(code, &declarations, &total_params);
-    let (mut operations, mut drafts): (Vec<_>, Vec<_>) = handlers(&extractors)
+    let groups = variants::group(handlers(&extractors));
+    let mut uses = FxHashMap::<_, usize>::default();
+    for (handler, _) in groups
+        .iter()
+        .filter(|(handler, _)| !handler.instance.is_empty())
+    {
+        *uses.entry(handler.def).or_default() += 1;
+    }
+    let has_other_uses =
+        |handler: &Handler<'a>| !handler.instance.is_empty() && uses[&handler.def] > 1;
+    let (mut operations, mut drafts): (Vec<_>, Vec<_>) = groups
         .into_par_iter()
-        .map(|it| draft(code, it))
+        .map(|(handler, twins)| {
+            draft(
+                code,
+                paths::of(&handler, has_other_uses(&handler)),
+                handler,
+                twins,
+            )
+        })
         .unzip();
-    make_paths_unique(&mut operations, &drafts);
+    let defs: Vec<_> = drafts.iter().map(|draft| draft.handler.def).collect();
+    paths::make_unique(&mut operations, &defs);
     configure(code, &mut operations, &mut drafts);
+    paths::make_unique(&mut operations, &defs);
     shorten_names(&mut operations);
+
     let protos = OnceLock::new();
     let protos = || protos.get_or_init(|| Protos::read(code, &files.protos));
-    operations
-        .par_iter_mut()
-        .zip(&drafts)
-        .for_each(|(operation, draft)| complete(&extractors, protos, draft, options, operation));
+    let completed = |extractors: &Extractors<'_, 'a>, handler: &Handler<'a>, index: usize| {
+        let mut operation = operations[index].clone();
+        if handler.def != defs[index] {
+            (operation.location, operation.routes) =
+                (handler.def.location(), handler.routes.clone());
+        }
+        complete(
+            extractors,
+            protos,
+            (handler, &drafts[index].declared),
+            options,
+            &mut operation,
+        );
+        operation
+    };
+    let indexed = || drafts.par_iter().enumerate();
+    let firsts: Vec<_> = indexed()
+        .map(|(index, draft)| completed(&extractors, &draft.handler, index))
+        .collect();
+    let (other_code, other_params) = (code.other_variants(), AtomicUsize::new(0));
+    let others: Vec<_> = other_code
+        .iter()
+        .map(|code| Extractors::new(code, &declarations, &other_params))
+        .collect();
+    let variants_of = |(index, draft): (usize, &Draft<'a>)| {
+        let of_function = draft
+            .twins
+            .iter()
+            .map(|twin| completed(&extractors, twin, index));
+        let of_types = others.iter().flat_map(|other| {
+            [&draft.handler]
+                .into_iter()
+                .chain(&draft.twins)
+                .map(move |handler| (other, handler))
+        });
+        variants::distinct(
+            &firsts[index],
+            of_function.chain(of_types.map(|(other, handler)| completed(other, handler, index))),
+        )
+    };
+    let variants: Vec<_> = indexed().flat_map_iter(variants_of).collect();
+    let mut operations = firsts;
+    operations.extend(variants);
     if total_params.load(Ordering::Relaxed) > PARAM_LIMIT {
         let message = format!("the operations have more than {PARAM_LIMIT} params in all");
         let help = "declare a `kind` for the largest types, under `[types]` in adversarial.toml";
@@ -59,7 +122,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
     operations
 }
 
-/// The annotated functions and the discovered handlers, each once.
+/// The discovered handlers, and then the annotated functions.
 fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
     let code = extractors.code;
     let is_annotated =
@@ -75,133 +138,51 @@ fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
     handlers.extend(
         annotated.map(|def| Handler::new(def, Vec::new(), "its annotation", Convention::Call)),
     );
-    // A file may be part of several targets, and a function may have a twin under another `cfg`.
-    let (mut places, mut paths) = (FxHashSet::default(), FxHashMap::<_, Def>::default());
-    handlers.retain(|handler| {
-        let def = handler.def;
-        let Some(inline) = &handler.inline else {
-            let twin = *paths
-                .entry((def.module().krate, def.path(), def.owner().map(Def::head)))
-                .or_insert(def);
-            return places.insert((def.location(), def.index, def.name(), Vec::new()))
-                && twin == def;
-        };
-        places.insert((
-            inline.location.clone(),
-            def.index,
-            def.name(),
-            handler.routes.clone(),
-        ))
-    });
     handlers
 }
 
-fn draft<'a>(code: &Code<'a>, mut handler: Handler<'a>) -> (Operation, Draft<'a>) {
+fn draft<'a>(
+    code: &Code<'a>,
+    path: String,
+    handler: Handler<'a>,
+    twins: Vec<Handler<'a>>,
+) -> (Operation, Draft<'a>) {
     let def = handler.def;
-    let mut routes = std::mem::take(&mut handler.routes);
-    routes
-        .iter_mut()
-        .filter(|route| route.path == web::path::UNKNOWN)
-        .for_each(|route| route.path.clear());
-    routes.sort();
-    routes.dedup();
+    let package = code
+        .workspace
+        .member_behind(code.crate_of(def.module).package_index);
     let mut operation = Operation {
-        path: def.path(),
+        path,
         function: def
             .file()
             .expanded_at
             .is_none()
             .then(|| def.name().to_owned()),
-        package: code.crate_of(def.module).package.name.clone(),
+        package: code.workspace.packages[package].name.clone(),
         location: def.location(),
         found_by: handler.found_by.into(),
-        transport: match handler.convention {
-            Convention::Call => Transport::Call,
-            Convention::Grpc => Transport::Grpc,
-            _ => Transport::Http,
-        },
+        transport: handler.convention.transport(),
+        routes: handler.routes.clone(),
+        rank: handler.rank,
         ..Operation::default()
     };
     let mut declared = Vec::new();
     if let Some(inline) = &handler.inline {
-        let after_route = || {
-            routes.first().map(|route| {
-                let path = if route.path == "/" {
-                    "root"
-                } else {
-                    &route.path
-                };
-                format!("{} {path}", route.method.replace('*', "any")).to_snake_case()
-            })
-        };
-        operation.path = format!(
-            "{}::{}",
-            operation.path,
-            inline.name.clone().or_else(after_route).unwrap_or_default()
-        );
         operation.function = inline.name.clone().filter(|_| inline.is_function);
         operation.location = inline.location.clone();
     } else if let Some((facts, probe)) = Declared::from_attribute(code, def) {
         (operation.annotated, operation.probe) = (true, probe);
+        facts.apply_identity(code, &mut operation);
         declared.push(facts);
     }
-    operation.routes = routes;
-    declared
-        .iter()
-        .for_each(|declared| declared.apply_identity(code, &mut operation));
-    (operation, Draft { handler, declared })
-}
-
-/// Two packages can have programs of one name, and one type two traits with one method.
-fn make_paths_unique(operations: &mut [Operation], drafts: &[Draft]) {
-    let qualifiers: [fn(&Operation, Def, usize) -> String; 3] = [
-        |operation, def, _| match def
-            .owner()
-            .map(Def::trait_name)
-            .filter(|it| !it.is_empty())
-            .zip(operation.path.rsplit_once("::"))
-        {
-            Some((name, (before, last))) => format!("{before}::{name}::{last}"),
-            None => operation.path.clone(),
+    (
+        operation,
+        Draft {
+            handler,
+            twins,
+            declared,
         },
-        |operation, _, _| {
-            format!(
-                "{}::{}",
-                operation.package.replace('-', "_"),
-                operation.path
-            )
-        },
-        |operation, _, rank| {
-            if rank == 0 {
-                operation.path.clone()
-            } else {
-                format!("{}_{}", operation.path, rank + 1)
-            }
-        },
-    ];
-    for qualify in qualifiers {
-        let mut by_path = FxHashMap::<_, Vec<_>>::default();
-        operations
-            .iter()
-            .enumerate()
-            .for_each(|(index, it)| by_path.entry(it.path.as_str()).or_default().push(index));
-        let clashes: Vec<_> = by_path
-            .into_values()
-            .filter(|clash| clash.len() > 1)
-            .collect();
-        for clash in clashes {
-            let qualified = |(rank, &index): (usize, &usize)| {
-                qualify(&operations[index], drafts[index].handler.def, rank)
-            };
-            let paths: Vec<_> = clash.iter().enumerate().map(qualified).collect();
-            if paths.iter().any(|path| *path != paths[0]) {
-                clash
-                    .into_iter()
-                    .zip(paths)
-                    .for_each(|(index, path)| operations[index].path = path);
-            }
-        }
-    }
+    )
 }
 
 /// Hands each entry of `[operations]` to the operation that it names.
@@ -213,7 +194,7 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
         let paths = |indices: &[usize]| {
             indices
                 .iter()
-                .map(|&it| format!("`{}`", operations[it].path))
+                .map(|&index| format!("`{}`", operations[index].path))
                 .collect::<Vec<_>>()
         };
         let fault = match names.candidates(name) {
@@ -232,10 +213,10 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
                     name,
                     operations
                         .iter()
-                        .filter_map(|it| it.path.rsplit("::").next()),
+                        .filter_map(|operation| operation.path.rsplit("::").next()),
                 );
-                let help = nearest.map_or("remove the entry".into(), |it| {
-                    format!("did you mean `{it}`?")
+                let help = nearest.map_or("remove the entry".into(), |nearest| {
+                    format!("did you mean `{nearest}`?")
                 });
                 Diagnostic::fatal(
                     "unknown-operation",
@@ -255,17 +236,16 @@ fn configure(code: &Code, operations: &mut [Operation], drafts: &mut [Draft]) {
         declared.apply_identity(code, &mut operations[index]);
         drafts[index].declared.push(declared);
     }
-    make_paths_unique(operations, drafts);
 }
 
 fn complete<'a, 'p>(
     extractors: &Extractors<'_, 'a>,
     protos: impl Fn() -> &'p Protos,
-    draft: &Draft<'a>,
+    (handler, declared): (&Handler<'a>, &[Declared]),
     options: Options,
     operation: &mut Operation,
 ) {
-    let (code, Draft { handler, declared }) = (extractors.code, draft);
+    let code = extractors.code;
     if operation.transport == Transport::Call && !operation.routes.is_empty() {
         operation.transport = Transport::Http;
     }
@@ -276,9 +256,9 @@ fn complete<'a, 'p>(
             literals::infer(code, handler.def, &variables, &mut shapes.params);
         }
     }
-    declared
-        .iter()
-        .for_each(|declared| declared.apply_params(code, handler.def, operation, &mut shapes));
+    for declared in declared {
+        declared.apply_params(code, handler.def, operation, &mut shapes);
+    }
     if shapes.is_past_limit() {
         let message = format!(
             "the inputs of `{}` spell out more than {EXPANSION_LIMIT} types",
@@ -294,22 +274,23 @@ fn complete<'a, 'p>(
     }
     operation.params = shapes.params;
     operation.params.shrink_to_fit();
-    handler
-        .guards
-        .iter()
-        .for_each(|guard| guard.clone().note(operation));
+    for guard in &handler.guards {
+        guard.clone().note(operation);
+    }
     if handler.inline.is_none() {
         caller::infer(handler.def, operation);
     }
-    declared
-        .iter()
-        .for_each(|declared| declared.apply_facts(operation));
+    operation.mutates = operation.mutates.take().or(handler
+        .mutates
+        .map(|(value, reason)| Fact::inferred(value, reason)));
+    for declared in declared {
+        declared.apply_facts(operation);
+    }
     effect::infer(operation);
     ids::infer(operation);
     // An empty text is how the user says that there is none.
     operation.role.take_if(|role| role.value.is_empty());
-    operation
-        .params
-        .iter_mut()
-        .for_each(|param| drop(param.parent.take_if(|parent| parent.value.is_empty())));
+    for param in &mut operation.params {
+        param.parent.take_if(|parent| parent.value.is_empty());
+    }
 }
