@@ -21,22 +21,37 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// The name and the folder of each package that is published.
+pub fn published_packages() -> Vec<(String, PathBuf)> {
+    let mut metadata = command(env!("CARGO"));
+    metadata.args(["metadata", "--no-deps", "--format-version=1"]);
+    let metadata = Run::of(metadata.current_dir(repository())).success().json();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    (packages.filter(|package| package["publish"].is_null()))
+        .map(|package| {
+            let manifest = PathBuf::from(text(&package["manifest_path"]));
+            (text(&package["name"]), manifest.with_file_name(""))
+        })
+        .collect()
+}
+
 /// The real binary, built once for each test process.
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let arguments = [
-            "build",
-            "--package=cargo-adversarial",
-            "--message-format=json",
-        ];
-        let built = Run::of(
-            command(env!("CARGO"))
-                .args(arguments)
-                .current_dir(repository()),
-        );
+        // With other packages selected than those being tested, cargo would unify features
+        // otherwise, and build every crate once more.
+        let selection: &[_] = match cfg!(feature = "whole-workspace") {
+            true => &["--workspace", "--bin=cargo-adversarial", "--test=e2e"],
+            false => &["--package=cargo-adversarial"],
+        };
+        let mut build = command(env!("CARGO"));
+        build.args(["build", "--message-format=json"]).args(selection);
+        let built = Run::of(build.current_dir(repository()));
         let executable = |line| {
             let message: Value = serde_json::from_str(line).ok()?;
-            message["executable"].as_str().map(PathBuf::from)
+            let executable = message["executable"].as_str().map(PathBuf::from);
+            executable.filter(|_| message["target"]["name"] == "cargo-adversarial")
         };
         built
             .success()

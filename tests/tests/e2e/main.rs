@@ -5,6 +5,8 @@ mod gate;
 mod generators;
 mod harness;
 mod install;
+mod layers;
 mod plans;
 mod scan;
+mod upgrade;
 mod verify;
