@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::assessment::{Assessment, Baseline, Record, View};
+#[cfg(feature = "report")]
+use crate::assessment::View;
+use crate::assessment::{Assessment, Baseline, Record};
 use crate::config::{Config, Date};
 use crate::diagnostic::Diagnostic;
 pub use crate::feature::Feature;
@@ -10,6 +12,7 @@ use crate::generator::Generators;
 use crate::marker::Test;
 use crate::scan::{self, HarnessTarget, Options};
 use crate::workspace::Workspace;
+use adversarial_source::parallel;
 
 /// An assessment, and all that it was made from.
 #[derive(Debug)]
@@ -48,6 +51,7 @@ impl Analysis {
     }
 
     /// The view that reports start from: gaps count from the severity that the gate denies.
+    #[cfg(feature = "report")]
     pub fn view(&self) -> View<'_> {
         let applied = self.assessment.gate().and_then(|gate| gate.deny);
         View {
@@ -58,7 +62,7 @@ impl Analysis {
 
     /// Assesses a workspace. What cannot be read becomes a diagnostic, and the rest goes on.
     pub fn of(workspace: Workspace, config: Config, options: Options) -> Self {
-        let (scan, ((generators, generator_faults), baseline)) = rayon::join(
+        let (scan, ((generators, generator_faults), baseline)) = parallel::join(
             || scan::scan(&workspace, &config, options),
             || {
                 (

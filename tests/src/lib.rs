@@ -46,7 +46,9 @@ pub fn binary() -> &'static Path {
             false => &["--package=cargo-adversarial"],
         };
         let mut build = command(env!("CARGO"));
-        build.args(["build", "--message-format=json"]).args(selection);
+        build
+            .args(["build", "--message-format=json"])
+            .args(selection);
         let built = Run::of(build.current_dir(repository()));
         let executable = |line| {
             let message: Value = serde_json::from_str(line).ok()?;

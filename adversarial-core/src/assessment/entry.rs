@@ -2,6 +2,7 @@
 
 use super::standing::Standing;
 use super::{Breach, Claim, Evidence, Status, Verdict, Waived};
+use crate::IdPattern;
 use crate::case::{Case, Severity};
 use crate::marker::{Test, Void};
 use crate::operation::{Operation, Param};
@@ -42,6 +43,13 @@ impl<'a> Entry<'a> {
     /// The last part of its id.
     pub fn kind(self) -> &'a str {
         &self.case.kind.name
+    }
+
+    /// Whether this id names it, by any of its kinds.
+    pub fn is_named_by(self, id: &IdPattern) -> bool {
+        self.case
+            .kind_names()
+            .any(|kind| id.matches(&self.operation.path, self.param_name(), kind))
     }
 
     /// Whether it is covered.

@@ -72,15 +72,6 @@ impl Filter {
     }
 }
 
-impl Entry<'_> {
-    /// Whether this id names it, by any of its kinds.
-    pub fn is_named_by(self, id: &IdPattern) -> bool {
-        self.case
-            .kind_names()
-            .any(|kind| id.matches(&self.operation.path, self.param_name(), kind))
-    }
-}
-
 impl FromStr for Filter {
     type Err = IdError;
 

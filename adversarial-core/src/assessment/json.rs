@@ -1,6 +1,5 @@
 //! The report that `--format json` prints. Fields may be added within one `schema`; none goes.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 pub use super::facts::Known;
@@ -11,6 +10,7 @@ use super::{
 use crate::case::{Class, Severity, Strategy};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::{Operation, Param, Presence, Route, Source, Transport};
+use adversarial_source::parallel;
 
 /// The report of cargo adversarial. Files are relative to the workspace root, with `/`.
 #[derive(Debug, Serialize)]
@@ -240,7 +240,7 @@ impl<'a> View<'a> {
                 .selected()
                 .map(|(_, operation)| operation.into())
                 .collect(),
-            cases: entries.into_par_iter().map(Into::into).collect(),
+            cases: parallel::map(entries, Into::into),
             diagnostics: assessment.diagnostics.iter().map(Into::into).collect(),
         }
     }

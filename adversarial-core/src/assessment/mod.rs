@@ -26,20 +26,27 @@
 mod baseline;
 mod claims;
 mod entry;
+#[cfg(feature = "report")]
 pub mod facts;
+#[cfg(feature = "report")]
 mod filter;
 mod findings;
 mod gate;
 mod identity;
+#[cfg(feature = "report")]
 pub mod json;
 mod lookup;
 mod moves;
+#[cfg(feature = "report")]
 mod order;
 mod record;
+#[cfg(feature = "report")]
 mod remarks;
+#[cfg(feature = "report")]
 mod since;
 mod standing;
 mod summary;
+#[cfg(feature = "report")]
 mod view;
 mod waivers;
 
@@ -53,19 +60,23 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use self::baseline::{Baseline, Drift, Stale};
 pub use self::claims::STUB;
 pub use self::entry::Entry;
+#[cfg(feature = "report")]
 pub use self::filter::Filter;
 pub use self::findings::{Finding, Question, RunResults, RunTotals, Shown, Unreached};
 pub use self::gate::Gate;
 use self::identity::Mention;
 use self::lookup::Lookup;
+#[cfg(feature = "report")]
 pub use self::order::{Shared, Task, Urgency};
 pub use self::record::{
     Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, Record, Recorded, RunVerdict, interface_digest,
 };
+#[cfg(feature = "report")]
 pub use self::since::Change;
 use self::standing::Standing;
 pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
 pub use self::summary::Summary;
+#[cfg(feature = "report")]
 pub use self::view::View;
 use crate::IdPattern;
 use crate::case::Case;
@@ -88,6 +99,7 @@ pub struct Assessment {
     drift: Option<Drift>,
     gate: Option<Gate>,
     /// Whether the gate was narrowed to what a change did.
+    #[cfg(feature = "report")]
     compared: bool,
     /// What the run found, in the report of a run.
     pub run: Option<RunResults>,

@@ -3,21 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Case;
 use super::inspect::{Target, settings, targets};
 use super::kind::Kind;
 use super::select;
 use crate::operation::{Number, Operation, Param};
+use adversarial_source::parallel;
 
 /// The cases of each operation in turn: those about all of it, then those of each param.
 pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> {
-    let each = operations
-        .par_iter()
-        .zip(settings(operations).collect::<Vec<_>>())
-        .enumerate();
-    each.flat_map_iter(|(index, (operation, setting))| {
+    let each = operations.iter().zip(settings(operations)).enumerate();
+    parallel::flat_map(each, |(index, (operation, setting))| {
         let (mut cases, mut measured) = (Vec::new(), Vec::new());
         let wanted = kinds
             .iter()
@@ -52,7 +48,6 @@ pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> 
         }
         cases
     })
-    .collect()
 }
 
 /// Adds a case, or makes it an alias of the one that sends the same size to this param.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
@@ -13,6 +12,7 @@ use super::format::{SIZE_LIMIT, Status};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::text;
+use adversarial_source::parallel;
 
 /// Where a project's own generators are, from the workspace root.
 pub const FOLDER: &str = "adversarial/generators";
@@ -114,7 +114,7 @@ impl Library {
         });
         self.reads_yaml |= (files.iter()).any(|file| Syntax::of(file) == Some(Syntax::Yaml));
 
-        let read: Vec<_> = files.par_iter().map(|file| self.read(file)).collect();
+        let read = parallel::map(&files, |file| self.read(file));
         for generator in read {
             match generator {
                 Ok(generator) => self.add(generator),

@@ -9,6 +9,7 @@ mod bind;
 mod case;
 mod clue;
 mod derive;
+#[cfg(feature = "report")]
 mod draft;
 mod file;
 mod format;
@@ -18,6 +19,7 @@ mod library;
 mod limits;
 mod naming;
 mod placeholder;
+#[cfg(feature = "report")]
 mod reference;
 mod render;
 mod scenario;
@@ -33,6 +35,7 @@ use std::sync::Arc;
 
 pub use self::case::Case;
 pub use self::clue::{Clue, Clues};
+#[cfg(feature = "report")]
 pub use self::draft::Draft;
 pub use self::file::{Generator, Syntax};
 pub use self::format::*;
@@ -45,6 +48,7 @@ use crate::config::{Config, KindSetting};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::Operation;
 use crate::text::nearest;
+use adversarial_source::parallel;
 
 /// The kinds in force.
 ///
@@ -74,7 +78,7 @@ impl Generators {
 
     /// Starts to read the built-in ones in the background, for a caller with something to wait for.
     pub fn prepare() {
-        rayon::spawn(|| drop(Library::built_in(Path::new(""))));
+        parallel::spawn(|| drop(Library::built_in(Path::new(""))));
     }
 
     /// The built-in ones and the project's own. A file that is invalid is left out, and reported.
@@ -134,30 +138,6 @@ impl Generators {
     /// Every kind. One name comes several times where it differs by what it applies to.
     pub fn kinds(&self) -> &[Arc<Kind>] {
         &self.kinds
-    }
-
-    /// Why a generator that gives the operation no case does not.
-    pub fn objection(&self, generator: &Generator, operation: &Operation) -> String {
-        let Some(kind) = self.kinds.iter().find(|kind| kind.comes_from(generator)) else {
-            return match generator.idleness() {
-                Some(_) => format!(
-                    "nothing gives a value to {}",
-                    render::quoted(generator.definition.unbound_variables())
-                ),
-                None => "it is archived, replaced or turned off".into(),
-            };
-        };
-        match kind.objection(operation) {
-            Some("invariant_tags") => {
-                "no declared invariant with its tags covers the operation".into()
-            }
-            Some(key) => format!("the operation does not match its `{key}`"),
-            None if (kind.when | kind.unless).is_empty() => "no param matches it".into(),
-            None => format!(
-                "nothing matches it: it applies {}",
-                reference::condition(kind.when, kind.unless)
-            ),
-        }
     }
 
     /// Whether the project has generators of its own in YAML, in force or not.

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::Generators;
 use super::clue::{Clue, Clues};
+use super::file::Generator;
 use super::format::Applicability;
 use super::kind::Kind;
 use super::render::quoted;
 use super::scenario::one_line;
+use crate::operation::Operation;
 use adversarial_model::labels::Strategy;
 
 const INTRODUCTION: &str = "\
@@ -26,6 +28,30 @@ id claims it.
 ";
 
 impl Generators {
+    /// Why a generator that gives the operation no case does not.
+    pub fn objection(&self, generator: &Generator, operation: &Operation) -> String {
+        let Some(kind) = self.kinds.iter().find(|kind| kind.comes_from(generator)) else {
+            return match generator.idleness() {
+                Some(_) => format!(
+                    "nothing gives a value to {}",
+                    quoted(generator.definition.unbound_variables())
+                ),
+                None => "it is archived, replaced or turned off".into(),
+            };
+        };
+        match kind.objection(operation) {
+            Some("invariant_tags") => {
+                "no declared invariant with its tags covers the operation".into()
+            }
+            Some(key) => format!("the operation does not match its `{key}`"),
+            None if (kind.when | kind.unless).is_empty() => "no param matches it".into(),
+            None => format!(
+                "nothing matches it: it applies {}",
+                condition(kind.when, kind.unless)
+            ),
+        }
+    }
+
     /// A text for `explain KIND`: what it is for, where it applies and how it ranks.
     pub fn explain(&self, kind: &str) -> Option<String> {
         let mut entries: Vec<_> = self.named(kind).collect();
@@ -150,7 +176,7 @@ impl Generators {
     }
 }
 
-pub(super) fn condition(when: Clues, unless: Clues) -> String {
+fn condition(when: Clues, unless: Clues) -> String {
     let listed = |clues: Clues| quoted(clues.iter().map(Clue::name));
     match (when.is_empty(), unless.is_empty()) {
         (true, true) => "wherever its input fits".into(),

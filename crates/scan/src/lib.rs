@@ -21,6 +21,7 @@ use crate::marker::{Marker, Test};
 use adversarial_model::config::Config;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Operation;
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Program};
 use adversarial_source::workspace::{TargetId, Workspace};
 
@@ -70,14 +71,14 @@ const THREAD_LIMIT: usize = 8;
 /// Scans the workspace. What cannot be read becomes a diagnostic, and the rest goes on.
 pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
     on_large_stacks(|| {
-        let (files, program) = rayon::join(
+        let (files, program) = parallel::join(
             || Files::walk(workspace, config),
             || Program::load(workspace, config),
         );
         let scan = scan_program(&program, &files, options);
         // Nobody needs to wait while the sources are freed.
         let modules = program.modules;
-        rayon::spawn(|| drop(modules));
+        parallel::spawn(|| drop(modules));
         scan
     })
 }
@@ -92,7 +93,7 @@ fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
         .map_or(1, usize::from)
         .min(THREAD_LIMIT);
     // Threads of our own also take with them the text that proc-macro2 keeps for its spans.
-    match rayon::ThreadPoolBuilder::new()
+    match parallel::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_SIZE)
         .build()
@@ -110,7 +111,7 @@ fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
 
 fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
     let code = Code::new(program, web::frameworks::LIBRARIES);
-    let (operations, tests) = rayon::join(
+    let (operations, tests) = parallel::join(
         || operations::scan(&code, files, options),
         || markers::scan(&code, files, options),
     );

@@ -10,5 +10,6 @@ pub mod file;
 pub mod flow;
 mod in_memory;
 pub mod memo;
+pub mod parallel;
 pub mod program;
 pub mod workspace;

@@ -55,6 +55,7 @@ impl Visit<'_> for Module {
             Item::Const(item) => Some(&item.ident),
             Item::Enum(item) => Some(&item.ident),
             Item::Fn(item) => Some(&item.sig.ident),
+            Item::Mod(item) => Some(&item.ident),
             Item::Struct(item) => Some(&item.ident),
             Item::Trait(item) => Some(&item.ident),
             Item::Type(item) => Some(&item.ident),
@@ -66,14 +67,16 @@ impl Visit<'_> for Module {
 
     fn visit_path(&mut self, path: &syn::Path) {
         let names = path.segments.iter().map(|part| part.ident.to_string());
-        self.paths.extend((path.segments.len() > 1).then(|| names.collect()));
+        self.paths
+            .extend((path.segments.len() > 1).then(|| names.collect()));
         visit::visit_path(self, path);
     }
 }
 
 fn is_for_tests(attribute: &Attribute) -> bool {
     let condition = attribute.meta.require_list();
-    attribute.path().is_ident("cfg") && condition.is_ok_and(|list| list.tokens.to_string().contains("test"))
+    attribute.path().is_ident("cfg")
+        && condition.is_ok_and(|list| list.tokens.to_string().contains("test"))
 }
 
 #[derive(Default)]
@@ -137,7 +140,9 @@ impl Crate {
             }
             seen.contains(goal)
         };
-        let all = uses.iter().flat_map(|(user, used)| used.iter().map(move |used| (user, used)));
+        let all = uses
+            .iter()
+            .flat_map(|(user, used)| used.iter().map(move |used| (user, used)));
         all.filter(|(user, (used, _))| leads_to(used, user))
             .map(|(_, (_, example))| example.clone())
             .collect()

@@ -56,7 +56,13 @@ fn its_baseline_holds_and_loses_no_entry_when_it_is_written_again() {
 
 #[test]
 fn its_saved_results_are_merged() {
-    let merge = ["verify", "--format=json", "--merge", "results-1.json", "results-2.json"];
+    let merge = [
+        "verify",
+        "--format=json",
+        "--merge",
+        "results-1.json",
+        "results-2.json",
+    ];
     let run = project().run(&merge);
     let report = Report(run.exits(1).says("it lent nothing").json());
     assert_eq!(report.case("borrow/books/over-max")["evidence"], "reached");

@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::aliases::Aliases;
@@ -26,6 +25,7 @@ use crate::marker::{Marker, Test, TestKind, Void};
 use adversarial_model::vocabulary::testing::DATA_FOLDERS;
 use adversarial_source::file::outline::Sort;
 use adversarial_source::file::{self, File};
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def, Report};
 
 /// The parts of a scan that are about tests.
@@ -46,10 +46,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
     }
     let in_file =
         |(_, modules): (_, Vec<usize>)| in_reached_file(code, &liveness, &aliases, &modules);
-    let mut markers: Vec<_> = modules_by_file
-        .into_par_iter()
-        .flat_map_iter(in_file)
-        .collect();
+    let mut markers: Vec<_> = parallel::flat_map(modules_by_file, in_file);
     markers.extend(in_unreached_files(code, files));
     markers.extend(foreign::markers(code, files));
     markers.sort_by(|a, b| a.location.cmp(&b.location));
@@ -63,10 +60,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
         harnesses: (0..code.crates.len())
             .filter_map(|krate| liveness.harness(krate))
             .collect(),
-        tests: modules
-            .into_par_iter()
-            .flat_map_iter(|module| live_tests(code, &liveness, module))
-            .collect(),
+        tests: parallel::flat_map(modules, |module| live_tests(code, &liveness, module)),
         foreign_test_folders: foreign::test_folders(code, files),
         ..Scan::default()
     }
@@ -205,13 +199,11 @@ fn in_unreached_files(code: &Code, files: &Files) -> Vec<Marker> {
                 .collect::<Vec<_>>(),
         )
     };
-    files
+    let unreached = files
         .rust
-        .par_iter()
-        .filter(|path| !reached.contains(path.as_os_str()))
-        .filter_map(in_file)
-        .flatten()
-        .collect()
+        .iter()
+        .filter(|path| !reached.contains(path.as_os_str()));
+    parallel::flat_map(unreached, |path| in_file(path).unwrap_or_default())
 }
 
 impl Site {

@@ -6,7 +6,6 @@ mod variants;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Options;
@@ -22,6 +21,7 @@ use super::web::{self, Convention, Handler};
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::{Fact, Names, Operation, Transport, shorten_names};
 use adversarial_model::text;
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
 
 /// An operation whose inputs are still to be read.
@@ -48,9 +48,8 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
     }
     let has_other_uses =
         |handler: &Handler<'a>| !handler.instance.is_empty() && uses[&handler.def] > 1;
-    let (mut operations, mut drafts): (Vec<_>, Vec<_>) = groups
-        .into_par_iter()
-        .map(|(handler, twins)| {
+    let (mut operations, mut drafts): (Vec<_>, Vec<_>) =
+        parallel::map(groups, |(handler, twins)| {
             draft(
                 code,
                 paths::of(&handler, has_other_uses(&handler)),
@@ -58,6 +57,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
                 twins,
             )
         })
+        .into_iter()
         .unzip();
     let defs: Vec<_> = drafts.iter().map(|draft| draft.handler.def).collect();
     paths::make_unique(&mut operations, &defs);
@@ -82,10 +82,10 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
         );
         operation
     };
-    let indexed = || drafts.par_iter().enumerate();
-    let firsts: Vec<_> = indexed()
-        .map(|(index, draft)| completed(&extractors, &draft.handler, index))
-        .collect();
+    let indexed = || drafts.iter().enumerate();
+    let firsts: Vec<_> = parallel::map(indexed(), |(index, draft)| {
+        completed(&extractors, &draft.handler, index)
+    });
     let (other_code, other_params) = (code.other_variants(), AtomicUsize::new(0));
     let others: Vec<_> = other_code
         .iter()
@@ -107,7 +107,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
             of_function.chain(of_types.map(|(other, handler)| completed(other, handler, index))),
         )
     };
-    let variants: Vec<_> = indexed().flat_map_iter(variants_of).collect();
+    let variants: Vec<_> = parallel::flat_map(indexed(), variants_of);
     let mut operations = firsts;
     operations.extend(variants);
     if total_params.load(Ordering::Relaxed) > PARAM_LIMIT {

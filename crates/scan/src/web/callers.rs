@@ -1,9 +1,9 @@
 //! Finds the calls of a few functions by searching for their names, with no body parsed.
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use rayon::prelude::*;
 
 use adversarial_source::file::lexer::{Lexer, is_word};
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def, Resolved};
 
 /// Each caller in these modules, outside tests, with a function that it calls by one of these names.
@@ -25,7 +25,7 @@ pub fn calls<'a>(
         hits.filter_map(|(def, hit)| Some((def, callee(code, def, hit.start(), hit.end())?)))
             .collect::<Vec<_>>()
     };
-    modules.par_iter().flat_map_iter(calls_in).collect()
+    parallel::flat_map(modules, calls_in)
 }
 
 /// The function that is called by the name at this place in a body.

@@ -11,13 +11,13 @@ pub mod own_extractor;
 pub mod path;
 mod router;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::extractor::Extractors;
 use self::frameworks::{Framework, other};
 pub use self::handler::{Content, Convention, Handler, Stated};
 use self::router::Search;
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
 
 /// Every handler outside test code.
@@ -34,7 +34,7 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
         code.functions(module)
             .filter_map(move |def| declared(code, frameworks_of(module), def))
     };
-    let mut declared: Vec<_> = modules.par_iter().flat_map_iter(declared_in).collect();
+    let mut declared: Vec<_> = parallel::flat_map(&modules, declared_in);
 
     // Of a path dependency, only what a member mounts is served.
     modules.retain(|&module| code.is_in_member(module));
@@ -66,11 +66,10 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
     };
     // Routers are followed on one thread. Meanwhile the others parse what is needed next.
     let parse_ahead = || {
-        declared
-            .par_iter()
-            .for_each(|handler| _ = handler.def.signature())
+        parallel::map(&declared, |handler| _ = handler.def.signature());
     };
-    let (mut routers, ()) = rayon::join(|| router::follow(code, &search, &declared), parse_ahead);
+    let (mut routers, ()) =
+        parallel::join(|| router::follow(code, &search, &declared), parse_ahead);
 
     let mut known = std::mem::take(&mut routers.helpers);
     known.extend(
@@ -103,10 +102,9 @@ fn unregistered<'a>(
             && orphans::looks_like_a_handler(extractors, *def)
             && def.in_production()
     };
-    let candidates: Vec<_> = modules
-        .par_iter()
-        .flat_map_iter(|&module| code.functions(module).filter(is_candidate))
-        .collect();
+    let candidates: Vec<_> = parallel::flat_map(modules, |&module| {
+        code.functions(module).filter(is_candidate)
+    });
     let called: FxHashSet<_> = callers::calls(code, modules, &candidates)
         .into_iter()
         .map(|(_, callee)| callee)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::load::{Loader, Node};
@@ -10,6 +9,7 @@ use super::{Def, Program};
 use crate::file::lexer::Lexer;
 use crate::file::macro_rules;
 use crate::file::outline::Sort;
+use crate::parallel;
 
 /// How many macros may call one another in a row.
 const ROUND_LIMIT: usize = 6;
@@ -55,12 +55,13 @@ pub fn add_expansions(program: &mut Program, loader: &Loader) {
             if size >= SIZE_LIMIT {
                 break;
             }
-            let expanded: Vec<_> = calls
-                .par_iter()
+            let defined = calls
+                .iter()
                 .map(|&(module, index)| Def::new(shared, module, index))
-                .filter(|call| defining.contains(call.name()))
-                .filter_map(|call| Some((call.module, expand(shared, loader, call)?)))
-                .collect();
+                .filter(|call| defining.contains(call.name()));
+            let expanded = parallel::flat_map(defined, |call| {
+                Some((call.module, expand(shared, loader, call)?))
+            });
             size += expanded
                 .iter()
                 .map(|(_, node)| node.file.text.len())

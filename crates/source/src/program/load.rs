@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Report;
 use super::cfg::{self, TestOptions};
 use crate::file::outline::{Item, Sort};
 use crate::file::{File, attribute};
+use crate::parallel;
 use crate::workspace::{Workspace, normalize};
 use adversarial_model::diagnostic::Diagnostic;
 
@@ -167,7 +167,7 @@ impl<'a> Loader<'a> {
             declared.clear();
         }
         let child = |(child, conditions)| self.child(file, child, conditions, &place);
-        let children = declared.into_par_iter().filter_map(child).collect();
+        let children = parallel::flat_map(declared, child);
         Node {
             name: None,
             public: true,

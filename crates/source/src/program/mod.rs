@@ -16,7 +16,6 @@ mod variants;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::calls::SAME_TYPE;
@@ -31,6 +30,7 @@ use self::scope::Scopes;
 pub use self::types::{Bindings, Type};
 use crate::file::File;
 use crate::file::outline::Sort;
+use crate::parallel;
 use crate::workspace::{Package, Target, TargetKind, Workspace};
 use adversarial_model::config::Config;
 use adversarial_model::diagnostic::Diagnostic;
@@ -133,7 +133,7 @@ impl<'a> Program<'a> {
         let load = |&(package, target): &(usize, &Target)| {
             loader.load_crate(&target.root, &program.test_options(package))
         };
-        let roots: Vec<_> = targets.par_iter().with_max_len(1).map(load).collect();
+        let roots = parallel::map(&targets, load);
         for ((package_index, target), root) in targets.into_iter().zip(roots) {
             let Some(root) = root else { continue };
             let name = target.id.name.replace('-', "_");

@@ -7,8 +7,6 @@ mod statement;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use self::lines::Line;
 use super::sites::{self, COMMENT};
 use crate::files::{self, Files};
@@ -16,6 +14,7 @@ use crate::marker::{Marker, Test, TestKind, Void};
 use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::testing::TEST_FOLDERS;
+use adversarial_source::parallel;
 use adversarial_source::program::Program;
 
 const SIZE_LIMIT: u64 = 8 << 20;
@@ -49,7 +48,7 @@ pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
             folders.iter().any(|folder| path.starts_with(folder)),
         )
     };
-    files.foreign.par_iter().flat_map_iter(in_file).collect()
+    parallel::flat_map(&files.foreign, in_file)
 }
 
 fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {

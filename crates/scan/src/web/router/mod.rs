@@ -21,7 +21,6 @@ mod tests;
 mod text;
 mod value;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::builder::{Builder, Call, is_among};
@@ -36,6 +35,7 @@ use super::callers;
 use super::handler::Handler;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_source::file::outline::Sort;
+use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
 
 /// How many callers up the arguments of a function are looked for.
@@ -73,8 +73,8 @@ pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) ->
                 && def.in_production()
         })
     };
-    let mut starts: Vec<_> = search.modules.par_iter().flat_map_iter(starts_in).collect();
-    starts.par_iter().for_each(|start| _ = start.model());
+    let mut starts: Vec<_> = parallel::flat_map(search.modules, starts_in);
+    parallel::map(&starts, |start| _ = start.model());
     let mut interpreter = Interpreter::new(code, &finder, by_name(declared));
     let (mut runs, mut steps) = (Vec::<(Def, Run)>::new(), 0);
     for _ in 0..CALLER_DEPTH {
