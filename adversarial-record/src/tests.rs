@@ -43,7 +43,7 @@ fn outline(
     let cut = if request.body.truncated { ".." } else { "" };
     let answer = response
         .as_ref()
-        .map(|it| (it.status, it.headers.get("location")));
+        .map(|answer| (answer.status, answer.headers.get("location")));
     format!(
         "{} {} {:.9}{cut} {answer:?}",
         request.method,

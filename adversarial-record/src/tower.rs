@@ -105,9 +105,10 @@ impl<B: Body<Data = Bytes>> Body for Tapped<B> {
         let this = self.project();
         let frame = ready!(this.body.poll_frame(context));
         match (&frame, &this.copy) {
-            (Some(Ok(frame)), Some(copy)) => {
-                frame.data_ref().into_iter().for_each(|it| copy.push(it))
-            }
+            (Some(Ok(frame)), Some(copy)) => frame
+                .data_ref()
+                .into_iter()
+                .for_each(|data| copy.push(data)),
             (None, Some(_)) => this.copy.take().iter().for_each(BodyCopy::end),
             _ => *this.copy = None,
         }

@@ -153,7 +153,7 @@ impl Case {
     #[track_caller]
     pub fn method(&self) -> &str {
         Some(self.route().method.as_str())
-            .filter(|it| *it != Route::ANY_METHOD)
+            .filter(|method| *method != Route::ANY_METHOD)
             .unwrap_or("GET")
     }
 

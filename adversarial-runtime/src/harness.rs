@@ -95,8 +95,8 @@ impl Harness {
     }
 
     fn list(&self, binary: &Path) -> Result<Listing, Diagnostic> {
-        let manifest =
-            env::var_os("CARGO_MANIFEST_DIR").map(|it| PathBuf::from(it).join("Cargo.toml"));
+        let manifest = env::var_os("CARGO_MANIFEST_DIR")
+            .map(|folder| PathBuf::from(folder).join("Cargo.toml"));
         let analysis = Analysis::load(manifest.as_deref(), Options::default())?;
         let Analysis {
             workspace,
@@ -153,9 +153,10 @@ impl Harness {
     }
 
     fn call(&self, function: &str, details: Details) -> Verdict {
-        let mut named = Registration::all().filter(|it| function.ends_with(it.name));
+        let mut named =
+            Registration::all().filter(|registered| function.ends_with(registered.name));
         let registration = named
-            .find(|it| it.path() == function)
+            .find(|registered| registered.path() == function)
             .ok_or("the binary has changed")?;
         let case = Case::new(details);
         registration.call(case.clone(), &self.executor)?;
@@ -182,10 +183,10 @@ fn own_target<'a>(analysis: &'a Analysis, binary: &Path) -> Result<&'a TargetId,
         .workspace
         .packages
         .iter()
-        .flat_map(|it| &it.targets)
-        .map(|it| &it.id);
+        .flat_map(|package| &package.targets)
+        .map(|target| &target.id);
     let fitting = targets.filter(|id| {
-        id.name.replace('-', "_") == name && package.as_ref().is_none_or(|it| *it == id.package)
+        id.name.replace('-', "_") == name && package.as_ref().is_none_or(|own| *own == id.package)
     });
     let is_harness = |id: &TargetId| analysis.harnesses.iter().any(|harness| harness.id == *id);
     fitting
@@ -208,7 +209,7 @@ fn on_own_thread(name: &str, run: impl FnOnce() -> Verdict + Send) -> Verdict {
         thread
             .map_err(|error| error.to_string())?
             .join()
-            .unwrap_or_else(|it| panic::resume_unwind(it))
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }
 

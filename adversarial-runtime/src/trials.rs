@@ -38,7 +38,7 @@ pub(crate) fn list(analysis: &Analysis, target: &TargetId) -> Vec<Trial> {
         let mut claims: Vec<_> = entry
             .claims()
             .iter()
-            .filter(|it| is_ours(it, target))
+            .filter(|claim| is_ours(claim, target))
             .collect();
         // Of two functions with one name under opposite `cfg`s, the one that counts is checked.
         claims.sort_by_key(|claim| (&claim.test.name, claim.evidence().is_none()));
@@ -133,7 +133,7 @@ fn uncounted(analysis: &Analysis, function: &str, id: &IdPattern) -> Option<Tria
     let diagnostic = match assessment.refusal_of(id) {
         Some(refusal) => refusal.clone(),
         None if id.has_wildcard()
-            && named.iter().all(|it| it.waived().is_some())
+            && named.iter().all(|entry| entry.waived().is_some())
             && !named.is_empty() =>
         {
             return None;
@@ -181,7 +181,7 @@ fn incomplete(analysis: &Analysis) -> Option<Trial> {
         .assessment
         .diagnostics
         .iter()
-        .filter(|it| it.level == Level::Fatal);
+        .filter(|fault| fault.level == Level::Fatal);
     let message: String = faults.map(rendered).collect();
     let name = "adversarial::scan".into();
     (!message.is_empty()).then_some(Trial {

@@ -59,7 +59,13 @@ impl Context {
         let workspace = Workspace::load(self.manifest_path.as_deref())?;
         let mut named = self.packages.iter().chain(&self.exclude);
         if let Some(name) = named.find(|name| workspace.package(name).is_none()) {
-            let nearest = text::nearest(name, workspace.packages.iter().map(|it| it.name.as_str()));
+            let nearest = text::nearest(
+                name,
+                workspace
+                    .packages
+                    .iter()
+                    .map(|package| package.name.as_str()),
+            );
             let unknown = Diagnostic::fatal("usage", format!("no package is named `{name}`"));
             let help = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
             bail!(Diagnostic { help, ..unknown });
@@ -119,17 +125,19 @@ impl Context {
     pub fn diagnose(&self, diagnostics: &[Diagnostic]) -> Exit {
         let shown = diagnostics
             .iter()
-            .filter(|it| !self.quiet || it.level != Level::Warning);
-        shown.for_each(terminal::diagnostic);
+            .filter(|diagnostic| !self.quiet || diagnostic.level != Level::Warning);
+        for diagnostic in shown {
+            terminal::diagnostic(diagnostic);
+        }
         Exit::after(diagnostics)
     }
 
     /// Prints only what could not be read, for a command that is not about the markers.
     pub fn diagnose_fatal(&self, analysis: &Analysis) {
         let diagnostics = analysis.assessment.diagnostics.iter();
-        diagnostics
-            .filter(|it| it.level == Level::Fatal)
-            .for_each(terminal::diagnostic);
+        for diagnostic in diagnostics.filter(|diagnostic| diagnostic.level == Level::Fatal) {
+            terminal::diagnostic(diagnostic);
+        }
     }
 }
 

@@ -82,7 +82,7 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn repository_of(folder: &Path) -> &Path {
     folder
         .ancestors()
-        .find(|it| it.join(".git").exists())
+        .find(|outer| outer.join(".git").exists())
         .unwrap_or(folder)
 }
 
@@ -122,7 +122,7 @@ fn in_the_manner_of(old: &[u8], text: &str) -> String {
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     let mut ended = old
         .split_inclusive(|&byte| byte == b'\n')
-        .filter(|it| it.ends_with(b"\n"));
+        .filter(|line| line.ends_with(b"\n"));
     // In a file of mixed endings, the lines that were kept must not change.
     if ended.clone().next().is_some() && ended.all(|line| line.ends_with(b"\r\n")) {
         format!("{mark}{}", text.replace("\r\n", "\n").replace('\n', "\r\n"))

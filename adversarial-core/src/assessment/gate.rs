@@ -44,11 +44,11 @@ impl Assessment {
     pub fn apply(&mut self, gate: Gate) {
         let breaches: Vec<_> = self
             .entries()
-            .map(|it| (it.index, gate.breach(it)))
+            .map(|entry| (entry.index, gate.breach(entry)))
             .collect();
-        breaches
-            .into_iter()
-            .for_each(|(index, breach)| self.standings[index].breach = breach);
+        for (index, breach) in breaches {
+            self.standings[index].breach = breach;
+        }
         let mut errors = self.stale_errors();
         if self.selected().next().is_none() {
             errors.push(Diagnostic::error(

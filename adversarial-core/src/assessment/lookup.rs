@@ -53,7 +53,7 @@ impl<'a> Lookup<'a> {
                 operations.retain(|&index| id.names(&self.assessment.operations[index].path));
                 operations
                     .iter()
-                    .flat_map(|&it| self.candidates(Some(it), &id.param))
+                    .flat_map(|&index| self.candidates(Some(index), &id.param))
                     .collect()
             }
         };
@@ -69,7 +69,10 @@ impl<'a> Lookup<'a> {
         let operations = &self.assessment.operations;
         let name = match operations.iter().any(|operation| id.names(&operation.path)) {
             true => &id.operation,
-            false => text::nearest(&id.operation, operations.iter().map(|it| &it.name))?,
+            false => text::nearest(
+                &id.operation,
+                operations.iter().map(|operation| &operation.name),
+            )?,
         };
         let all = IdPattern {
             operation: name.clone(),

@@ -43,6 +43,8 @@ mod record;
 #[cfg(feature = "report")]
 mod remarks;
 #[cfg(feature = "report")]
+mod shared;
+#[cfg(feature = "report")]
 mod since;
 mod standing;
 mod summary;
@@ -67,14 +69,14 @@ pub use self::gate::Gate;
 use self::identity::Mention;
 use self::lookup::Lookup;
 #[cfg(feature = "report")]
-pub use self::order::{Shared, Task, Urgency};
-pub use self::record::{
-    Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, Record, Recorded, RunVerdict, interface_digest,
-};
+pub use self::order::{Task, Urgency};
+pub use self::record::{Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, Record, Recorded, interface_digest};
+#[cfg(feature = "report")]
+pub use self::shared::Shared;
 #[cfg(feature = "report")]
 pub use self::since::Change;
 use self::standing::Standing;
-pub use self::standing::{Breach, Claim, Evidence, Status, Verdict, Waived};
+pub use self::standing::{Breach, Claim, Evidence, RunVerdict, Status, Verdict, Waived};
 pub use self::summary::Summary;
 #[cfg(feature = "report")]
 pub use self::view::View;
@@ -155,9 +157,9 @@ impl Assessment {
         for (selected, operation) in self.selected.iter_mut().zip(&self.operations) {
             *selected &= keep(operation);
         }
-        self.diagnostics.retain(|it| {
+        self.diagnostics.retain(|diagnostic| {
             self.subjects
-                .get(it)
+                .get(diagnostic)
                 .is_none_or(|&index| self.selected[index])
         });
         self.narrowed = true;
@@ -243,7 +245,7 @@ impl Assessment {
         self.operations
             .iter()
             .enumerate()
-            .map(|(index, it)| (it.path.as_str(), index))
+            .map(|(index, operation)| (operation.path.as_str(), index))
             .collect()
     }
 

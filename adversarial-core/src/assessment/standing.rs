@@ -128,6 +128,19 @@ impl Verdict {
     }
 }
 
+/// The verdicts that are worth keeping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RunVerdict {
+    /// The service did what is wrong.
+    Failed,
+    /// It did what is right.
+    Passed,
+    /// Only its owner can say.
+    Question,
+    /// The object is open to every user, and only the owner can say whether that is right.
+    Public,
+}
+
 /// Why a case is set aside.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waived {
@@ -159,7 +172,7 @@ pub enum Breach {
 pub(super) struct Standing {
     pub claims: Vec<Claim>,
     pub waived: Option<Arc<Waived>>,
-    pub recorded: Option<super::RunVerdict>,
+    pub recorded: Option<RunVerdict>,
     pub baselined: bool,
     pub breach: Option<Breach>,
     pub lost_test: Option<Arc<Test>>,

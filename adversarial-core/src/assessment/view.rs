@@ -1,6 +1,6 @@
 //! The part of an assessment that a report shows.
 
-use super::{Assessment, Breach, Entry, Filter, Status, Summary, Task};
+use super::{Assessment, Breach, Entry, Filter, Status, Summary};
 use crate::case::Severity;
 use crate::diagnostic::Level;
 use crate::text::count;
@@ -52,11 +52,6 @@ impl<'a> View<'a> {
             (None, Status::NotAssessed) => asked || entry.case.severity >= self.least,
             (None, status) => status == Status::Failed,
         }
-    }
-
-    /// The cases to act on, in the order in which to take them up.
-    pub fn tasks(self) -> Vec<Task<'a>> {
-        self.order(self.entries().filter(|&entry| self.is_finding(entry)))
     }
 
     /// The same cases, one by one.

@@ -64,7 +64,7 @@ fn redact(exchange: &mut Exchange, redactor: &mut Redactor) {
         let location = response
             .headers
             .get("location")
-            .and_then(|it| it.split(['?', '#']).next());
+            .and_then(|url| url.split(['?', '#']).next());
         response.headers = location
             .map(|location| ("location", location))
             .into_iter()

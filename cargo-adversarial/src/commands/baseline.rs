@@ -66,7 +66,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let accepts = |entry: Entry| {
         args.accept
             && (entry.is_open(deny) || entry.is_new_finding())
-            && args.filter.as_ref().is_none_or(|it| it.matches(entry))
+            && args
+                .filter
+                .as_ref()
+                .is_none_or(|filter| filter.matches(entry))
     };
     let old = Baseline::load(&analysis.workspace.root)?.unwrap_or_default();
     let baseline = assessment.pruned_baseline(accepts).with_comments_of(old);
@@ -77,7 +80,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     let (pruned, accepted) = (
         assessment.stale().count(),
-        assessment.entries().filter(|&it| accepts(it)).count(),
+        assessment.entries().filter(|&entry| accepts(entry)).count(),
     );
     let (verb, total) = (
         if changed { "Updated" } else { "Unchanged" },
@@ -92,7 +95,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     );
     let left = assessment
         .entries()
-        .filter(|&it| it.is_open(deny) && !accepts(it))
+        .filter(|&entry| entry.is_open(deny) && !accepts(entry))
         .count();
     if left > 0 {
         let left = count(left, "new gap");

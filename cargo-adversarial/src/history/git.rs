@@ -28,7 +28,7 @@ impl Git<'_> {
     /// How many folders deep in the repository this one lies.
     pub fn depth(&self) -> Result<usize> {
         self.ask(&["rev-parse", "--show-prefix"])
-            .map(|it| it.matches('/').count())
+            .map(|prefix| prefix.matches('/').count())
             .map_err(|error| {
                 let message = format!("`--since` needs git and a repository: {error:#}");
                 Diagnostic::fatal("since", message)
@@ -78,7 +78,7 @@ impl Git<'_> {
         ])?;
         Ok(listing
             .split_terminator('\0')
-            .filter(|it| !it.ends_with('/'))
+            .filter(|path| !path.ends_with('/'))
             .map(Into::into)
             .collect())
     }
@@ -100,7 +100,7 @@ impl Git<'_> {
         let with_mode = |mode| items.iter().filter(move |item| item.mode == mode);
         let files = items
             .iter()
-            .filter(|it| it.mode.starts_with("100") && wanted(&to.join(it.path)));
+            .filter(|item| item.mode.starts_with("100") && wanted(&to.join(item.path)));
         self.read(files.collect(), |item, content| {
             let mut bytes = Vec::new();
             content.read_to_end(&mut bytes)?;
@@ -134,7 +134,7 @@ impl Git<'_> {
         requests.write_all(
             items
                 .iter()
-                .flat_map(|it| [it.object, "\n"])
+                .flat_map(|item| [item.object, "\n"])
                 .collect::<String>()
                 .as_bytes(),
         )?;

@@ -75,8 +75,9 @@ impl Past {
                 .iter()
                 .map(|path| normalize(&then.join(path)))
                 .collect();
-            let is_test =
-                |path: &Path| !is_read(path) && claims.iter().any(|it| path.starts_with(it));
+            let is_test = |path: &Path| {
+                !is_read(path) && claims.iter().any(|folder| path.starts_with(folder))
+            };
             git.export(&commit, &mirror, &is_test)?;
         }
         // The same goes for dependencies outside the repository, whose manifests cargo reads.
@@ -84,13 +85,13 @@ impl Past {
             .workspace
             .packages
             .iter()
-            .flat_map(|it| &it.dependencies);
+            .flat_map(|package| &package.dependencies);
         for path in dependencies.filter_map(|dependency| dependency.path.as_deref()) {
             let apart = path
                 .ancestors()
-                .take_while(|it| !repository.starts_with(it))
+                .take_while(|folder| !repository.starts_with(folder))
                 .last();
-            if let Some(apart) = apart.filter(|it| !it.starts_with(repository)) {
+            if let Some(apart) = apart.filter(|apart| !apart.starts_with(repository)) {
                 _ = os::link(apart, &mirror.of(apart));
             }
         }
@@ -119,7 +120,7 @@ impl Past {
             .assessment
             .diagnostics
             .iter()
-            .filter(|it| it.level == Level::Fatal);
+            .filter(|fault| fault.level == Level::Fatal);
         let help = "what it held counts as new, and a test that it held cannot be missed";
         let warnings = faults.map(|fault| self.about(fault).help(help)).collect();
         Ok((analysis.assessment, warnings))
@@ -151,7 +152,7 @@ impl Past {
         let place = fault
             .location
             .as_ref()
-            .map(|it| format!(" in {it}"))
+            .map(|place| format!(" in {place}"))
             .unwrap_or_default();
         let message = fault.message.replace(&*self.then.to_string_lossy(), ".");
         Diagnostic::warning("since", format!("at `{}`{place}: {message}", self.revision))

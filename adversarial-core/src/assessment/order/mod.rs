@@ -1,7 +1,6 @@
 //! What to do first: the one order of cases that every report follows.
 
 mod reason;
-mod shared;
 #[cfg(test)]
 mod tests;
 mod worth;
@@ -12,9 +11,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use self::shared::Shared;
 use self::worth::Worth;
-use super::{Breach, Entry, Status, Verdict, View};
+use super::{Breach, Entry, Shared, Status, Verdict, View};
 use crate::case::Severity;
 
 /// How soon a case wants attention. The least is the soonest.
@@ -93,6 +91,11 @@ impl<'a> View<'a> {
             _ if entry.is_gated(self.least) => Urgency::Open,
             _ => Urgency::Minor,
         }
+    }
+
+    /// The cases to act on, in the order in which to take them up.
+    pub fn tasks(self) -> Vec<Task<'a>> {
+        self.order(self.entries().filter(|&entry| self.is_finding(entry)))
     }
 
     /// These cases as tasks. Within one urgency, operations come before shared gaps.

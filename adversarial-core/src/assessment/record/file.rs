@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::io::ErrorKind;
 
+use crate::assessment::RunVerdict;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::text::Printable;
 use crate::workspace::Workspace;
@@ -29,19 +30,6 @@ pub struct Recorded {
     pub digest: String,
     /// The sort of fault or question, in a few words that hold nothing of a request.
     pub reason: String,
-}
-
-/// The verdicts that are worth keeping.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum RunVerdict {
-    /// The service did what is wrong.
-    Failed,
-    /// It did what is right.
-    Passed,
-    /// Only its owner can say.
-    Question,
-    /// The object is open to every user, and only the owner can say whether that is right.
-    Public,
 }
 
 impl RunVerdict {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use self::file::{Record, Recorded, RunVerdict};
+pub use self::file::{Record, Recorded};
 pub use self::grounds::{Grounds, PLAN_FILE, PLAN_SIZE_LIMIT, interface_digest};
-use super::{Assessment, Claim, Entry, Evidence, Verdict};
+use super::{Assessment, Claim, Entry, Evidence, RunVerdict, Verdict};
 use crate::case::Severity;
 use crate::config::PlanConfig;
 use crate::diagnostic::{Diagnostic, Location};

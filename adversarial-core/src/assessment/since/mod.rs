@@ -48,12 +48,13 @@ impl Assessment {
                 continue;
             }
             for old in change.before.entries_of(index) {
-                let new = successor.and_then(|it| cases.get(&(it, old.param_name(), old.kind())));
+                let new = successor.and_then(|now| cases.get(&(now, old.param_name(), old.kind())));
                 match new {
                     Some(new) if new.status() != Status::NotAssessed => {}
                     Some(new) => match old.status() {
                         Status::Met => {
-                            let claim = old.claims().iter().find(|it| it.evidence().is_some());
+                            let claim =
+                                old.claims().iter().find(|claim| claim.evidence().is_some());
                             revised.push((new.index, claim.map(|claim| claim.test.clone())));
                         }
                         Status::NotAssessed if old.is_open(deny) => revised.push((new.index, None)),

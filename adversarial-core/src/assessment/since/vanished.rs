@@ -30,9 +30,14 @@ impl Assessment {
                 None => {}
             }
         }
-        let is_used = |it: &Diagnostic| it.location.as_ref().is_some_and(|at| used.contains(at));
+        let is_used = |warning: &Diagnostic| {
+            warning
+                .location
+                .as_ref()
+                .is_some_and(|at| used.contains(at))
+        };
         self.diagnostics
-            .retain(|it| it.code != waivers::UNUSED || !is_used(it));
+            .retain(|warning| warning.code != waivers::UNUSED || !is_used(warning));
     }
 
     /// A guard can go while every case stays, as that of a write does.

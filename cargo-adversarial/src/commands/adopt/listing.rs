@@ -5,7 +5,7 @@ use std::fmt;
 use adversarial_core::text::Printable;
 use serde_json::{Value, json};
 
-use super::proposals::Row;
+use super::row::Row;
 use crate::terminal::{PALETTE, Palette};
 
 pub struct Text<'a> {
@@ -73,7 +73,7 @@ pub fn json(rows: &[Row<'_>]) -> Value {
     let those = |proposed| {
         Value::from_iter(
             rows.iter()
-                .filter(|it| it.is_proposed() == proposed)
+                .filter(|row| row.is_proposed() == proposed)
                 .map(row),
         )
     };

@@ -10,10 +10,10 @@ use anyhow::Result;
 use proc_macro2::LineColumn;
 use syn::Item;
 
-use super::proposals::Row;
+use super::row::Row;
 use crate::commands::stub::Edits;
 use crate::commands::stub::manifest::{self, MACROS, RUNTIME};
-use crate::commands::stub::source::{MARKER, Source, has_cfg_test, path_to};
+use crate::commands::stub::source::{MARKER, RustFile, has_cfg_test, path_to};
 
 /// Where a marker can go.
 struct Place<'a> {
@@ -30,7 +30,7 @@ pub fn add(workspace: &Workspace, rows: &[&Row<'_>]) -> Result<(Edits, Vec<Diagn
     let (mut edits, mut refusals, mut files) = (Edits::default(), Vec::new(), Vec::new());
     for rows in rows.chunk_by(|a, b| a.test.location.file == b.test.location.file) {
         let path = workspace.root.join(&*rows[0].test.location.file);
-        let source = Source::read(&edits, workspace, &path)?;
+        let source = RustFile::read(&edits, workspace, &path)?;
         let mut places = BTreeMap::new();
         find_places(
             &source.syntax.items,
@@ -41,12 +41,12 @@ pub fn add(workspace: &Workspace, rows: &[&Row<'_>]) -> Result<(Edits, Vec<Diagn
         for rows in rows.chunk_by(|a, b| a.test.location == b.test.location) {
             let (test, ids) = (
                 rows[0].test,
-                Vec::from_iter(rows.iter().map(|it| it.entry.id())),
+                Vec::from_iter(rows.iter().map(|row| row.entry.id())),
             );
             let package = test
                 .target
                 .as_ref()
-                .and_then(|it| workspace.package(&it.package));
+                .and_then(|target| workspace.package(&target.package));
             match (places.get(&test.location.line).map(Vec::as_slice), package) {
                 (Some([place]), Some(package)) => {
                     let ours = crate_of_marker(&mut edits, workspace, package)?;
@@ -76,7 +76,10 @@ fn find_places<'a>(items: &'a [Item], in_tests: bool, places: &mut BTreeMap<u32,
     for item in items {
         match item {
             Item::Fn(function) => {
-                let first = function.attrs.iter().find(|it| !it.path().is_ident("doc"));
+                let first = function
+                    .attrs
+                    .iter()
+                    .find(|attribute| !attribute.path().is_ident("doc"));
                 let line = function.sig.ident.span().start().line as u32;
                 places
                     .entry(line)
@@ -100,7 +103,7 @@ fn find_places<'a>(items: &'a [Item], in_tests: bool, places: &mut BTreeMap<u32,
 fn crate_of_marker(edits: &mut Edits, workspace: &Workspace, package: &Package) -> Result<String> {
     if let Some(name) = [MACROS, RUNTIME]
         .iter()
-        .find_map(|it| manifest::crate_name(package, it))
+        .find_map(|ours| manifest::crate_name(package, ours))
     {
         return Ok(name);
     }
@@ -124,7 +127,7 @@ fn marker(test: &Test, place: &Place<'_>, ours: &str, ids: &[String], before: &s
     let in_test_target = test
         .target
         .as_ref()
-        .is_some_and(|it| it.kind == TargetKind::Test);
+        .is_some_and(|target| target.kind == TargetKind::Test);
     if !in_test_target && !place.only_in_tests {
         return ids
             .iter()

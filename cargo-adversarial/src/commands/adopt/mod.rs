@@ -5,6 +5,7 @@ mod har;
 mod listing;
 mod markers;
 mod proposals;
+mod row;
 
 use std::path::PathBuf;
 
@@ -84,9 +85,13 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let faults = assessment
         .diagnostics
         .iter()
-        .filter(|it| it.level == Level::Fatal);
+        .filter(|fault| fault.level == Level::Fatal);
     let mut faults = Vec::from_iter(faults.cloned());
-    if faults.is_empty() && assessment.selected().all(|(_, it)| it.routes.is_empty()) {
+    if faults.is_empty()
+        && assessment
+            .selected()
+            .all(|(_, operation)| operation.routes.is_empty())
+    {
         let help = "give each its route, as in `#[adversarial_operation(route = \"GET /x\")]`";
         let message = "no operation has a known route to match requests to";
         faults.push(Diagnostic::error("no-operations", message).help(help));

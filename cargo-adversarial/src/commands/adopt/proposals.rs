@@ -8,10 +8,11 @@ use adversarial_core::marker::{Test, TestKind};
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::text::count;
 use adversarial_traffic::Matcher;
-use adversarial_traffic::adoption::{self, Passed, Sighting};
+use adversarial_traffic::adoption::{self, Passed};
 use adversarial_verify::{Ending, Partition};
 use anyhow::{Result, ensure};
 
+use super::row::Row;
 use super::{Args, Format, listing, markers};
 use crate::commands::stub::source::with_deep_stack;
 use crate::commands::verify::suite::Suite;
@@ -24,22 +25,9 @@ const SET_UP: &str = "add `.layer(adversarial_record::Record)` to your router, o
                       `.wrap(adversarial_record::Record)` to your actix-web app,\n\
                       outside its other middleware";
 
-/// An open case that an unmarked test sent.
-pub struct Row<'a> {
-    pub test: &'a Test,
-    pub entry: Entry<'a>,
-    pub sighting: Sighting<'a>,
-}
-
-impl Row<'_> {
-    pub fn is_proposed(&self) -> bool {
-        self.sighting.doubt.is_none()
-    }
-}
-
 /// What came of running the suite.
 #[derive(Default)]
-struct Results<'a> {
+struct SuiteResults<'a> {
     tests: Vec<&'a Test>,
     /// For each of those tests.
     passed: Vec<Passed<'a>>,
@@ -53,14 +41,17 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
         assessment,
         ..
     } = analysis;
-    let mut dependencies = workspace.packages.iter().flat_map(|it| &it.dependencies);
+    let mut dependencies = workspace
+        .packages
+        .iter()
+        .flat_map(|package| &package.dependencies);
     ensure!(
-        dependencies.any(|it| it.package == RECORDER),
+        dependencies.any(|used| used.package == RECORDER),
         Diagnostic::fatal("no-recorder", format!("no package depends on `{RECORDER}`")).help(
             format!("depend on it with the feature `tower` or `actix-web`, and\n{SET_UP}")
         )
     );
-    let results = Results::of(args, analysis, context)?;
+    let results = SuiteResults::of(args, analysis, context)?;
     context.diagnose(&Vec::from_iter(results.warning()));
     results.require_traffic()?;
 
@@ -81,11 +72,11 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
     }
 
     let cases = count(
-        BTreeSet::from_iter(proposed.iter().map(|it| it.entry.index)).len(),
+        BTreeSet::from_iter(proposed.iter().map(|row| row.entry.index)).len(),
         "case",
     );
     let tests = count(
-        BTreeSet::from_iter(proposed.iter().map(|it| &it.test.location)).len(),
+        BTreeSet::from_iter(proposed.iter().map(|row| &row.test.location)).len(),
         "test",
     );
     let passing = count(results.tests.len(), "passing test");
@@ -114,7 +105,7 @@ pub fn run(args: &Args, analysis: &Analysis, context: &Context) -> Result<Exit> 
     Ok(context.diagnose(&refusals))
 }
 
-impl<'a> Results<'a> {
+impl<'a> SuiteResults<'a> {
     fn of(args: &Args, analysis: &'a Analysis, context: &Context) -> Result<Self> {
         // A test that passes by panicking may have panicked at the answer.
         let is_plain = |test: &&Test| test.kind == TestKind::Ordinary && !test.should_panic;
@@ -135,7 +126,7 @@ impl<'a> Results<'a> {
             let test = tests[index];
             if let Some(failure) = runs
                 .iter()
-                .find_map(|it| it.ending.failure(it.complaint.as_deref()))
+                .find_map(|run| run.ending.failure(run.complaint.as_deref()))
             {
                 results.failed.push((test, failure));
                 continue;

@@ -101,7 +101,7 @@ fn ci_step(root: &Path) -> String {
     let manifest = match root
         .strip_prefix(repository)
         .ok()
-        .filter(|it| it.iter().count() > 0)
+        .filter(|folder| folder.iter().count() > 0)
     {
         None => String::new(),
         Some(folder) => {

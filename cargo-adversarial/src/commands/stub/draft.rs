@@ -4,20 +4,20 @@ use adversarial_core::assessment::{Entry, Shared};
 use adversarial_core::input::Unbuilt;
 use adversarial_core::text::{Printable, count};
 
-use super::source::Source;
+use super::source::RustFile;
 
 /// The width of a comment's text, which leaves room for its label and two levels of indentation.
 const WIDTH: usize = 76;
 
 /// One test that is to be written.
 #[derive(Clone)]
-pub struct Draft<'a> {
+pub struct Stub<'a> {
     /// One case, or those of a shared gap.
     cases: Vec<Entry<'a>>,
     shared: Option<Shared<'a>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Stub<'a> {
     /// A test for each case, but only one for a gap that many operations of a package share.
     pub fn of(mut cases: Vec<Entry<'a>>) -> Vec<Self> {
         cases.sort_by_key(|entry| (&entry.operation.package, entry.index));
@@ -37,7 +37,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The same, without the cases that this file already marks, if any is left.
-    pub fn missing_from(&self, source: &Source) -> Option<Self> {
+    pub fn missing_from(&self, source: &RustFile) -> Option<Self> {
         let mut missing = self.clone();
         missing.cases.retain(|entry| !source.marks(&entry.id()));
         Some(missing).filter(|missing| !missing.cases.is_empty())

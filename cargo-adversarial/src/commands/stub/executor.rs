@@ -44,9 +44,9 @@ fn tokio(package: &Package, feature: &str) -> Option<String> {
     let entries = package
         .dependencies
         .iter()
-        .filter(|it| it.package == "tokio" && !it.conditional);
+        .filter(|used| used.package == "tokio" && !used.conditional);
     entries
         .flat_map(|entry| &entry.features)
-        .find(|it| *it == feature || *it == "full")?;
+        .find(|on| *on == feature || *on == "full")?;
     crate_name(package, "tokio")
 }

@@ -8,23 +8,23 @@ use adversarial_core::scan::HarnessTarget;
 use adversarial_core::workspace::{Package, TargetKind, Workspace};
 use anyhow::Result;
 
-use super::draft::Draft;
+use super::draft::Stub;
 use super::edits::Edits;
 use super::manifest::{self, RUNTIME};
 use super::rustfmt::Rustfmt;
-use super::source::{MARKER, Source, path_to};
+use super::source::{MARKER, RustFile, path_to};
 use super::{executor, modules};
 use crate::invocation;
 
 /// A harness target, which may be yet to be set up.
-pub struct Harness<'a> {
+pub struct HarnessFiles<'a> {
     workspace: &'a Workspace,
     package: &'a Package,
     name: String,
     root: PathBuf,
 }
 
-impl<'a> Harness<'a> {
+impl<'a> HarnessFiles<'a> {
     /// The package's own harness, or one in a package that depends on it, or else a new one.
     /// There is none for a package whose code a harness could not import.
     pub fn of(
@@ -34,7 +34,9 @@ impl<'a> Harness<'a> {
     ) -> Option<Self> {
         let existing = |fits: &dyn Fn(&Package) -> bool| {
             harnesses.iter().find_map(|HarnessTarget { id, root, .. }| {
-                let package = workspace.package(&id.package).filter(|it| fits(it))?;
+                let package = workspace
+                    .package(&id.package)
+                    .filter(|holder| fits(holder))?;
                 Some(Self {
                     workspace,
                     package,
@@ -43,8 +45,8 @@ impl<'a> Harness<'a> {
                 })
             })
         };
-        existing(&|it| it.name == package.name)
-            .or_else(|| existing(&|it| manifest::crate_name(it, &package.name).is_some()))
+        existing(&|holder| holder.name == package.name)
+            .or_else(|| existing(&|holder| manifest::crate_name(holder, &package.name).is_some()))
             .or_else(|| Self::new(workspace, package))
     }
 
@@ -58,7 +60,7 @@ impl<'a> Harness<'a> {
                 let mut tests = package
                     .targets
                     .iter()
-                    .filter(|it| it.id.kind == TargetKind::Test);
+                    .filter(|target| target.id.kind == TargetKind::Test);
                 let root = match tests.find(|target| target.id.name == name) {
                     None => package
                         .manifest
@@ -81,7 +83,7 @@ impl<'a> Harness<'a> {
     /// Adds the stubs that are not there yet, and gives their number.
     pub fn add(
         &self,
-        drafts: &[Draft<'_>],
+        drafts: &[Stub<'_>],
         features: &[Feature],
         edits: &mut Edits,
     ) -> Result<usize> {
@@ -96,15 +98,15 @@ impl<'a> Harness<'a> {
             .find(|target| target.root == self.root);
         let edition = target
             .or(self.package.targets.first())
-            .map_or("2024", |it| it.edition);
+            .map_or("2024", |target| target.edition);
         let rustfmt = Rustfmt {
             beside: &self.root,
             edition,
         };
 
-        let mut root = Source::read(edits, self.workspace, &self.root)?;
+        let mut root = RustFile::read(edits, self.workspace, &self.root)?;
         if root.text.trim().is_empty() {
-            root = Source::parse(rustfmt.format(vec![self.main(&runtime)]).concat())?;
+            root = RustFile::parse(rustfmt.format(vec![self.main(&runtime)]).concat())?;
         }
         let mut modules = modules::Modules::new(&self.root, root);
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
@@ -122,7 +124,7 @@ impl<'a> Harness<'a> {
         };
         let (mut files, mut pieces, mut added) = (Vec::new(), Vec::new(), 0);
         for (path, drafts) in by_file {
-            let mut source = Source::read(edits, self.workspace, &path)?;
+            let mut source = RustFile::read(edits, self.workspace, &path)?;
             let drafts = Vec::from_iter(
                 drafts
                     .iter()
@@ -157,7 +159,9 @@ impl<'a> Harness<'a> {
 
     fn main(&self, runtime: &str) -> String {
         let calls = match executor::runtime(self.package) {
-            Some(it) => format!("\n        .runtime(|trial| {it}.block_on(trial))\n        .run()"),
+            Some(driver) => {
+                format!("\n        .runtime(|trial| {driver}.block_on(trial))\n        .run()")
+            }
             None => ".run()".into(),
         };
         format!(
@@ -173,14 +177,14 @@ fn calls_harness(root: &Path) -> bool {
         .is_ok_and(|text| text.contains("Harness::new()"))
 }
 
-fn trials(drafts: &[Draft<'_>], source: &mut Source, runtime: &str, asyncness: &str) -> String {
+fn trials(drafts: &[Stub<'_>], source: &mut RustFile, runtime: &str, asyncness: &str) -> String {
     let is_new = source.text.trim().is_empty();
     let header = is_new.then(|| format!("use {runtime}::{{Case, {MARKER}}};\n"));
     let [marker, case] = [MARKER, "Case"].map(|name| match is_new {
         true => name.into(),
         false => path_to(name, runtime, &source.syntax.items),
     });
-    let trial = |draft: &Draft<'_>| {
+    let trial = |draft: &Stub<'_>| {
         let task = match draft.has_value() {
             true => "send `case.value()`, assert the outcome",
             false => "test it, then call `case.handled()`",

@@ -10,13 +10,13 @@ use adversarial_core::workspace::{Package, Target, TargetKind, Workspace};
 use anyhow::{Result, ensure};
 use syn::{Item, ItemMod};
 
-use super::draft::Draft;
+use super::draft::Stub;
 use super::edits::Edits;
 use super::executor;
 use super::manifest::{self, MACROS, RUNTIME};
 use super::rustfmt::Rustfmt;
-use super::source::{MARKER, Source, has_cfg_test, path_to};
-use super::style::Style;
+use super::source::{MARKER, RustFile, has_cfg_test, path_to};
+use super::style::TestStyle;
 use crate::invocation;
 
 /// The file that `--into` names.
@@ -27,13 +27,13 @@ pub struct TestFile<'a> {
 }
 
 /// The top level of a file, or a module with a body in it.
-struct Scope<'a> {
+struct TestModule<'a> {
     items: &'a [Item],
     module: Option<&'a ItemMod>,
     depth: usize,
     /// Whether no ordinary build holds it, so that it may name a development dependency.
     only_in_tests: bool,
-    styles: Vec<Style>,
+    styles: Vec<TestStyle>,
 }
 
 impl<'a> TestFile<'a> {
@@ -49,9 +49,9 @@ impl<'a> TestFile<'a> {
         let holders = workspace
             .packages
             .iter()
-            .filter(|it| path.starts_with(folder(&it.manifest)));
+            .filter(|package| path.starts_with(folder(&package.manifest)));
         let package = holders
-            .max_by_key(|it| it.manifest.components().count())
+            .max_by_key(|package| package.manifest.components().count())
             .ok_or_else(|| {
                 refusal(
                     "lies in no package of this workspace",
@@ -86,13 +86,13 @@ impl<'a> TestFile<'a> {
     }
 
     /// Adds the stubs that are not there yet, and gives their number.
-    pub fn add(&self, drafts: &[Draft<'_>], config: &Config, edits: &mut Edits) -> Result<usize> {
+    pub fn add(&self, drafts: &[Stub<'_>], config: &Config, edits: &mut Edits) -> Result<usize> {
         let Self {
             workspace,
             package,
             path,
         } = *self;
-        let mut source = Source::read(edits, workspace, path)?;
+        let mut source = RustFile::read(edits, workspace, path)?;
         let mut named = Vec::new();
         for draft in drafts
             .iter()
@@ -104,7 +104,7 @@ impl<'a> TestFile<'a> {
         }
         let installed = [MACROS, RUNTIME]
             .iter()
-            .find_map(|it| manifest::crate_name(package, it));
+            .find_map(|ours| manifest::crate_name(package, ours));
         if installed.is_none() {
             manifest::add_dependency(edits, workspace, package, MACROS)?;
         }
@@ -115,7 +115,7 @@ impl<'a> TestFile<'a> {
         let new_module = source.new_name("tests");
         let scope = self.scope(&source, &config.attributes.test);
         let style = commonest(&scope.styles).cloned();
-        let style = style.unwrap_or_else(|| Style::plain(executor::test_attribute(package)));
+        let style = style.unwrap_or_else(|| TestStyle::plain(executor::test_attribute(package)));
         let ours = installed.unwrap_or_else(|| MACROS.replace('-', "_"));
         let wraps = !scope.only_in_tests && scope.styles.is_empty();
         let marker = path_to(MARKER, &ours, if wraps { &[] } else { scope.items });
@@ -163,7 +163,7 @@ impl<'a> TestFile<'a> {
     }
 
     /// Where the most tests are. With none, a module for tests, or else the top level.
-    fn scope<'s>(&self, source: &'s Source, test_attributes: &[String]) -> Scope<'s> {
+    fn scope<'s>(&self, source: &'s RustFile, test_attributes: &[String]) -> TestModule<'s> {
         let in_test_target = self
             .path
             .starts_with(self.package.manifest.with_file_name("tests"))
@@ -177,7 +177,7 @@ impl<'a> TestFile<'a> {
             let mut styles = Vec::new();
             for item in items {
                 match item {
-                    Item::Fn(function) => styles.extend(Style::of(function, test_attributes)),
+                    Item::Fn(function) => styles.extend(TestStyle::of(function, test_attributes)),
                     Item::Mod(
                         module @ ItemMod {
                             content: Some((_, items)),
@@ -195,7 +195,7 @@ impl<'a> TestFile<'a> {
                     _ => {}
                 }
             }
-            scopes.push(Scope {
+            scopes.push(TestModule {
                 items,
                 module,
                 depth,
@@ -203,11 +203,11 @@ impl<'a> TestFile<'a> {
                 styles,
             });
         }
-        let rank = |it: &Scope<'_>| {
+        let rank = |scope: &TestModule<'_>| {
             (
-                it.styles.len(),
-                it.only_in_tests,
-                std::cmp::Reverse(it.depth),
+                scope.styles.len(),
+                scope.only_in_tests,
+                std::cmp::Reverse(scope.depth),
             )
         };
         scopes
@@ -228,7 +228,7 @@ impl<'a> TestFile<'a> {
         let target = self.targets().next().or(self.package.targets.first());
         let rustfmt = Rustfmt {
             beside: self.path,
-            edition: target.map_or("2024", |it| it.edition),
+            edition: target.map_or("2024", |target| target.edition),
         };
         let nested = (0..depth).fold(code, |code, _| in_module("outer", &code));
         let formatted = rustfmt.format(vec![nested]).concat();
@@ -252,11 +252,11 @@ fn belongs_to(file: &Path, root: &Path) -> bool {
 }
 
 /// Of equally common ones, the last, which the stubs will follow.
-fn commonest(styles: &[Style]) -> Option<&Style> {
+fn commonest(styles: &[TestStyle]) -> Option<&TestStyle> {
     let mut counts = HashMap::<_, usize>::new();
-    styles
-        .iter()
-        .for_each(|style| *counts.entry(style).or_default() += 1);
+    for style in styles {
+        *counts.entry(style).or_default() += 1;
+    }
     styles.iter().max_by_key(|style| counts[style])
 }
 

@@ -19,8 +19,13 @@ pub fn crate_name(package: &Package, dependency: &str) -> Option<String> {
     let found = package
         .dependencies
         .iter()
-        .find(|it| it.package == dependency && !it.conditional);
-    found.map(|it| it.rename.as_ref().unwrap_or(&it.package).replace('-', "_"))
+        .find(|used| used.package == dependency && !used.conditional);
+    found.map(|used| {
+        used.rename
+            .as_ref()
+            .unwrap_or(&used.package)
+            .replace('-', "_")
+    })
 }
 
 /// Makes one of our packages a development dependency.
@@ -33,7 +38,7 @@ pub fn add_dependency(
     let root: DocumentMut = edits.read(&workspace.root.join("Cargo.toml"))?.parse()?;
     let shared = root
         .get("workspace")
-        .and_then(|it| it.get("dependencies")?.get(dependency));
+        .and_then(|shared| shared.get("dependencies")?.get(dependency));
     let source = if shared.is_some() {
         let mut inherited = InlineTable::from_iter([("workspace", true)]);
         inherited.set_dotted(true);

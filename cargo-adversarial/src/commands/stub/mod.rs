@@ -24,9 +24,9 @@ use adversarial_core::text::count;
 use adversarial_core::workspace::normalize;
 use anyhow::Result;
 
-use self::draft::Draft;
+use self::draft::Stub;
 pub use self::edits::Edits;
-use self::harness::Harness;
+use self::harness::HarnessFiles;
 use self::into::TestFile;
 use crate::context::{Context, Exit};
 use crate::invocation;
@@ -83,7 +83,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         return Ok(context.diagnose(&[nothing]));
     }
 
-    let drafts = Draft::of(args.choose(&analysis)?);
+    let drafts = Stub::of(args.choose(&analysis)?);
     let work = source::with_deep_stack(|| match &args.into {
         _ if drafts.is_empty() => Ok(Work::default()),
         Some(file) => into_file(&analysis, &drafts, file, Work::default()),
@@ -123,7 +123,7 @@ pub fn add<'a>(
     cases: impl Iterator<Item = Entry<'a>>,
     edits: Edits,
 ) -> Result<Edits> {
-    let drafts = Draft::of(cases.filter(|&entry| lacks_stub(entry, analysis)).collect());
+    let drafts = Stub::of(cases.filter(|&entry| lacks_stub(entry, analysis)).collect());
     source::with_deep_stack(|| Ok(into_harnesses(analysis, &drafts, edits)?.edits))
 }
 
@@ -163,7 +163,10 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
             Void::Stub | Void::EmptyBody | Void::ChecksNothing | Void::AlwaysPanics | Void::Ignored,
         ) => {
             claim.test.kind != TestKind::Trial
-                || analysis.harnesses.iter().any(|it| it.id == *target)
+                || analysis
+                    .harnesses
+                    .iter()
+                    .any(|harness| harness.id == *target)
         }
         _ => false,
     }
@@ -171,7 +174,7 @@ fn is_begun(claim: &Claim, analysis: &Analysis) -> bool {
 
 fn into_file(
     analysis: &Analysis,
-    drafts: &[Draft<'_>],
+    drafts: &[Stub<'_>],
     file: &Path,
     mut work: Work,
 ) -> Result<Work> {
@@ -189,7 +192,7 @@ fn into_file(
     Ok(work)
 }
 
-fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>], edits: Edits) -> Result<Work> {
+fn into_harnesses(analysis: &Analysis, drafts: &[Stub<'_>], edits: Edits) -> Result<Work> {
     let Analysis {
         workspace,
         harnesses,
@@ -210,7 +213,7 @@ fn into_harnesses(analysis: &Analysis, drafts: &[Draft<'_>], edits: Edits) -> Re
         let Some(drafts) = by_package.get(package.name.as_str()) else {
             continue;
         };
-        if let Some(harness) = Harness::of(workspace, harnesses, package) {
+        if let Some(harness) = HarnessFiles::of(workspace, harnesses, package) {
             let added = harness.add(drafts, &analysis.features, &mut work.edits)?;
             work.stubs += added;
             work.commands.extend((added > 0).then(|| harness.command()));

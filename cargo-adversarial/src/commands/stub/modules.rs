@@ -8,10 +8,10 @@ use syn::spanned::Spanned;
 use syn::{Expr, Item, ItemMod, Lit};
 
 use super::rustfmt::Rustfmt;
-use super::source::{Source, identifier};
+use super::source::{RustFile, identifier};
 
 pub struct Modules<'a> {
-    pub root: Source,
+    pub root: RustFile,
     path: &'a Path,
     /// By the name that an operation asks for.
     files: BTreeMap<String, PathBuf>,
@@ -19,7 +19,7 @@ pub struct Modules<'a> {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(path: &'a Path, root: Source) -> Self {
+    pub fn new(path: &'a Path, root: RustFile) -> Self {
         Self {
             root,
             path,
@@ -42,7 +42,12 @@ impl<'a> Modules<'a> {
     fn existing(&self, name: &str) -> Option<PathBuf> {
         let mut modules = self.root.syntax.items.iter().filter_map(declaration);
         let module = modules.find(|module| module.ident == name)?;
-        let attribute = |name| module.attrs.iter().find(|it| it.path().is_ident(name));
+        let attribute = |name| {
+            module
+                .attrs
+                .iter()
+                .find(|attribute| attribute.path().is_ident(name))
+        };
         if attribute("cfg").is_some() {
             return None;
         }
@@ -98,7 +103,7 @@ impl<'a> Modules<'a> {
         // rustfmt may move the user's lines, and not change them.
         let keeps = lines[group.clone()]
             .iter()
-            .all(|line| ordered.lines().any(|it| it == *line));
+            .all(|line| ordered.lines().any(|kept| kept == *line));
         let gap = if group.is_empty() { "\n" } else { "" };
         let new = if keeps { &ordered } else { &appended };
         [
@@ -141,7 +146,7 @@ impl<'a> Modules<'a> {
             .syntax
             .items
             .first()
-            .map_or(lines.len(), |it| it.span().start().line - 1);
+            .map_or(lines.len(), |item| item.span().start().line - 1);
         let comments = lines[..first]
             .iter()
             .rev()

@@ -68,7 +68,8 @@ impl Origin {
                 // An unpacked package has its version in its folder's name.
                 let folders = [package.into(), format!("{package}-{VERSION}")];
                 let mut folders = folders.iter().map(|folder| checkout.join(folder));
-                let Some(folder) = folders.find(|it| it.join("Cargo.toml").is_file()) else {
+                let Some(folder) = folders.find(|folder| folder.join("Cargo.toml").is_file())
+                else {
                     bail!(
                         "this binary was built in `{}`, which does not hold `{package}`\n\
                          add `{package}` to [dev-dependencies] yourself, and run this again",

@@ -37,7 +37,7 @@ impl Rustfmt<'_> {
         let mut settings = self
             .beside
             .ancestors()
-            .flat_map(|it| names.map(|name| it.join(name)));
+            .flat_map(|folder| names.map(|name| folder.join(name)));
         let mut command = Command::new("rustfmt");
         if let Some(settings) = settings.find(|file| file.is_file()) {
             command.arg("--config-path").arg(settings);

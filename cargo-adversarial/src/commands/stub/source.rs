@@ -15,14 +15,14 @@ use syn::{Attribute, Item, UseTree};
 
 use super::edits::Edits;
 
-pub struct Source {
+pub struct RustFile {
     pub text: String,
     pub syntax: syn::File,
     /// Every identifier in it, so that a new name shadows nothing.
     names: HashSet<String>,
 }
 
-impl Source {
+impl RustFile {
     /// A file that does not exist yet is empty. Call this within [`with_deep_stack`].
     pub fn read(edits: &Edits, workspace: &Workspace, path: &Path) -> Result<Self> {
         let (text, file) = (edits.read(path)?, workspace.relative(path));
@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_new_name_is_valid_and_free() {
-        let mut source = Source::parse("fn ids_empty() {}".into()).unwrap();
+        let mut source = RustFile::parse("fn ids_empty() {}".into()).unwrap();
         let names = [
             "ids empty",
             "items[].qty zero",

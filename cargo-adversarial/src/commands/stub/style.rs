@@ -21,7 +21,7 @@ const PERSONAL: [&str; 10] = [
 
 /// All of a test but its name and its body.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Style {
+pub struct TestStyle {
     attributes: Vec<String>,
     is_async: bool,
     /// Each one's name and type.
@@ -29,7 +29,7 @@ pub struct Style {
     output: String,
 }
 
-impl Style {
+impl TestStyle {
     /// For a file with no test to go by.
     pub fn plain(async_attribute: Option<String>) -> Self {
         Self {
@@ -59,7 +59,7 @@ impl Style {
             .attrs
             .iter()
             .zip(&names)
-            .filter(|(_, it)| !PERSONAL.contains(&&***it));
+            .filter(|(_, name)| !PERSONAL.contains(&&***name));
         Some(Self {
             attributes: shared
                 .map(|(attribute, _)| text(attribute))

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::{Value, json};
 
 use super::measure::{counts_bytes, nearest_allowed};
-use super::sample::{BUDGET, Sampler, bytes_as_text, length, number, spelled};
+use super::sample::{BUDGET, Sampler, Unbuilt, bytes_as_text, length, number, spelled};
 use super::text::{Look, obeying_patterns};
 use super::time::Moment;
 use super::{Input, numeric};
@@ -25,17 +25,6 @@ pub enum Concrete {
     NotANumber,
     /// A raw body or a file.
     Bytes(Vec<u8>),
-}
-
-/// Why an input has no value of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unbuilt {
-    /// It is a matter of who calls, what exists or what came before.
-    #[error("this input depends on the situation, so the test has to arrange it")]
-    Situational,
-    /// It would take more than 64 MiB.
-    #[error("this input is too large to build: the limit is {} MiB", BUDGET >> 20)]
-    TooLarge,
 }
 
 impl Concrete {

@@ -15,10 +15,10 @@ mod time;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::build::{Concrete, Unbuilt};
+pub use self::build::Concrete;
 #[cfg(feature = "recognise")]
 pub use self::recognise::{Sent, SentRequest};
-pub use self::sample::{place, sample, sample_nth, sample_part};
+pub use self::sample::{Unbuilt, place, sample, sample_nth, sample_part};
 use self::text::Look;
 pub use self::text::is_countable;
 use crate::operation::{

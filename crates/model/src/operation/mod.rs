@@ -3,6 +3,7 @@
 mod bound;
 mod kind;
 mod names;
+mod node;
 mod param;
 mod reading;
 pub mod tree;

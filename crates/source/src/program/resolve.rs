@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
+use super::Namespace;
 use super::scope::{Binding, Target, namespace_of};
 use super::{Code, Def};
 
@@ -14,14 +15,6 @@ const PRELUDE: [&str; 22] = [
     "String", "Vec", "Option", "Result", "Box", "str", "bool", "char", "f32", "f64", "u8", "u16",
     "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
 ];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Namespace {
-    /// Types, traits and modules.
-    Type,
-    /// Functions and constants.
-    Value,
-}
 
 #[derive(Clone, PartialEq)]
 pub enum Resolved<'a> {

@@ -1,7 +1,7 @@
 //! The names that each module defines and imports, and the crates that it can name.
 
+use super::Resolved;
 use super::{Code, Def, Program};
-use super::{Namespace, Resolved};
 use crate::file::outline::Sort;
 use crate::file::uses;
 use crate::memo::Memo;
@@ -9,6 +9,14 @@ use crate::workspace::TargetKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// Types, traits and modules.
+    Type,
+    /// Functions and constants.
+    Value,
+}
 
 /// The names of each module.
 pub struct Scopes<'a> {

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use adversarial_core::assessment::Entry;
 use adversarial_model::input::Input;
 use adversarial_model::operation::{Operation, Param, ParamKind, Presence};
-use adversarial_model::vocabulary::testing::{LINKS, is_form_of, words_for};
+use adversarial_model::vocabulary::testing::{LINKS, is_form_of};
 
 /// How likely a test is to send a value without meaning to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,4 +90,36 @@ fn words(name: &str) -> Vec<String> {
         .split_terminator('_')
         .map(String::from)
         .collect()
+}
+
+/// What people call an input when they name a test after it.
+fn words_for(input: &Input) -> impl Iterator<Item = &'static str> {
+    use Input::*;
+    let words = match input {
+        AtMin => "min minimum smallest shortest",
+        AtMax => "max maximum largest longest",
+        UnderMin => "short small below under zero empty",
+        Empty => "empty no blank",
+        Single => "single one",
+        Duplicates => "duplicate repeat dedup",
+        Zero => "zero 0",
+        Negative => "negative",
+        Blank => "blank whitespace",
+        Unicode => "unicode utf8 multibyte emoji",
+        True => "true",
+        False => "false",
+        Absent => "absent missing without no omit omitted default",
+        Null => "null",
+        WrongType | UnknownVariant | Malformed => "invalid malformed unknown bad",
+        InternalUrl => "ssrf internal private loopback",
+        NonUtc => "offset timezone",
+        Extreme => "extreme",
+        AllAbsent => "empty noop",
+        CrossSite => "csrf origin cross",
+        ConcurrentSubmit => "concurrent parallel race simultaneous",
+        DoubleSubmit | ReplaySame => "twice double idempotent idempotency replay resubmit repeat",
+        ReplayChanged | ReplayOtherCaller => "idempotent idempotency replay reuse",
+        _ => "",
+    };
+    words.split_whitespace()
 }

@@ -25,7 +25,7 @@ impl fmt::Display for Text<'_> {
         } = self;
         let reached = assessment
             .selected()
-            .filter(|(it, _)| survey.reached.contains_key(it));
+            .filter(|(index, _)| survey.reached.contains_key(index));
         let operations = count(assessment.selected().count(), "operation");
         let requests = count(survey.requests, "request");
         write!(
@@ -85,7 +85,7 @@ impl Text<'_> {
         let entries = self
             .assessment
             .entries()
-            .filter(|&it| self.survey.exposure(it) == exposure);
+            .filter(|&entry| self.survey.exposure(entry) == exposure);
         let mut entries = Vec::from_iter(entries);
         let total = entries.len();
         let met = entries

@@ -14,13 +14,11 @@ use anyhow::{Context as _, Result, ensure};
 use cargo_metadata::{Artifact, Message, MetadataCommand};
 
 use super::binary::Binary;
+use super::job::PROBES;
 use super::{SuiteArgs, runner};
 use crate::context::Context;
 
-/// Set while building, it makes the attributes and the recorder expand to their probes.
-pub const PROBES: &str = "ADVERSARIAL_PROBES";
-
-/// The packages that read it, each with those of ours that bring it along.
+/// The packages that read [`PROBES`], each with those of ours that bring it along.
 const PROBED: [(&str, &[&str]); 2] = [
     ("adversarial-macros", &["adversarial-runtime"]),
     ("adversarial-record", &[]),

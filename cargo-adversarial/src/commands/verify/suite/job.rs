@@ -11,8 +11,10 @@ use adversarial_verify::{Ending, Receipts};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::build::PROBES;
 use super::process;
+
+/// Set while building, it makes the attributes and the recorder expand to their probes.
+pub const PROBES: &str = "ADVERSARIAL_PROBES";
 
 /// How much of the end of a test's output is read.
 const TAIL: u64 = 64 << 10;

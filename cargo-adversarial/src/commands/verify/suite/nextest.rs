@@ -4,23 +4,17 @@
 //! jobs, and runs and judges each exactly as it does without nextest.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use adversarial_core::diagnostic::Diagnostic;
-use adversarial_exchange::Redactor;
 use adversarial_verify::Ending;
-use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
+use anyhow::{Result, ensure};
 
 use super::build::Cargo;
 use super::job::Job;
-use super::runner::Mode;
+use super::runner::{Mode, note};
 use super::{SuiteArgs, process};
-use crate::context::Exit;
-use crate::terminal;
 
 /// nextest's exit code when all went as planned, and a test failed.
 const TEST_RUN_FAILED: i32 = 100;
@@ -71,47 +65,4 @@ fn ending(job: &Job) -> Ending {
     } else {
         Ending::Filtered
     })
-}
-
-/// Does what nextest asks of a test binary: `--list`, or `--exact NAME`.
-pub fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Result<Exit> {
-    let has = |flag| arguments.iter().any(|argument| argument == flag);
-    if has("--list") {
-        let list = fs::read(note(folder, executable, "")).unwrap_or_default();
-        terminal::print_bytes(if has("--ignored") { &[] } else { &list })?;
-        return Ok(Exit::Done);
-    }
-    let name = arguments
-        .iter()
-        .skip_while(|argument| *argument != "--exact")
-        .nth(1);
-    let name = name
-        .and_then(|name| name.to_str())
-        .context("nextest named no test")?;
-    let job: Job = serde_json::from_slice(&fs::read(note(folder, executable, name))?)?;
-    process::handle_interrupts()?;
-    let ending = job.run(Command::new(&job.executable))?;
-    fs::write(job.file("ending"), serde_json::to_vec(&ending)?)?;
-    if !matches!(ending, Ending::Failed | Ending::TimedOut(_)) {
-        return Ok(Exit::Done);
-    }
-    // nextest may keep this in a JUnit file of its own.
-    let output = Redactor::for_environment(env::vars_os()).redacted(&job.output());
-    terminal::print_bytes(output.as_bytes())?;
-    Ok(Exit::GateFailed)
-}
-
-/// The file that holds a job, or for the empty name a binary's list. Names can be too long for
-/// a file system, or differ only in case.
-fn note(folder: &Path, executable: &Path, name: &str) -> PathBuf {
-    let binary = executable
-        .file_name()
-        .map(OsStr::as_encoded_bytes)
-        .unwrap_or_default();
-    let digest = Sha256::new()
-        .chain_update(binary)
-        .chain_update("/")
-        .chain_update(name)
-        .finalize();
-    folder.join(hex::encode(digest))
 }

@@ -1,13 +1,18 @@
 //! This program as cargo's target runner: cargo and nextest start it in place of a test binary.
 
-use std::env;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
+use adversarial_exchange::Redactor;
+use adversarial_verify::Ending;
 use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
 
 use super::binary::Binary;
-use super::nextest;
+use super::job::Job;
+use super::process;
 use crate::context::Exit;
 use crate::terminal;
 
@@ -57,8 +62,51 @@ pub fn run(line: &[OsString]) -> Result<Exit> {
             Ok(Exit::Done)
         }
         [mode, folder, executable, arguments @ ..] if mode == NEXTEST => {
-            nextest::stand_in(folder.as_ref(), executable.as_ref(), arguments)
+            stand_in(folder.as_ref(), executable.as_ref(), arguments)
         }
         _ => bail!("`--as-runner` is only for `verify` to use"),
     }
+}
+
+/// Does what nextest asks of a test binary: `--list`, or `--exact NAME`.
+fn stand_in(folder: &Path, executable: &Path, arguments: &[OsString]) -> Result<Exit> {
+    let has = |flag| arguments.iter().any(|argument| argument == flag);
+    if has("--list") {
+        let list = fs::read(note(folder, executable, "")).unwrap_or_default();
+        terminal::print_bytes(if has("--ignored") { &[] } else { &list })?;
+        return Ok(Exit::Done);
+    }
+    let name = arguments
+        .iter()
+        .skip_while(|argument| *argument != "--exact")
+        .nth(1);
+    let name = name
+        .and_then(|name| name.to_str())
+        .context("nextest named no test")?;
+    let job: Job = serde_json::from_slice(&fs::read(note(folder, executable, name))?)?;
+    process::handle_interrupts()?;
+    let ending = job.run(Command::new(&job.executable))?;
+    fs::write(job.file("ending"), serde_json::to_vec(&ending)?)?;
+    if !matches!(ending, Ending::Failed | Ending::TimedOut(_)) {
+        return Ok(Exit::Done);
+    }
+    // nextest may keep this in a JUnit file of its own.
+    let output = Redactor::for_environment(env::vars_os()).redacted(&job.output());
+    terminal::print_bytes(output.as_bytes())?;
+    Ok(Exit::GateFailed)
+}
+
+/// The file that holds a job, or for the empty name a binary's list. Names can be too long for
+/// a file system, or differ only in case.
+pub fn note(folder: &Path, executable: &Path, name: &str) -> PathBuf {
+    let binary = executable
+        .file_name()
+        .map(OsStr::as_encoded_bytes)
+        .unwrap_or_default();
+    let digest = Sha256::new()
+        .chain_update(binary)
+        .chain_update("/")
+        .chain_update(name)
+        .finalize();
+    folder.join(hex::encode(digest))
 }
