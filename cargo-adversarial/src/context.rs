@@ -16,7 +16,7 @@ use adversarial_core::workspace::Workspace;
 use anyhow::{Result, bail};
 use clap::ColorChoice;
 
-use crate::{files, invocation, terminal};
+use crate::{files, invocation, message, terminal};
 
 // Cargo's usual flags, and the workspace that they select. As a doc comment, this would
 // replace the help of the program.
@@ -57,6 +57,7 @@ impl Context {
     /// The workspace and its configuration, with no scan.
     pub fn load(&self) -> Result<(Workspace, Config)> {
         let workspace = Workspace::load(self.manifest_path.as_deref())?;
+        message::find_sources_in(&workspace.root);
         let mut named = self.packages.iter().chain(&self.exclude);
         if let Some(name) = named.find(|name| workspace.package(name).is_none()) {
             let nearest = text::nearest(

@@ -6,6 +6,7 @@ mod files;
 mod formats;
 mod history;
 mod invocation;
+mod message;
 mod openapi;
 mod os;
 mod problems;

@@ -7,7 +7,8 @@ use adversarial_core::assessment::STUB;
 use adversarial_core::diagnostic::{Diagnostic, Level};
 use adversarial_core::text::count;
 
-use crate::terminal::{Message, PALETTE};
+use crate::message::Message;
+use crate::terminal::PALETTE;
 
 /// Diagnostics as text, each followed by an empty line.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,8 @@ pub struct Problems<'a> {
     pub diagnostics: &'a [Diagnostic],
     /// Whether to show them all, and not only the first few of each code.
     pub all: bool,
+    /// Whether each shows the line that it is about.
+    pub quotes_source: bool,
 }
 
 impl Display for Problems<'_> {
@@ -46,7 +49,14 @@ impl Display for Problems<'_> {
                 few.min(diagnostics.len())
             };
             for diagnostic in &diagnostics[..shown] {
-                writeln!(f, "{}", Message(diagnostic))?;
+                writeln!(
+                    f,
+                    "{}",
+                    Message {
+                        diagnostic,
+                        quotes_source: self.quotes_source
+                    }
+                )?;
             }
             if diagnostics.len() > shown {
                 let more = count(diagnostics.len() - shown, &format!("more `{code}` {noun}"));

@@ -1,17 +1,17 @@
 //! Standard output and standard error. Styles are dropped where colour is off.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use adversarial_core::assessment::Status;
 use adversarial_core::case::Severity;
-use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::text::Printable;
-use annotate_snippets::{Origin, Renderer};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
 use crate::invocation;
+use crate::message::Message;
 
 /// Styles by what they mean. `{style}` turns one on, and `{style:#}` off.
 pub struct Palette {
@@ -66,35 +66,6 @@ pub fn plain(text: impl Display) -> String {
     anstream::adapter::strip_str(&invocation::complete(text)).to_string()
 }
 
-/// A diagnostic, laid out as rustc does.
-pub struct Message<'a>(pub &'a Diagnostic);
-
-impl Display for Message<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(diagnostic) = self;
-        let level = match diagnostic.level {
-            Level::Warning => annotate_snippets::Level::WARNING,
-            Level::Error | Level::Fatal => annotate_snippets::Level::ERROR,
-        };
-        let place = diagnostic.location.as_ref().map(|location| {
-            Origin::path(Printable(&location.file).to_string()).line(location.line as usize)
-        });
-        let help = diagnostic
-            .help
-            .as_ref()
-            .map(|help| annotate_snippets::Level::HELP.message(printable_lines(help)));
-        let title = level.primary_title(printable_lines(&diagnostic.message));
-        let report = [title.elements(place).elements(help)];
-        writeln!(f, "{}", Renderer::styled().render(&report))
-    }
-}
-
-/// Users' text of several lines, with nothing in it that a terminal would obey.
-pub fn printable_lines(text: &str) -> String {
-    let lines = text.lines().map(|line| Printable(line).to_string());
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 /// Writes text for people, which may hold styles, to standard output.
 pub fn print(text: impl Display) -> Result<()> {
     finish(anstream::stdout().write_all(invocation::complete(text).as_bytes()))
@@ -130,7 +101,13 @@ pub fn status(verb: &str, what: impl Display) {
 
 /// A message, as rustc prints them.
 pub fn diagnostic(diagnostic: &Diagnostic) {
-    eprint(format_args!("{}\n", Message(diagnostic)));
+    eprint(format_args!(
+        "{}\n",
+        Message {
+            diagnostic,
+            quotes_source: true
+        }
+    ));
 }
 
 /// The error that ends a command. A [`Diagnostic`] keeps its place and its help.

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use crate::context::{Context, Exit};
 use crate::formats::text::{CaseText, Next, OperationText, Text};
-use crate::terminal::{self, printable_lines};
+use crate::message::printable_lines;
+use crate::terminal;
 
 /// Say why a case exists and how to test it, or all that is known about an operation
 #[derive(clap::Args)]

@@ -47,6 +47,7 @@ fn problems(f: &mut Formatter, view: View) -> fmt::Result {
     let text = terminal::plain(Problems {
         diagnostics,
         all: view.all,
+        quotes_source: false,
     });
     if text.is_empty() {
         return Ok(());

@@ -85,6 +85,7 @@ impl Output {
             diagnostics.retain(|diagnostic| !context.quiet || diagnostic.level != Level::Warning);
             terminal::eprint(Problems {
                 diagnostics: &diagnostics,
+                quotes_source: true,
                 all: self.all,
             });
         }

@@ -108,6 +108,7 @@ impl<'a> Data<'a> {
             problems: terminal::plain(Problems {
                 diagnostics: &assessment.diagnostics,
                 all: true,
+                quotes_source: false,
             }),
             program: invocation::command([]),
             next: Next::after(view, leading).0,

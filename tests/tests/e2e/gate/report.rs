@@ -194,3 +194,26 @@ fn a_package_flag_narrows_the_operations_and_not_the_claims() {
         "it did not look at `b`"
     );
 }
+
+#[test]
+fn a_wrong_id_is_underlined_in_the_terminal_and_no_report_quotes_its_line() {
+    let project = crm();
+    let test = test_of("list_contacts/ids/emtpy").replacen('\n', " // a \x1b[2J remark\r\n", 1);
+    project.write("tests/api.rs", format!("\u{feff}{test}"));
+    let underline = format!("| {}{}\n", " ".repeat(20), "^".repeat(23));
+    project
+        .run(&["check", "--color=never"])
+        .says("tests/api.rs:1:21")
+        .says(&underline);
+    project
+        .run(&["check", "--color=always"])
+        .never_says("\x1b[2J");
+    for format in ["markdown", "html"] {
+        assert!(
+            !project
+                .run(&["check", "--format", format])
+                .stdout
+                .contains("[2J")
+        );
+    }
+}
