@@ -1,5 +1,6 @@
 //! An OpenAPI 3.1 document, from what the scan knows of operations.
 
+mod keywords;
 mod request;
 mod schema;
 #[cfg(test)]

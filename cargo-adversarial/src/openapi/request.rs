@@ -43,7 +43,7 @@ pub fn parameters(operation: &Operation, route: &Route, names: &[String]) -> Vec
         };
         if let Some(whole) = schema::of_part(operation, source) {
             let fixed = keyed.len();
-            Keys {
+            Parameters {
                 place,
                 pairs: &pairs,
                 found: &mut keyed,
@@ -64,13 +64,13 @@ pub fn parameters(operation: &Operation, route: &Route, names: &[String]) -> Vec
 }
 
 /// Turns the members of an object's schema into parameters.
-struct Keys<'a> {
+struct Parameters<'a> {
     place: &'a str,
     pairs: &'a Pairs,
     found: &'a mut Vec<Value>,
 }
 
-impl Keys<'_> {
+impl Parameters<'_> {
     fn add_all(&mut self, prefix: &str, object: Value, is_required: bool) {
         let Value::Object(mut object) = object else {
             return;

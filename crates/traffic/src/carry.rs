@@ -8,7 +8,7 @@ use adversarial_model::input::{Input, SentRequest};
 use adversarial_model::operation::{Operation, Param, Source};
 
 /// A request to an operation, read once for all its cases.
-pub struct Reading<'a> {
+pub struct Decoded<'a> {
     pub parts: &'a Parts<'a>,
     pub operation: &'a Operation,
     /// For each param.
@@ -16,7 +16,7 @@ pub struct Reading<'a> {
     pub has_credentials: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Decoded<'a> {
     pub fn new(operation: &'a Operation, parts: &'a Parts<'a>) -> Self {
         let keys = Keys::of(operation);
         let held = operation

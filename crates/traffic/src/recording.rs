@@ -29,12 +29,14 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Diagnostic> {
     // A server that was stopped with its test may have left half a line.
     for line in text
         .split_inclusive('\n')
-        .filter(|it| it.ends_with('\n') && !it.trim().is_empty())
+        .filter(|line| line.ends_with('\n') && !line.trim().is_empty())
     {
         let parsed = serde_json::from_str::<Line>(line);
         let version = match &parsed {
             Ok(line) => line.version,
-            Err(_) => serde_json::from_str(line).map_or(Line::VERSION, |it: Versioned| it.version),
+            Err(_) => {
+                serde_json::from_str(line).map_or(Line::VERSION, |line: Versioned| line.version)
+            }
         };
         if version != Line::VERSION {
             return Err(unreadable(format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::carry::Reading;
+use super::carry::Decoded;
 use super::parts::is_withheld;
 use super::routes::decode;
 use super::{Answer, Call, caller};
@@ -83,7 +83,7 @@ impl<'a> History<'a> {
         &mut self,
         call: &'a Call,
         operation: usize,
-        reading: &Reading<'_>,
+        reading: &Decoded<'_>,
     ) -> Option<Earlier<'a>> {
         let earlier = match key(reading) {
             Some(key) => Earlier {
@@ -112,7 +112,7 @@ impl<'a> History<'a> {
         &mut self,
         entry: Entry<'_>,
         call: &Call,
-        reading: &Reading<'_>,
+        reading: &Decoded<'_>,
         earlier: Option<Earlier<'_>>,
     ) -> bool {
         match (entry.case.input(), entry.case.param) {
@@ -176,7 +176,7 @@ impl Earlier<'_> {
 }
 
 /// The request's idempotency key. Our own placeholders are equal where the keys were.
-fn key(reading: &Reading<'_>) -> Option<String> {
+fn key(reading: &Decoded<'_>) -> Option<String> {
     let mut headers = reading.parts.request.headers.iter();
     if let Some((_, key)) = headers.find(|(name, _)| caller::is_idempotency_key(name)) {
         return (holds_placeholder(key) || !is_withheld(key)).then(|| key.to_owned());

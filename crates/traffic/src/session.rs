@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::carry::Reading;
+use super::carry::Decoded;
 use super::parts::Parts;
 use super::routes::Found;
 use super::series::{Earlier, History};
@@ -60,7 +60,8 @@ impl Session {
         let is_own = |visit: &&Visit| visit.operation() == Some(operation);
         let own = || self.visits.iter().filter(is_own);
         let mut others = self.visits.iter().filter(|visit| !is_own(visit));
-        let doubt = others.any(|it| it.served.is_none() || it.possible.contains(&operation));
+        let doubt =
+            others.any(|visit| visit.served.is_none() || visit.possible.contains(&operation));
         if own().any(|visit| visit.carries(entry.index)) {
             Shown::Carried
         } else if own().next().is_some() {
@@ -101,7 +102,7 @@ impl Visit {
         let Some(hit) = &found.sure else { return visit };
         let operation = &assessment.operations()[hit.operation];
         let parts = Parts::new(operation, &call.exchange.request, &hit.captures);
-        let reading = Reading::new(operation, &parts);
+        let reading = Decoded::new(operation, &parts);
         let earlier = history.earlier(call, hit.operation, &reading);
         for entry in assessment.entries_of(hit.operation) {
             match reading.carries(entry) {
@@ -114,7 +115,7 @@ impl Visit {
             }
         }
         let earlier_answer = earlier.map(Earlier::answer);
-        let reuses_key = earlier.is_some_and(|it| it.shares_key);
+        let reuses_key = earlier.is_some_and(|earlier| earlier.shares_key);
         Self {
             has_credentials: reading.has_credentials,
             earlier_answer,

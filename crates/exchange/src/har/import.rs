@@ -16,12 +16,12 @@ pub struct Traffic {
     /// The index in `log.entries` of each exchange.
     pub places: Vec<usize>,
     /// The indices of the entries that were not read whole, by what was left out.
-    pub oddities: BTreeMap<Oddity, Vec<usize>>,
+    pub omissions: BTreeMap<Omission, Vec<usize>>,
 }
 
 /// What was left out of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Oddity {
+pub enum Omission {
     /// All of it, since it has no request with a method and a URL.
     Entry,
     /// Its response, which is not laid out as one.
@@ -50,17 +50,17 @@ pub fn import(text: &str) -> Result<Traffic, Unreadable> {
     })?;
     let mut traffic = Traffic::default();
     for (place, entry) in file.log.entries.into_iter().enumerate() {
-        let mut oddities = Vec::new();
-        match exchange(entry, &mut oddities) {
+        let mut omissions = Vec::new();
+        match exchange(entry, &mut omissions) {
             Some(exchange) => {
                 traffic.exchanges.push(exchange);
                 traffic.places.push(place);
             }
-            None => oddities = vec![Oddity::Entry],
+            None => omissions = vec![Omission::Entry],
         }
-        oddities.dedup();
-        for oddity in oddities {
-            traffic.oddities.entry(oddity).or_default().push(place);
+        omissions.dedup();
+        for omission in omissions {
+            traffic.omissions.entry(omission).or_default().push(place);
         }
     }
     Ok(traffic)
@@ -119,13 +119,13 @@ struct Content {
     truncated: bool,
 }
 
-fn exchange(entry: &RawValue, oddities: &mut Vec<Oddity>) -> Option<Exchange> {
+fn exchange(entry: &RawValue, omissions: &mut Vec<Omission>) -> Option<Exchange> {
     let Entry { request, response } = serde_json::from_str(entry.get()).ok()?;
-    let request = self::request(request, oddities)?;
+    let request = self::request(request, omissions)?;
     let response = match response.map(|response| serde_json::from_str(response.get())) {
-        Some(Ok(response)) => self::response(response, oddities),
+        Some(Ok(response)) => self::response(response, omissions),
         Some(Err(_)) => {
-            oddities.push(Oddity::Response);
+            omissions.push(Omission::Response);
             None
         }
         None => None,
@@ -133,13 +133,13 @@ fn exchange(entry: &RawValue, oddities: &mut Vec<Oddity>) -> Option<Exchange> {
     Some(Exchange { request, response })
 }
 
-fn request(message: Message, oddities: &mut Vec<Oddity>) -> Option<Request> {
+fn request(message: Message, omissions: &mut Vec<Omission>) -> Option<Request> {
     let method = message.method.into_string().to_ascii_uppercase();
     let mut request = Request::new(method, message.url.into_string());
     if request.method.is_empty() || request.url.is_empty() {
         return None;
     }
-    (request.headers, request.body) = head_and_body(message.headers, message.content, oddities);
+    (request.headers, request.body) = head_and_body(message.headers, message.content, omissions);
     request.body.truncated |= request.body.bytes.is_empty() && number(message.body_size) > 0.0;
     // Some writers keep these only in their lists.
     let query = url_encoded(message.query_string);
@@ -155,10 +155,10 @@ fn request(message: Message, oddities: &mut Vec<Oddity>) -> Option<Request> {
 }
 
 /// Browsers write the status 0 or -1 for a request that got no answer.
-fn response(message: Message, oddities: &mut Vec<Oddity>) -> Option<Response> {
+fn response(message: Message, omissions: &mut Vec<Omission>) -> Option<Response> {
     let status =
         Some(number(message.status) as u16).filter(|status| (100..1000).contains(status))?;
-    let (headers, body) = head_and_body(message.headers, message.content, oddities);
+    let (headers, body) = head_and_body(message.headers, message.content, omissions);
     Some(Response {
         status,
         headers,
@@ -169,7 +169,7 @@ fn response(message: Message, oddities: &mut Vec<Oddity>) -> Option<Response> {
 fn head_and_body(
     listed: Option<Vec<Pair>>,
     content: Option<Content>,
-    oddities: &mut Vec<Oddity>,
+    omissions: &mut Vec<Omission>,
 ) -> (Headers, Body) {
     // What HTTP/2 writes as `:path` and the like is no header.
     let mut headers: Headers = pairs(listed)
@@ -191,7 +191,7 @@ fn head_and_body(
         mut text if content.encoding.0.eq_ignore_ascii_case(b"base64") => {
             text.retain(|byte| !byte.is_ascii_whitespace());
             Body::from_base64(&String::from_utf8_lossy(&text)).unwrap_or_else(|_| {
-                oddities.push(Oddity::Body);
+                omissions.push(Omission::Body);
                 left_out(true)
             })
         }

@@ -7,4 +7,4 @@ mod tests;
 mod text;
 
 pub use self::export::export;
-pub use self::import::{Oddity, Traffic, Unreadable, import};
+pub use self::import::{Omission, Traffic, Unreadable, import};

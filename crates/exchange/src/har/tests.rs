@@ -81,7 +81,7 @@ fn odd_values_are_read_as_their_writers_mean_them() {
     assert_eq!(first.request.body.bytes, b"na\xefve \xf0\x9f\xa6\x80");
     assert_eq!(first.response, Some(Response::new(201).with_body("abc")));
     assert_eq!(second.request.body.text(), Some(r#"{"a":1}"#));
-    assert!(traffic.oddities.is_empty());
+    assert!(traffic.omissions.is_empty());
 }
 
 #[test]
@@ -101,9 +101,9 @@ fn an_odd_entry_costs_only_itself() {
             .is_server_error()
     );
     let expected = [
-        (Oddity::Entry, vec![0, 1]),
-        (Oddity::Response, vec![2]),
-        (Oddity::Body, vec![3]),
+        (Omission::Entry, vec![0, 1]),
+        (Omission::Response, vec![2]),
+        (Omission::Body, vec![3]),
     ];
-    assert_eq!(traffic.oddities, expected.into());
+    assert_eq!(traffic.omissions, expected.into());
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::measure::{counts_bytes, nearest_allowed};
 use super::sample::{BUDGET, Sampler, Unbuilt, bytes_as_text, length, number, spelled};
-use super::text::{Look, obeying_patterns};
+use super::text::{TextForm, obeying_patterns};
 use super::time::Moment;
 use super::{Input, numeric};
 use crate::operation::{
@@ -157,9 +157,9 @@ fn of_size(operation: &Operation, param: &Param, measure: Number) -> Result<Conc
         }
         ParamKind::Bytes => Concrete::Bytes(vec![b'a'; length]),
         _ => {
-            let usual = match Look::of(param) {
-                Look::Plain | Look::Id => "a".repeat(length),
-                look => look.resized(&look.sample(0), length),
+            let usual = match TextForm::of(param) {
+                TextForm::Plain | TextForm::Id => "a".repeat(length),
+                form => form.resized(&form.sample(0), length),
             };
             Concrete::Json(obeying_patterns(param, usual, 0, |other| other == length).into())
         }
@@ -206,7 +206,7 @@ fn unused_id(param: &Param) -> Option<Value> {
         IdForm::Number(_) => Some(number(nearest_allowed(param, 2_000_000_000))),
         IdForm::Text => {
             let length = length(nearest_allowed(param, TEXT.len() as i128));
-            let usual = (length <= 256).then(|| Look::Plain.resized(TEXT, length))?;
+            let usual = (length <= 256).then(|| TextForm::Plain.resized(TEXT, length))?;
             let allows = |other: usize| {
                 nearest_allowed(param, other as i128) == Number::Integer(other as i128)
             };

@@ -19,7 +19,7 @@ pub use self::build::Concrete;
 #[cfg(feature = "recognise")]
 pub use self::recognise::{Sent, SentRequest};
 pub use self::sample::{Unbuilt, place, sample, sample_nth, sample_part};
-use self::text::Look;
+use self::text::TextForm;
 pub use self::text::is_countable;
 use crate::operation::{
     Collection, IdForm, Numeric, Param, ParamKind, Source, Spelling, TextFormat, TimeForm,
@@ -243,7 +243,7 @@ impl Input {
                 matches!(
                     kind,
                     Is::Identifier(_) | Is::String(Some(_)) | Is::Url | Is::Time(_)
-                ) || Look::of(param) == Look::Email
+                ) || TextForm::of(param) == TextForm::Email
             }
             Self::Nonexistent | Self::Deleted | Self::HasChildren | Self::SelfTarget => {
                 matches!(kind, Is::Identifier(_))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::measure::{counts_bytes, is_less};
-use super::text::Look;
+use super::text::TextForm;
 use super::{Input, numeric};
 use crate::operation::{
     Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Spelling,
@@ -232,7 +232,7 @@ fn is_well_formed(param: &Param, text: &str) -> Option<bool> {
             IdForm::Number(_) => Some(text.parse::<i128>().is_ok()),
             IdForm::Text | IdForm::Opaque => None,
         },
-        ParamKind::String(_) if Look::of(param) == Look::Email => Some(
+        ParamKind::String(_) if TextForm::of(param) == TextForm::Email => Some(
             text.rsplit_once('@')
                 .is_some_and(|(user, host)| !user.is_empty() && !host.is_empty()),
         ),

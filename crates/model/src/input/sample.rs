@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::measure::nearest_allowed;
-use super::text::{Look, obeying_patterns};
+use super::text::{TextForm, obeying_patterns};
 use super::time::Moment;
 use crate::operation::{
     Collection, IdForm, Number, Operation, Param, ParamKind, Presence, Source, Spelling, Step,
@@ -27,6 +27,17 @@ pub enum Unbuilt {
 
 /// What one JSON node is charged, beside its text.
 const NODE_COST: usize = 128;
+
+/// Why an input has no value of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unbuilt {
+    /// It is a matter of who calls, what exists or what came before.
+    #[error("this input depends on the situation, so the test has to arrange it")]
+    Situational,
+    /// It would take more than 64 MiB.
+    #[error("this input is too large to build: the limit is {} MiB", BUDGET >> 20)]
+    TooLarge,
+}
 
 /// A valid value for the param: within its bounds, with its required fields and one item a list.
 pub fn sample(operation: &Operation, param: &Param) -> Result<Value, Unbuilt> {
@@ -196,12 +207,12 @@ impl<'a> Sampler<'a> {
     }
 
     fn text(&mut self, param: &Param, nth: usize) -> Result<String, Unbuilt> {
-        let look = Look::of(param);
-        let usual = look.sample(nth + 1);
+        let form = TextForm::of(param);
+        let usual = form.sample(nth + 1);
         let allowed = |wanted: usize| length(nearest_allowed(param, wanted as i128));
         let wanted = allowed(usual.len());
         self.spend(wanted)?;
-        let usual = look.resized(&usual, wanted);
+        let usual = form.resized(&usual, wanted);
         Ok(obeying_patterns(param, usual, nth, |other| {
             allowed(other) == other
         }))

@@ -7,7 +7,7 @@ use crate::vocabulary::values::{holds_password, is_email, is_host, is_link};
 
 /// What a text has to look like, by its type or else by its name.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum TextForm {
     Plain,
     Id,
     Email,
@@ -16,7 +16,7 @@ pub(super) enum Look {
     Password,
 }
 
-impl Look {
+impl TextForm {
     pub fn of(param: &Param) -> Self {
         let usual = match &param.kind {
             ParamKind::String(Some(TextFormat::Email)) => return Self::Email,

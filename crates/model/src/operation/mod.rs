@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::bound::{Bound, Number};
 pub use self::kind::*;
 pub use self::names::{Names, shorten_names};
+pub use self::node::Node;
 pub use self::param::*;
 pub use self::reading::{Doubt, Reading, Spelling};
 use crate::diagnostic::Location;

@@ -1,4 +1,4 @@
-//! A param's place in its operation's tree.
+//! Where one param lies among the others.
 
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::node::Node;
+use super::Node;
 use super::{
     Bound, Collection, Encoding, Fact, IdForm, Number, Numeric, Pairs, ParamKind, Reading,
 };

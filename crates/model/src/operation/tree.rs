@@ -1,6 +1,5 @@
-//! Where each param lies among the others.
+//! Building and walking the tree of an operation's params.
 
-pub use super::node::Node;
 use super::{Operation, Param, Step};
 
 /// Adds a param, within the holder that its node names. Returns its index.

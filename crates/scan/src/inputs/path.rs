@@ -17,7 +17,7 @@ impl<'a> Inputs<'_, '_, 'a> {
                 && data
                     .variants
                     .iter()
-                    .flat_map(|it| &it.fields)
+                    .flat_map(|variant| &variant.fields)
                     .any(|field| field.name.is_some())
         });
         if has_fields {
@@ -51,7 +51,7 @@ impl<'a> Inputs<'_, '_, 'a> {
                 .get(position)
                 .filter(|_| argument.bindings.len() == types.len());
             let name = match (
-                bound.filter(|it| !VAGUE.contains(&it.as_str())),
+                bound.filter(|name| !VAGUE.contains(&name.as_str())),
                 placeholder,
             ) {
                 (Some(bound), _) => bound.trim_start_matches('_').to_owned(),
@@ -60,8 +60,8 @@ impl<'a> Inputs<'_, '_, 'a> {
                 _ => format!("{name}_{position}"),
             };
             let mut slot = Slot::named(&name, Source::Path);
-            slot.param.wire = vec![placeholder.map_or(Step::Position(position), |it| {
-                Step::Field(it.as_str().into())
+            slot.param.wire = vec![placeholder.map_or(Step::Position(position), |name| {
+                Step::Field(name.as_str().into())
             })];
             self.shapes.add(ty, slot);
         }
@@ -82,21 +82,22 @@ impl<'a> Inputs<'_, '_, 'a> {
         let routes = &self.operation.routes;
         let can_hold = |key| {
             routes.is_empty()
-                || routes
-                    .iter()
-                    .any(|it| it.unknown_prefix || it.placeholders().any(|it| Some(it) == key))
+                || routes.iter().any(|route| {
+                    route.unknown_prefix || route.placeholders().any(|name| Some(name) == key)
+                })
         };
-        let absent = self.shapes.params.iter().filter(|it| {
-            it.source == Source::Path
-                && it.presence != Presence::Required
-                && !can_hold(it.wire_name())
+        let absent = self.shapes.params.iter().filter(|param| {
+            param.source == Source::Path
+                && param.presence != Presence::Required
+                && !can_hold(param.wire_name())
         });
-        for name in absent.map(|it| it.name.clone()).collect::<Vec<_>>() {
+        for name in absent.map(|param| param.name.clone()).collect::<Vec<_>>() {
             self.shapes.remove(&name);
         }
-        for placeholder in self.placeholders().into_iter().filter(|it| it != "_") {
-            let is_read = self.shapes.params.iter().any(|it| {
-                it.source == Source::Path && it.wire_name().is_none_or(|it| it == placeholder)
+        for placeholder in self.placeholders().into_iter().filter(|name| name != "_") {
+            let is_read = self.shapes.params.iter().any(|param| {
+                param.source == Source::Path
+                    && param.wire_name().is_none_or(|key| key == placeholder)
             });
             let mut slot = Slot::named(&placeholder.to_snake_case(), Source::Path);
             if !is_read && !slot.param.name.is_empty() && !self.shapes.has(&slot.param.name) {

@@ -27,7 +27,7 @@ impl<'a> Inputs<'_, '_, 'a> {
             || Words::of(ty.name()).names_an_id();
         let is_plumbing = [name, ty.name(), held.name()]
             .iter()
-            .any(|it| Words::of(it).names_plumbing());
+            .any(|name| Words::of(name).names_plumbing());
         match self.extractors.role(ty) {
             Some(role @ Role::Input(..)) => {
                 self.operation.transport = Transport::Http;

@@ -115,7 +115,10 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
         let help = "declare a `kind` for the largest types, under `[types]` in adversarial.toml";
         code.report
             .add(Diagnostic::fatal("limit", message).help(help));
-        return Vec::new();
+        // Which operations got their params was a matter of timing.
+        for operation in &mut operations {
+            operation.params = Vec::new();
+        }
     }
     declarations.report_unused(code);
     operations.sort_by(|a, b| a.path.cmp(&b.path));

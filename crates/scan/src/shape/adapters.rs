@@ -109,9 +109,10 @@ impl<'a> Shapes<'_, 'a> {
                     own: item,
                     first: span.first + usize::from(span.own.is_some()),
                 };
-                return inner
-                    .into_iter()
-                    .for_each(|inner| self.follow(inner, items));
+                if let Some(inner) = inner {
+                    self.follow(inner, items);
+                }
+                return;
             }
             ("Same" | "Bytes" | "DefaultOnNull", _) => Effect::Nothing,
             ("DefaultOnError" | "PickFirst" | "BytesOrString", _) => Effect::Lenient,

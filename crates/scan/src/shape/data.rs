@@ -243,8 +243,8 @@ impl<'a> Shapes<'_, 'a> {
         let enumeration = field
             .attributes
             .arguments(&["prost"])
-            .find(|it| it.name == "enumeration");
-        if let Some(path) = enumeration.and_then(|it| it.string()) {
+            .find(|option| option.name == "enumeration");
+        if let Some(path) = enumeration.and_then(|option| option.string()) {
             let units = self.units_of(&path, instance.def);
             for param in &mut self.params[first..] {
                 if param.kind == ParamKind::Number(known::integer("i32").unwrap_or(Numeric::I64)) {
@@ -258,8 +258,8 @@ impl<'a> Shapes<'_, 'a> {
 
     fn units_of(&self, path: &str, within: Def<'a>) -> Arc<[Arc<str>]> {
         let path: Vec<_> = Lexer::new(path)
-            .filter(|it| it.kind == Kind::Word)
-            .map(|it| it.text)
+            .filter(|token| token.kind == Kind::Word)
+            .map(|token| token.text)
             .collect();
         let Some(Resolved::Item(def)) = self.code.resolve(within.module, &path, Namespace::Type)
         else {

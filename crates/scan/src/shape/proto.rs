@@ -169,10 +169,10 @@ impl Shapes<'_, '_> {
             (Some(_), _) if !slot.has_room() => ParamKind::Unresolved(Blind::Cut),
             (Some(message), _) => {
                 let slot = self.open(slot);
-                return message
-                    .field
-                    .iter()
-                    .for_each(|field| self.add_proto_field(protos, name, field, &slot));
+                for field in &message.field {
+                    self.add_proto_field(protos, name, field, &slot);
+                }
+                return;
             }
             (None, _) => match protos.enums.get(name) {
                 Some(units) => ParamKind::Enum {

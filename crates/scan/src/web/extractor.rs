@@ -281,7 +281,7 @@ fn with_role_of_arguments(caller: Caller, ty: &Type) -> Caller {
     let role = ty
         .arguments()
         .iter()
-        .find_map(|it| Words::of(it.name()).role().map(str::to_owned));
+        .find_map(|argument| Words::of(argument.name()).role().map(str::to_owned));
     Caller {
         role: role.or(caller.role),
         ..caller

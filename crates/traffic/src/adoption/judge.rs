@@ -1,6 +1,6 @@
 //! Whether one request of a test is a test of a case that it carried.
 
-use super::Doubt;
+use super::Objection;
 use super::intent::{Name, Oddity};
 use super::norms::Norms;
 use crate::{Answer, Visit};
@@ -19,36 +19,37 @@ pub struct Judge<'a> {
     pub ends_test: bool,
 }
 
-type Verdict = Result<(), Doubt>;
+type Verdict = Result<(), Objection>;
 
 impl Judge<'_> {
     pub fn weigh(&self, entry: Entry<'_>) -> Verdict {
         let answer = &self.visit.answer;
-        require(!answer.is_beside_the_point(), Doubt::OtherCause)?;
+        require(!answer.is_beside_the_point(), Objection::OtherCause)?;
         match (entry.case.input(), entry.param()) {
             (Input::Anonymous, _) => self.anonymous(entry),
-            _ if answer.is_server_error() => Err(Doubt::Unexpected),
-            (Input::CrossSite, _) => require(self.is_named(entry), Doubt::InPassing),
-            (Input::Deleted, _) => {
-                require(matches!(answer.status, Some(404 | 410)), Doubt::InPassing)
-            }
+            _ if answer.is_server_error() => Err(Objection::Unexpected),
+            (Input::CrossSite, _) => require(self.is_named(entry), Objection::InPassing),
+            (Input::Deleted, _) => require(
+                matches!(answer.status, Some(404 | 410)),
+                Objection::InPassing,
+            ),
             (Input::ZeroVsAbsent, Some(param)) => {
                 let is_named =
                     self.name.has_input(&Input::Zero) && self.name.has_input(&Input::Absent);
-                require(is_named && self.is_subject(entry), Doubt::InPassing)?;
+                require(is_named && self.is_subject(entry), Objection::InPassing)?;
                 require(
                     !answer.is_refusal() || self.refuses(entry, param),
-                    Doubt::OtherCause,
+                    Objection::OtherCause,
                 )
             }
             (Input::AllAbsent, _) => {
                 require(
                     self.is_named(entry) && self.faults().next().is_none(),
-                    Doubt::InPassing,
+                    Objection::InPassing,
                 )?;
                 require(
                     !answer.denies() && answer.status != Some(404),
-                    Doubt::OtherCause,
+                    Objection::OtherCause,
                 )
             }
             (_, Some(param)) => self.value(entry, param),
@@ -60,40 +61,43 @@ impl Judge<'_> {
         let (answer, operation) = (&self.visit.answer, entry.case.operation);
         require(
             answer.denies() && !self.norms.admits_anonymous(operation),
-            Doubt::InPassing,
+            Objection::InPassing,
         )?;
         // With no credentials anywhere, the caller was set past the wire, and lacks a right.
         require(
             answer.status != Some(403) || self.norms.sends_credentials,
-            Doubt::OtherCause,
+            Objection::OtherCause,
         )?;
         // Signing up also leads to the login page, and a wrong password is also a 401.
         let is_plain = answer.redirect.is_none() && !entry.operation.params.iter().any(is_secret);
         let wants_caller =
             needs_caller(entry.operation) || self.norms.admits_credentials(operation);
-        require(is_plain || wants_caller, Doubt::OtherCause)
+        require(is_plain || wants_caller, Objection::OtherCause)
     }
 
     fn value(&self, entry: Entry<'_>, param: &Param) -> Verdict {
         let (answer, oracle) = (&self.visit.answer, entry.case.oracle());
         let (oddity, is_named) = (Oddity::of(entry), self.is_named(entry));
         let stands_out = oddity != Oddity::Everyday && !self.norms.is_usual(entry);
-        require(is_named || stands_out, Doubt::InPassing)?;
+        require(is_named || stands_out, Objection::InPassing)?;
         if answer.denies() {
             let is_login = is_secret(param) && !needs_caller(entry.operation);
-            return require(is_login && is_named, Doubt::OtherCause);
+            return require(is_login && is_named, Objection::OtherCause);
         }
         if answer.is_success() {
-            require(!expects_refusal(oracle), Doubt::Unexpected)?;
-            return require(is_named || oddity == Oddity::Deliberate, Doubt::InPassing);
+            require(!expects_refusal(oracle), Objection::Unexpected)?;
+            return require(
+                is_named || oddity == Oddity::Deliberate,
+                Objection::InPassing,
+            );
         }
         if answer.is_refusal() {
-            require(self.refuses(entry, param), Doubt::OtherCause)?;
-            require(!expects_success(oracle), Doubt::Unexpected)?;
+            require(self.refuses(entry, param), Objection::OtherCause)?;
+            require(!expects_success(oracle), Objection::Unexpected)?;
         }
         require(
             self.faults().all(|it| it.case.param == entry.case.param),
-            Doubt::SeveralFaults,
+            Objection::SeveralFaults,
         )?;
         // A form answers with a redirect either way, so there the input must speak for itself.
         let explains_refusal =
@@ -101,7 +105,7 @@ impl Judge<'_> {
         let is_plain = oddity == Oddity::Deliberate || expects_refusal(oracle) || explains_refusal;
         require(
             is_named || is_plain && self.is_fault(entry),
-            Doubt::OtherCause,
+            Objection::OtherCause,
         )
     }
 
@@ -115,25 +119,25 @@ impl Judge<'_> {
         let (input, oracle) = (entry.case.input(), entry.case.oracle());
         require(
             !answer.denies() || *input == Input::ReplayOtherCaller,
-            Doubt::OtherCause,
+            Objection::OtherCause,
         )?;
         require(
             !earlier_answer.as_ref().is_some_and(Answer::is_server_error),
-            Doubt::OtherCause,
+            Objection::OtherCause,
         )?;
         let refusals = earlier_answer
             .iter()
             .chain([answer])
             .filter(|it| it.is_refusal())
             .count();
-        require(refusals < 2, Doubt::OtherCause)?;
+        require(refusals < 2, Objection::OtherCause)?;
         require(
             !(refusals > 0 && expects_success(oracle)),
-            Doubt::Unexpected,
+            Objection::Unexpected,
         )?;
         require(
             !(answer.is_success() && expects_refusal(oracle)),
-            Doubt::Unexpected,
+            Objection::Unexpected,
         )?;
         // A repeat may also be refused because the first used up a balance or a quota.
         let is_conflict = *reuses_key || matches!(answer.status, Some(404 | 409 | 410));
@@ -142,7 +146,7 @@ impl Judge<'_> {
         let is_replay =
             *reuses_key && !matches!(input, Input::ReplayChanged | Input::ReplayOtherCaller);
         let stands_out = (is_refused || is_replay) && !self.norms.is_usual(entry);
-        require(stands_out || self.is_named(entry), Doubt::InPassing)
+        require(stands_out || self.is_named(entry), Objection::InPassing)
     }
 
     /// Whether the status is one with which a service refuses this value.
@@ -185,7 +189,7 @@ impl Judge<'_> {
     }
 }
 
-fn require(holds: bool, otherwise: Doubt) -> Verdict {
+fn require(holds: bool, otherwise: Objection) -> Verdict {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 

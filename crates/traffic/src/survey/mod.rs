@@ -79,7 +79,7 @@ impl Survey {
         let (mut places, mut own) = (Vec::new(), Vec::new());
         for (place, mut exchange) in exchanges.into_iter().enumerate() {
             let request = &mut exchange.request;
-            let Some(url) = survey.bases.iter().find_map(|it| it.strip(request)) else {
+            let Some(url) = survey.bases.iter().find_map(|base| base.strip(request)) else {
                 *survey.elsewhere.entry(base::origin(request)).or_default() += 1;
                 continue;
             };
@@ -87,7 +87,7 @@ impl Survey {
             let has_body = request
                 .headers
                 .get("content-length")
-                .is_some_and(|it| it != "0");
+                .is_some_and(|length| length != "0");
             request.body.truncated |= has_body && request.body.bytes.is_empty();
             request.url = base::origin(request) + &url;
             places.push((

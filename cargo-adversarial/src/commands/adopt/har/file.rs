@@ -5,7 +5,7 @@ use std::path::Path;
 
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::text;
-use adversarial_exchange::har::{self, Oddity, Traffic, Unreadable};
+use adversarial_exchange::har::{self, Omission, Traffic, Unreadable};
 
 /// The largest file that is read, in bytes.
 const SIZE_LIMIT: u64 = 256 << 20;
@@ -19,6 +19,9 @@ pub fn read(path: &Path) -> Result<Traffic, Diagnostic> {
             _ => unread,
         }
     })?;
+    if bytes.trim_ascii().is_empty() {
+        return Err(Diagnostic::fatal("har", format!("`{name}` is empty")));
+    }
     har::import(&String::from_utf8_lossy(&bytes)).map_err(|why| match why {
         Unreadable::Truncated(line) => Diagnostic::fatal(
             "har",
@@ -34,16 +37,16 @@ pub fn read(path: &Path) -> Result<Traffic, Diagnostic> {
 
 /// One for each sort of thing that was left out.
 pub fn warnings(traffic: &Traffic) -> Vec<Diagnostic> {
-    let warning = |(oddity, places): (&Oddity, &Vec<usize>)| {
-        let (one, several, why) = match oddity {
-            Oddity::Entry => ("entry", "entries", "no request with a method and a URL"),
-            Oddity::Response => ("response", "responses", "not laid out as HAR has them"),
-            Oddity::Body => ("body", "bodies", "marked as base64, which it is not"),
+    let warning = |(omission, places): (&Omission, &Vec<usize>)| {
+        let (one, several, why) = match omission {
+            Omission::Entry => ("entry", "entries", "no request with a method and a URL"),
+            Omission::Response => ("response", "responses", "not laid out as HAR has them"),
+            Omission::Body => ("body", "bodies", "marked as base64, which it is not"),
         };
         let things = if places.len() == 1 { one } else { several };
         Diagnostic::warning("har", format!("{} {things} left out: {why}", places.len())).help(
             format!("the first is `log.entries[{}]` in the file", places[0]),
         )
     };
-    traffic.oddities.iter().map(warning).collect()
+    traffic.omissions.iter().map(warning).collect()
 }

@@ -1,53 +1,22 @@
 //! Bounds and formats from the attributes of validation and schema crates.
 
+mod bounds;
+mod patterns;
+
 use adversarial_model::operation::{
-    Bound, Doubt, Fact, Number, Numeric, Param, ParamKind, Presence, TextFormat, tree,
+    Bound, Doubt, Fact, Param, ParamKind, Presence, TextFormat, tree,
 };
 use adversarial_source::file::attribute::{self, Meta};
-use adversarial_source::file::lexer::{Kind, Lexer, Token};
+use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::syntax::{Attributes, Field};
-use adversarial_source::program::{Code, Constant, Def, Namespace, Resolved, Type};
+use adversarial_source::program::{Code, Def, Type};
+
+pub use self::bounds::{End, tighten};
 
 /// validator and serde_valid, garde, schemars, utoipa, poem-openapi and Rocket.
 const FAMILIES: [&str; 7] = [
     "validate", "garde", "schemars", "schema", "param", "oai", "field",
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum End {
-    Min,
-    Max,
-}
-
-/// Records a bound, unless a declared or a tighter one is there.
-pub fn tighten(param: &mut Param, end: End, mut bound: Bound, reason: String) {
-    let is_float = matches!(param.kind, ParamKind::Number(numeric) if !matches!(numeric, Numeric::Integer { .. }));
-    if let (true, false, Number::Integer(value)) = (bound.exclusive, is_float, bound.value) {
-        let inside = value.saturating_add(if end == End::Min { 1 } else { -1 });
-        bound = Bound {
-            value: Number::Integer(inside),
-            exclusive: false,
-            ..bound
-        };
-    }
-    let slot = if end == End::Min {
-        &mut param.min
-    } else {
-        &mut param.max
-    };
-    let is_looser = |known: &Fact<Bound>| {
-        let (known_value, value) = (known.value.value.as_f64(), bound.value.as_f64());
-        !known.is_declared()
-            && if end == End::Min {
-                known_value < value
-            } else {
-                known_value > value
-            }
-    };
-    if slot.as_ref().is_none_or(is_looser) {
-        *slot = Some(Fact::inferred(bound, reason));
-    }
-}
 
 /// Applies what the attributes of a field or an argument say about its param, and about its items.
 pub fn apply<'a>(
@@ -161,23 +130,7 @@ impl<'a> Rules<'_, 'a> {
             "regex" | "pattern" => self.pattern(rule),
             "ascii" => self.must_match(r"^[\x00-\x7f]*$"),
             "alphanumeric" => self.must_match("^[A-Za-z0-9]*$"),
-            "contains" | "prefix" | "suffix" => match attribute::string(operand(rule).text) {
-                Some(text) => {
-                    let escape = |letter: char| {
-                        letter
-                            .is_ascii_punctuation()
-                            .then_some('\\')
-                            .filter(|_| !"<>".contains(letter))
-                            .into_iter()
-                            .chain([letter])
-                    };
-                    let text: String = text.chars().flat_map(escape).collect();
-                    let start = if rule.name == "prefix" { "^" } else { "" };
-                    let end = if rule.name == "suffix" { "$" } else { "" };
-                    self.must_match(&[start, &text, end].concat());
-                }
-                None => self.doubt(Doubt::Check, rule.name),
-            },
+            "contains" | "prefix" | "suffix" => self.affix(rule),
             "must_match" | "matches" => {
                 let other = operand(rule);
                 self.param().reading.same_as = Some(
@@ -225,62 +178,6 @@ impl<'a> Rules<'_, 'a> {
         self.param().reading.doubt(doubt, reason);
     }
 
-    fn must_match(&mut self, pattern: &str) {
-        self.param().reading.patterns.push(pattern.into());
-    }
-
-    fn pattern(&mut self, rule: Meta) {
-        // On a list, it speaks of the items.
-        if let Some(item) = tree::item_of(self.params, self.index) {
-            return self.opened(item).pattern(rule);
-        }
-        let operand = operand(rule);
-        let is_static = self.family == "validate" && rule.name == "regex"
-            || attribute::string(operand.text).is_none();
-        let given = attribute::string(operand.text).unwrap_or(operand.text.to_owned());
-        match if is_static {
-            self.regex_in(&given)
-        } else {
-            Some(given)
-        } {
-            Some(pattern) => self.must_match(&pattern),
-            None => {
-                self.doubt(Doubt::Check, rule.name);
-                self.doubt(Doubt::Lenient, rule.name);
-            }
-        }
-        if self.param().kind == ParamKind::String(None) {
-            self.param().kind = ParamKind::String(Some(TextFormat::Parsed));
-        }
-    }
-
-    /// The literal that a static `Regex` is made from. `lazy_static!` makes no item to resolve.
-    fn regex_in(&self, path: &str) -> Option<String> {
-        let words = Lexer::new(path).filter(|token| token.kind == Kind::Word);
-        let path: Vec<_> = words.map(|token| token.text).collect();
-        let item = self
-            .code
-            .resolve(self.within.module, &path, Namespace::Value)
-            .and_then(Resolved::item);
-        let text = match item {
-            Some(item) => item.text(),
-            None => {
-                self.within
-                    .file()
-                    .text
-                    .split_once(&format!("static ref {}:", path.last()?))?
-                    .1
-            }
-        };
-        let tokens: Vec<_> = Lexer::new(text)
-            .take_while(|token| token.text != ";")
-            .collect();
-        let is_made = |run: &&[Token]| {
-            run[0].text == "new" && run[1].text == "(" && run[2].kind == Kind::Quoted
-        };
-        attribute::string(tokens.windows(3).find(is_made)?[2].text)
-    }
-
     /// Rocket's `validate = call(..)`.
     fn rocket(&mut self, call: Meta) {
         let sibling = call
@@ -293,60 +190,6 @@ impl<'a> Rules<'_, 'a> {
                 self.param().reading.same_as = Some(field.trim_matches(['.', ' ']).into())
             }
             _ => self.doubt(Doubt::CrossCheck, call.name),
-        }
-    }
-
-    /// `len(1..=20)` or `range(..10)`
-    fn rocket_range(&mut self, call: Meta) {
-        let Some((low, high)) = call.list.split_once("..") else {
-            return;
-        };
-        self.bound("min", low, call.name == "len");
-        let (key, high) = high
-            .strip_prefix('=')
-            .map_or(("exclusive_max", high), |high| ("max", high));
-        self.bound(key, high, call.name == "len");
-    }
-
-    fn bound(&mut self, key: &str, text: &str, counts_bytes: bool) {
-        let ends: &[End] = match key.trim_start_matches("exclusive_") {
-            "min" | "minimum" | "min_length" | "min_items" => &[End::Min],
-            "max" | "maximum" | "max_length" | "max_items" => &[End::Max],
-            "equal" => &[End::Min, End::Max],
-            _ => return,
-        };
-        let is_collection = matches!(self.param().kind, ParamKind::Collection(_));
-        // On a list, these speak of its items.
-        if is_collection && (key.ends_with("imum") || key.ends_with("_length")) {
-            if let Some(item) = tree::item_of(self.params, self.index) {
-                self.opened(item).bound(key, text, false);
-            }
-            return;
-        }
-        // Older releases of these crates take the expression in quotes.
-        let value = match self.code.constant(text, self.within) {
-            Some(Constant::Text(quoted)) => self.code.constant(&quoted, self.within),
-            value => value,
-        };
-        let Some(Constant::Number(value)) = value else {
-            if !text.trim().is_empty() {
-                self.doubt(Doubt::Check, key);
-            }
-            return;
-        };
-        let exclusive = key.starts_with("exclusive_");
-        let bound = Bound {
-            exclusive,
-            counts_bytes: counts_bytes && !is_collection,
-            ..value.into()
-        };
-        for &end in ends {
-            tighten(
-                &mut self.params[self.index],
-                end,
-                bound,
-                format!("`#[{}]` says `{key} = {}`", self.family, text.trim()),
-            );
         }
     }
 }
