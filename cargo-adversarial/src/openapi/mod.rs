@@ -96,7 +96,12 @@ impl Document {
 
     fn add(&mut self, operation: &Operation, route: &Route) {
         let mut params = operation.params.iter();
-        let is_unseen = params.any(|param| param.kind == ParamKind::Unresolved(Blind::Handler));
+        let is_unseen = params.any(|param| {
+            matches!(
+                param.kind,
+                ParamKind::Unresolved(Blind::Handler | Blind::Framework)
+            )
+        });
         let own = METHODS
             .iter()
             .position(|method| method.eq_ignore_ascii_case(&route.method));

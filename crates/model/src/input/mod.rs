@@ -20,7 +20,7 @@ pub use self::build::Concrete;
 pub use self::recognise::{Sent, SentRequest};
 pub use self::sample::{Unbuilt, place, sample, sample_nth, sample_part};
 use self::text::TextForm;
-pub use self::text::is_countable;
+pub use self::text::{is_countable, matches_patterns};
 use crate::operation::{
     Collection, IdForm, Numeric, Param, ParamKind, Source, Spelling, TextFormat, TimeForm,
 };

@@ -93,7 +93,7 @@ impl TextForm {
 }
 
 /// Whether the text matches each of the param's patterns. Unknown where one cannot be read.
-pub(super) fn matches_patterns(param: &Param, text: &str) -> Option<bool> {
+pub fn matches_patterns(param: &Param, text: &str) -> Option<bool> {
     let mut patterns = param.reading.patterns.iter();
     patterns.try_fold(true, |so_far, pattern| {
         Some(Pattern::parse(pattern)?.matches(text) && so_far)

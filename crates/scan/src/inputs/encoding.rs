@@ -19,7 +19,7 @@ const DEPTH_LIMIT: usize = 8;
 pub struct Habits {
     /// That of a query or a form.
     pub style: Style,
-    pub media_type: Option<&'static str>,
+    pub media_type: Option<String>,
     /// On a GET, it looks for a form in the query.
     pub reads_query_on_get: bool,
     /// The wrapper by which the handler runs though the request cannot be read.
@@ -66,8 +66,9 @@ impl<'a> Inputs<'_, '_, 'a> {
 
     /// Records how a part is written, as far as its extractor decides that.
     pub(super) fn note_encoding(&mut self, source: Source, is_text: bool) {
-        let encoding = match (source, self.habits.media_type) {
+        let encoding = match (source, self.habits.media_type.as_deref()) {
             (Source::Query, _) => Encoding::Query(self.habits.style.into()),
+            (Source::Form, Some("multipart/form-data")) => Encoding::Multipart(BTreeMap::new()),
             (Source::Form, _) => Encoding::Form(self.habits.style.into()),
             // YAML takes any JSON.
             (Source::Json, Some(name)) if name.ends_with("json") || name.ends_with("yaml") => {
@@ -88,7 +89,9 @@ impl<'a> Inputs<'_, '_, 'a> {
     pub(super) fn finish_encodings(&mut self) {
         for source in [Source::Query, Source::Form, Source::Multipart] {
             let mut kinds = BTreeMap::new();
-            let mut pairs = match self.operation.encoding(source) {
+            let stated = self.operation.encoding(source);
+            let is_multipart = matches!(stated, Some(Encoding::Multipart(_)));
+            let mut pairs = match stated {
                 Some(Encoding::Query(pairs) | Encoding::Form(pairs)) => pairs,
                 _ => Pairs::default(),
             };
@@ -137,7 +140,9 @@ impl<'a> Inputs<'_, '_, 'a> {
                 _ if params.is_empty() => continue,
                 Source::Query => Encoding::Query(pairs),
                 // Rocket's `Form` reads both sorts, and only one of them carries files.
-                Source::Form if !has_files || pairs.style != Style::Dots => Encoding::Form(pairs),
+                Source::Form if !is_multipart && !(has_files && pairs.style == Style::Dots) => {
+                    Encoding::Form(pairs)
+                }
                 _ => Encoding::Multipart(kinds),
             };
             // A plan that states no parts of a multipart form has to guess at them.
@@ -158,7 +163,7 @@ impl Habits {
             self.style = Style::Brackets;
         }
         match frameworks::gives(package, name) {
-            Some(Gives::Media(_, media_type)) => self.media_type = Some(media_type),
+            Some(Gives::Media(_, media_type)) => self.media_type = Some(media_type.into()),
             // poem-openapi has a `Form` of its own, which reads only the body.
             Some(Gives::FormOrQuery) => self.reads_query_on_get = package != "poem_openapi",
             Some(Gives::Input(_) | Gives::Raw(_)) => {}

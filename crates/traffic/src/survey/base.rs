@@ -23,7 +23,7 @@ impl Base {
         for Exchange { request, .. } in exchanges {
             let path = request.path();
             for (start, _) in path.match_indices('/').take(DEEPEST_PREFIX) {
-                let Some(hit) = routes.find_path(&request.method, &path[start..]).sure else {
+                let Some(hit) = routes.find_path(request, &path[start..]).sure else {
                     continue;
                 };
                 if start == 0 || hit.literals() > 0 {

@@ -45,7 +45,7 @@ async fn login(Form(login): Form<Login>) {}
 
 static NOTES: LazyLock<Assessment> = LazyLock::new(|| assessed(SERVICE));
 
-fn assessed(source: &str) -> Assessment {
+pub fn assessed(source: &str) -> Assessment {
     Analysis::of(
         Workspace::from_text(source),
         Config::default(),

@@ -100,6 +100,16 @@ fn a_body_has_its_extractors_media_type() {
 }
 
 #[test]
+fn rockets_format_is_the_media_type() {
+    let found =
+        operation(r#"#[rocket::put("/", format = "xml", data = "<feed>")] fn op(feed: String) {}"#);
+    assert_eq!(
+        found.encoding(Source::Body),
+        Some(Encoding::Text("text/xml".into()))
+    );
+}
+
+#[test]
 fn actix_has_parts_of_three_sorts_and_tuples_that_stop_short() {
     let found = operation(
         r#"use actix_multipart::form::{MultipartForm, json::Json, tempfile::TempFile, text::Text};
