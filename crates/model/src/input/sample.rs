@@ -14,17 +14,6 @@ use adversarial_exchange::Body;
 /// About how many bytes of memory one value may take.
 pub(super) const BUDGET: usize = 64 << 20;
 
-/// Why an input has no value of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unbuilt {
-    /// It is a matter of who calls, what exists or what came before.
-    #[error("this input depends on the situation, so the test has to arrange it")]
-    Situational,
-    /// It would take more than 64 MiB.
-    #[error("this input is too large to build: the limit is {} MiB", BUDGET >> 20)]
-    TooLarge,
-}
-
 /// What one JSON node is charged, beside its text.
 const NODE_COST: usize = 128;
 

@@ -110,21 +110,28 @@ pub(super) fn obeying_patterns(
     if matches_patterns(param, &usual) != Some(false) {
         return usual;
     }
-    let patterns = param.reading.patterns.iter();
-    let examples =
-        patterns.filter_map(|pattern| Pattern::parse(pattern)?.example(usual.len(), nth));
-    // A pattern that is not anchored at both ends leaves room on one side.
-    let mut padded = examples.flat_map(|example| {
-        let padding = "a".repeat(usual.len().saturating_sub(example.len()));
-        [
-            example.clone(),
-            format!("{example}{padding}"),
-            padding + &example,
-        ]
-    });
+    let written = param.reading.patterns.iter();
+    let patterns = Vec::from_iter(written.filter_map(|text| Some((text, Pattern::parse(text)?))));
+    // A pattern that is not anchored at both ends leaves room for the usual text, and for others.
+    let (mut start, mut end) = (String::new(), String::new());
+    for (text, pattern) in &patterns {
+        let shortest = pattern.example(0, nth).unwrap_or_default();
+        match (text.starts_with('^'), text.ends_with('$')) {
+            (true, true) => {}
+            (true, false) => start.insert_str(0, &shortest),
+            (false, false) => start += &shortest,
+            (false, true) => end += &shortest,
+        }
+    }
+    let kept = &usual[usual.len().min(start.len() + end.len())..];
+    let around = [&*usual, kept].map(|middle| [&start, middle, &end].concat());
+    let examples = patterns
+        .iter()
+        .filter_map(|(_, pattern)| pattern.example(usual.len(), nth));
+    let mut candidates = around.into_iter().chain(examples);
     let is_valid =
         |text: &String| allows_length(text.len()) && matches_patterns(param, text) == Some(true);
-    padded.find(is_valid).unwrap_or(usual.clone())
+    candidates.find(is_valid).unwrap_or(usual.clone())
 }
 
 /// Whether this sample of the param stays valid when its last `1` counts up, and the digits take

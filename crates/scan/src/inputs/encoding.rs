@@ -109,9 +109,7 @@ impl<'a> Inputs<'_, '_, 'a> {
                     (_, Spelling::Joined(mark)) => {
                         _ = pairs.separators.insert(key.to_string(), mark)
                     }
-                    (ParamKind::Bytes, Spelling::Usual)
-                        if source == Source::Multipart || &*param.type_name != "Vec" =>
-                    {
+                    (ParamKind::Bytes, Spelling::Usual) => {
                         let stated = param
                             .compared_with
                             .first()

@@ -1,6 +1,8 @@
 //! What stands between a field and its wire form: `with`, `deserialize_with` and `serde_as`.
 
-use adversarial_model::operation::{Doubt, ParamKind, Source, Spelling, TextFormat, tree};
+use adversarial_model::operation::{
+    Bound, Collection, Doubt, Fact, Number, Numeric, ParamKind, Source, Spelling, TextFormat, tree,
+};
 use adversarial_source::file;
 use adversarial_source::file::syntax::{Attributes, Written};
 use adversarial_source::program::{Def, Namespace, Resolved};
@@ -65,6 +67,7 @@ impl<'a> Shapes<'_, 'a> {
             {
                 Spelling::Quoted
             }
+            ParamKind::Bytes if body.to_lowercase().contains("base64") => Spelling::Base64,
             _ => return,
         };
         self.settle_joined(index);
@@ -162,11 +165,19 @@ impl<'a> Shapes<'_, 'a> {
             }
             (Effect::Spells(spelling), Some((index, kind))) => {
                 self.params[index].reading.spelling = spelling;
-                if let (Spelling::Base64 | Spelling::Hex, ParamKind::Collection(_)) =
+                if let (Spelling::Base64 | Spelling::Hex, ParamKind::Collection(collection)) =
                     (spelling, kind)
                 {
                     self.make_leaf(index, ParamKind::Bytes);
-                    self.doubt(span, &[Doubt::Check], &[], &reason);
+                    if let Collection::Array(length) = collection {
+                        let exact = Bound {
+                            by_type: true,
+                            ..Number::Integer(length as i128).into()
+                        };
+                        let param = &mut self.params[index];
+                        param.min = Some(Fact::inferred(exact, "it is an array"));
+                        param.max = param.min.clone();
+                    }
                 }
                 self.settle_joined(index);
             }
@@ -190,17 +201,29 @@ impl<'a> Shapes<'_, 'a> {
         }
     }
 
-    /// Only a key of a query or a form can hold a joined list. Anywhere else it is just text.
-    pub(super) fn settle_joined(&mut self, index: usize) {
+    /// Only a key of a query or a form can hold a joined list. Anywhere else it is text, of which
+    /// a single item is a valid one.
+    fn settle_joined(&mut self, index: usize) {
         let param = &mut self.params[index];
         let is_a_key =
             matches!(param.source, Source::Query | Source::Form) && param.wire.len() == 1;
         if matches!(param.reading.spelling, Spelling::Joined(_)) && !is_a_key {
-            param.reading.spelling = Spelling::Usual;
+            param.reading.spelling = Spelling::Quoted;
             param
                 .reading
                 .doubt(Doubt::Parser, "it is a list within a string");
-            self.make_leaf(index, ParamKind::String(Some(TextFormat::Parsed)));
+            let item = tree::item_of(&self.params, index).map(|item| &self.params[item]);
+            let kind = match item.filter(|item| item.node.children.is_empty()) {
+                Some(item) => item.kind.clone(),
+                None if self.params[index].kind == ParamKind::Bytes => {
+                    ParamKind::Number(Numeric::Integer {
+                        signed: false,
+                        bits: 8,
+                    })
+                }
+                None => ParamKind::String(Some(TextFormat::Parsed)),
+            };
+            self.make_leaf(index, kind);
         }
     }
 

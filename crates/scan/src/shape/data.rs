@@ -159,7 +159,7 @@ impl<'a> Shapes<'_, 'a> {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
         }
         let slot = self.open(slot);
-        let path = instance.def.path();
+        let (path, first) = (instance.def.path(), self.params.len());
         let is_message = instance.data.attributes.derives(&["Message"]);
         let all_optional = slot.transparent.is_some() && slot.param.presence == Presence::Optional;
         for field in &variant.fields {
@@ -183,6 +183,7 @@ impl<'a> Shapes<'_, 'a> {
             }
             self.add_field(instance, field, inner);
         }
+        rules::follow_the_stricter(&mut self.params[first..]);
         // Rocket needs no key of a struct whose fields all have defaults.
         if let Some(own) = slot
             .param

@@ -107,7 +107,7 @@ fn time(package: &str, name: &str) -> Option<Known> {
     let (form, spelling) = match (package, name) {
         ("jiff", "DateTime") | (_, "NaiveDateTime") => (Local, Usual),
         (_, "DateTime" | "Timestamp" | "DateTimeUtc" | "DateTimeWithTimeZone") => (Instant, Usual),
-        (_, "Zoned") => (Instant, Zoned),
+        (_, "Zoned" | "ZonedDateTime") => (Instant, Zoned),
         (_, "SystemTime") => (Instant, SystemTime),
         (_, "NaiveDate") | ("jiff", "Date") => (Date, Usual),
         (_, "NaiveTime") | ("jiff", "Time") => (Clock, Usual),

@@ -93,7 +93,7 @@ impl Layout {
         let mut layout = Self::default();
         for argument in attributes.arguments(parser.attributes()) {
             match argument.name {
-                "rename" | "name" | "field_name" | "value" => {
+                "rename" | "mapping" | "name" | "field_name" | "value" => {
                     layout.ignores_case |= argument.value.starts_with("uncased");
                     match layout.rename {
                         None => layout.rename = incoming(argument),

@@ -176,7 +176,15 @@ impl<'c, 'a> Shapes<'c, 'a> {
     }
 
     fn add_collection(&mut self, collection: Collection, item: &Type<'a>, slot: Slot) {
-        if item.is_standard("u8") && collection == Collection::List {
+        // Among keys and values, only Rocket reads bytes, and only into a slice.
+        let is_keyed = !matches!(
+            slot.param.source,
+            Source::Json | Source::Body | Source::Message | Source::Argument | Source::Unknown
+        );
+        if item.is_standard("u8")
+            && collection == Collection::List
+            && !(is_keyed && &*slot.param.type_name == "Vec")
+        {
             return self.emit(slot, ParamKind::Bytes);
         }
         let item_slot = slot.item();

@@ -1,6 +1,6 @@
 //! Whether one request of a test is a test of a case that it carried.
 
-use super::Objection;
+use super::WeakSign;
 use super::intent::{Name, Oddity};
 use super::norms::Norms;
 use crate::{Answer, Visit};
@@ -19,37 +19,37 @@ pub struct Judge<'a> {
     pub ends_test: bool,
 }
 
-type Verdict = Result<(), Objection>;
+type Verdict = Result<(), WeakSign>;
 
 impl Judge<'_> {
     pub fn weigh(&self, entry: Entry<'_>) -> Verdict {
         let answer = &self.visit.answer;
-        require(!answer.is_beside_the_point(), Objection::OtherCause)?;
+        require(!answer.is_beside_the_point(), WeakSign::OtherCause)?;
         match (entry.case.input(), entry.param()) {
             (Input::Anonymous, _) => self.anonymous(entry),
-            _ if answer.is_server_error() => Err(Objection::Unexpected),
-            (Input::CrossSite, _) => require(self.is_named(entry), Objection::InPassing),
+            _ if answer.is_server_error() => Err(WeakSign::Unexpected),
+            (Input::CrossSite, _) => require(self.is_named(entry), WeakSign::InPassing),
             (Input::Deleted, _) => require(
                 matches!(answer.status, Some(404 | 410)),
-                Objection::InPassing,
+                WeakSign::InPassing,
             ),
             (Input::ZeroVsAbsent, Some(param)) => {
                 let is_named =
                     self.name.has_input(&Input::Zero) && self.name.has_input(&Input::Absent);
-                require(is_named && self.is_subject(entry), Objection::InPassing)?;
+                require(is_named && self.is_subject(entry), WeakSign::InPassing)?;
                 require(
                     !answer.is_refusal() || self.refuses(entry, param),
-                    Objection::OtherCause,
+                    WeakSign::OtherCause,
                 )
             }
             (Input::AllAbsent, _) => {
                 require(
                     self.is_named(entry) && self.faults().next().is_none(),
-                    Objection::InPassing,
+                    WeakSign::InPassing,
                 )?;
                 require(
                     !answer.denies() && answer.status != Some(404),
-                    Objection::OtherCause,
+                    WeakSign::OtherCause,
                 )
             }
             (_, Some(param)) => self.value(entry, param),
@@ -61,43 +61,43 @@ impl Judge<'_> {
         let (answer, operation) = (&self.visit.answer, entry.case.operation);
         require(
             answer.denies() && !self.norms.admits_anonymous(operation),
-            Objection::InPassing,
+            WeakSign::InPassing,
         )?;
         // With no credentials anywhere, the caller was set past the wire, and lacks a right.
         require(
             answer.status != Some(403) || self.norms.sends_credentials,
-            Objection::OtherCause,
+            WeakSign::OtherCause,
         )?;
         // Signing up also leads to the login page, and a wrong password is also a 401.
         let is_plain = answer.redirect.is_none() && !entry.operation.params.iter().any(is_secret);
         let wants_caller =
             needs_caller(entry.operation) || self.norms.admits_credentials(operation);
-        require(is_plain || wants_caller, Objection::OtherCause)
+        require(is_plain || wants_caller, WeakSign::OtherCause)
     }
 
     fn value(&self, entry: Entry<'_>, param: &Param) -> Verdict {
         let (answer, oracle) = (&self.visit.answer, entry.case.oracle());
         let (oddity, is_named) = (Oddity::of(entry), self.is_named(entry));
         let stands_out = oddity != Oddity::Everyday && !self.norms.is_usual(entry);
-        require(is_named || stands_out, Objection::InPassing)?;
+        require(is_named || stands_out, WeakSign::InPassing)?;
         if answer.denies() {
             let is_login = is_secret(param) && !needs_caller(entry.operation);
-            return require(is_login && is_named, Objection::OtherCause);
+            return require(is_login && is_named, WeakSign::OtherCause);
         }
         if answer.is_success() {
-            require(!expects_refusal(oracle), Objection::Unexpected)?;
+            require(!expects_refusal(oracle), WeakSign::Unexpected)?;
             return require(
                 is_named || oddity == Oddity::Deliberate,
-                Objection::InPassing,
+                WeakSign::InPassing,
             );
         }
         if answer.is_refusal() {
-            require(self.refuses(entry, param), Objection::OtherCause)?;
-            require(!expects_success(oracle), Objection::Unexpected)?;
+            require(self.refuses(entry, param), WeakSign::OtherCause)?;
+            require(!expects_success(oracle), WeakSign::Unexpected)?;
         }
         require(
             self.faults().all(|it| it.case.param == entry.case.param),
-            Objection::SeveralFaults,
+            WeakSign::SeveralFaults,
         )?;
         // A form answers with a redirect either way, so there the input must speak for itself.
         let explains_refusal =
@@ -105,7 +105,7 @@ impl Judge<'_> {
         let is_plain = oddity == Oddity::Deliberate || expects_refusal(oracle) || explains_refusal;
         require(
             is_named || is_plain && self.is_fault(entry),
-            Objection::OtherCause,
+            WeakSign::OtherCause,
         )
     }
 
@@ -119,25 +119,25 @@ impl Judge<'_> {
         let (input, oracle) = (entry.case.input(), entry.case.oracle());
         require(
             !answer.denies() || *input == Input::ReplayOtherCaller,
-            Objection::OtherCause,
+            WeakSign::OtherCause,
         )?;
         require(
             !earlier_answer.as_ref().is_some_and(Answer::is_server_error),
-            Objection::OtherCause,
+            WeakSign::OtherCause,
         )?;
         let refusals = earlier_answer
             .iter()
             .chain([answer])
             .filter(|it| it.is_refusal())
             .count();
-        require(refusals < 2, Objection::OtherCause)?;
+        require(refusals < 2, WeakSign::OtherCause)?;
         require(
             !(refusals > 0 && expects_success(oracle)),
-            Objection::Unexpected,
+            WeakSign::Unexpected,
         )?;
         require(
             !(answer.is_success() && expects_refusal(oracle)),
-            Objection::Unexpected,
+            WeakSign::Unexpected,
         )?;
         // A repeat may also be refused because the first used up a balance or a quota.
         let is_conflict = *reuses_key || matches!(answer.status, Some(404 | 409 | 410));
@@ -146,7 +146,7 @@ impl Judge<'_> {
         let is_replay =
             *reuses_key && !matches!(input, Input::ReplayChanged | Input::ReplayOtherCaller);
         let stands_out = (is_refused || is_replay) && !self.norms.is_usual(entry);
-        require(stands_out || self.is_named(entry), Objection::InPassing)
+        require(stands_out || self.is_named(entry), WeakSign::InPassing)
     }
 
     /// Whether the status is one with which a service refuses this value.
@@ -189,7 +189,7 @@ impl Judge<'_> {
     }
 }
 
-fn require(holds: bool, otherwise: Objection) -> Verdict {
+fn require(holds: bool, otherwise: WeakSign) -> Verdict {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 

@@ -40,13 +40,13 @@ pub struct Sighting<'a> {
     /// What came back.
     pub answer: &'a Answer,
     /// Why no marker is proposed. `None` for a proposal.
-    pub doubt: Option<Objection>,
+    pub doubt: Option<WeakSign>,
 }
 
 /// Why a test that sent an input is not taken to test it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Objection {
+pub enum WeakSign {
     /// The answer is not what the case expects.
     Unexpected,
     /// The request had several faults, and one hides the others.
@@ -57,7 +57,7 @@ pub enum Objection {
     InPassing,
 }
 
-impl fmt::Display for Objection {
+impl fmt::Display for WeakSign {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Unexpected => "the case expects another answer",

@@ -67,6 +67,29 @@ pub fn unchecked(holder: &Attributes, field: &Field) -> Option<String> {
     ))
 }
 
+/// Of two fields that must be equal, makes the one without rules repeat the one that has some.
+pub fn follow_the_stricter(fields: &mut [Param]) {
+    let is_strict = |param: &Param| has_rules(param) || !param.reading.patterns.is_empty();
+    for at in 0..fields.len() {
+        let field = &fields[at];
+        let Some(other) = field
+            .reading
+            .same_as
+            .as_deref()
+            .filter(|_| is_strict(field))
+        else {
+            continue;
+        };
+        let is_loose_twin = |twin: &Param| {
+            twin.node.holder == field.node.holder && twin.field_name() == other && !is_strict(twin)
+        };
+        if let Some(twin) = fields.iter().position(is_loose_twin) {
+            fields[twin].reading.same_as = Some(fields[at].node.own_name.clone());
+            fields[at].reading.same_as = None;
+        }
+    }
+}
+
 /// Whether a validator, and not the type, may be what limits the param.
 pub fn has_rules(param: &Param) -> bool {
     let is_rule = |bound: &Fact<Bound>| !bound.value.by_type;

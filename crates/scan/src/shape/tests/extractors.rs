@@ -32,6 +32,13 @@ fn a_query_is_written_as_its_parser_reads_it() {
         "?n[0]=1&n[1]=2"
     );
     assert_eq!(query("axum::Form<Filter>", list), "?n=1&n=2");
+    assert_eq!(
+        query(
+            "axum_extra::extract::Query<Filter>",
+            "struct Filter { n: Vec<u8> }"
+        ),
+        "?n=1"
+    );
     let joined = r#"struct Filter {
         #[serde_as(as = "StringWithSeparator::<CommaSeparator, u8>")] n: [u8; 2] }"#;
     assert_eq!(query("axum::extract::Query<Filter>", joined), "?n=1%2C2");

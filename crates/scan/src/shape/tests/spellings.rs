@@ -57,12 +57,14 @@ fn adapters_and_numbered_enums_change_what_is_sent() {
             #[serde_as(as = "DisplayFromStr")] count: u8,
             #[serde_as(as = "Base64")] blob: Vec<u8>,
             #[serde(with = "hex")] digest: Vec<u8>,
+            #[serde_as(as = "StringWithSeparator<CommaSeparator, u8>")] sizes: Vec<u8>,
             levels: [Level; 3],
         }
         #[derive(Deserialize_repr)] enum Level { Low = 1 << 1, Middle, High = 9 }"#,
     );
     let expected = json!({
         "count": "1", "blob": "c2FtcGxlMQ==", "digest": "73616d706c6531", "levels": [2, 3, 9],
+        "sizes": "1",
     });
     assert_eq!(valid_json(&found), expected);
     assert_eq!(
@@ -78,18 +80,19 @@ fn samples_obey_the_rules_of_validators() {
         struct Input {
             #[validate(regex(path = *ZIP, message = "no"))] zip: String,
             #[garde(length(max = 8), pattern("^[0-9]+$"))] pin: String,
-            #[garde(prefix("a.b"))] key: String,
-            #[validate(length(min = 30))] phrase: String,
-            #[validate(must_match(other = "phrase"))] again: String,
+            #[garde(prefix("a.b"), suffix("!"))] key: String,
+            #[validate(length(min = 30), must_match(other = "again"))] phrase: String,
+            again: String,
             #[validate(email, length(max = 254))] contact: String,
         }"#,
     );
     let valid = valid_json(&found);
     assert_eq!(
         [&valid["zip"], &valid["pin"], &valid["key"]],
-        ["11111", "1111111", "a.b"]
+        ["11111", "1111111", "a.bsample1!"]
     );
     assert_eq!(valid["again"], valid["phrase"]);
+    assert_eq!(valid["again"].as_str().map(str::len), Some(30));
 
     let at_max = |name| {
         assert!(demands(&found, name, Input::AtMax, Accept));
