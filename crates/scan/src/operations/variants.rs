@@ -30,15 +30,17 @@ pub fn group(handlers: Vec<Handler>) -> Vec<(Handler, Vec<Handler>)> {
             handler.instance.clone(),
             Vec::from_iter(types.map(|ty| ty.def().map(Def::location))),
         );
-        if !places.insert((place, def.index, def.name(), usage.clone())) {
+        // One call of a macro may give many modules that are alike.
+        let path = def.path();
+        let within = def
+            .file()
+            .expanded_at
+            .and(path.split_once("::"))
+            .map(|(_, below)| below.to_owned());
+        if !places.insert((place, within, def.index, def.name(), usage.clone())) {
             continue;
         }
-        let identity = (
-            def.module().krate,
-            def.path(),
-            def.owner().map(Def::head),
-            usage,
-        );
+        let identity = (def.module().krate, path, def.owner().map(Def::head), usage);
         let first = handler
             .inline
             .is_none()

@@ -49,7 +49,9 @@ pub fn handlers<'a>(code: &Code<'a>, modules: &[usize]) -> Vec<Handler<'a>> {
             if by_item.contains_key(&mention.item) {
                 pending.push((root, mention.item, path));
             } else if mention.item.sort() == Sort::Function {
-                let index = *indices.entry(mention.item).or_insert(handlers.len());
+                let index = *indices
+                    .entry((root, mention.item))
+                    .or_insert(handlers.len());
                 if index == handlers.len() {
                     let handler = Handler::new(
                         mention.item,

@@ -10,6 +10,8 @@ mod orphans;
 pub mod own_extractor;
 pub mod path;
 mod router;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashSet;
 

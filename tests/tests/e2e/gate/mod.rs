@@ -8,6 +8,7 @@ mod explain;
 mod formats;
 mod history;
 mod identity;
+mod mounting;
 mod order;
 mod page;
 mod properties;

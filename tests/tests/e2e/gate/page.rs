@@ -333,3 +333,19 @@ fn twenty_thousand_cases_are_paged_and_the_keyboard_reaches_them_all() {
     );
     assert_eq!(browser.console(), json!([]));
 }
+
+#[test]
+fn the_page_holds_no_body_of_a_closure_or_of_a_neighbour() {
+    let project = adversarial_tests::Project::with_manifest("app", "[dependencies]\naxum = '*'");
+    project.write(
+        "src/lib.rs",
+        "use axum::{Router, extract::Path, routing::get};
+         fn app() -> Router {
+             let _ = (IN_A_BODY, 1); async fn inner(Path(shown): Path<u8>) { IN_A_BODY }
+             Router::new().route(\"/{a}\", get(|Path(a): Path<u8>| async { IN_A_BODY })).route(\"/b/{b}\", get(inner))
+         }",
+    );
+    let page = project.run(&["report", "--format", "html"]);
+    page.says("async fn inner(Path(shown)").says("get_a");
+    assert!(!page.to_string().contains("IN_A_BODY"));
+}

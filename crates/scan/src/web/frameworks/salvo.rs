@@ -117,6 +117,7 @@ static BUILDER: Builder = Builder {
     },
     is_ordered: true,
     routers: &["Router"],
+    registering: &["hoop"],
     marks: &["Router"],
     shared: &["then"],
     lending: &["then"],

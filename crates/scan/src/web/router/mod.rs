@@ -16,8 +16,6 @@ mod macros;
 mod middleware;
 mod names;
 mod steps;
-#[cfg(test)]
-mod tests;
 mod text;
 mod value;
 
