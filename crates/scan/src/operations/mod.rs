@@ -96,12 +96,11 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
             .twins
             .iter()
             .map(|twin| completed(&extractors, twin, index));
-        let of_types = others.iter().flat_map(|other| {
-            [&draft.handler]
-                .into_iter()
-                .chain(&draft.twins)
-                .map(move |handler| (other, handler))
+        let handlers = [&draft.handler].into_iter().chain(&draft.twins);
+        let varying = handlers.filter(|handler| {
+            !others.is_empty() && variants::takes_varying_types(&extractors, handler)
         });
+        let of_types = varying.flat_map(|handler| others.iter().map(move |other| (other, handler)));
         variants::distinct(
             &firsts[index],
             of_function.chain(of_types.map(|(other, handler)| completed(other, handler, index))),
@@ -128,11 +127,11 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
 /// The discovered handlers, and then the annotated functions.
 fn handlers<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
     let code = extractors.code;
-    let is_annotated =
-        |def: Def| code.mentions_us(def.module) && def.attribute(declared::ATTRIBUTE).is_some();
+    let is_annotated = |def: Def<'a>| declared::annotation(code, def).is_some();
     let modules = (0..code.modules.len()).filter(|&module| code.mentions_us(module));
     let annotated = modules
         .flat_map(|module| code.functions(module))
+        .inspect(|&def| declared::refuse_nested(code, def))
         .filter(|&def| is_annotated(def));
     let mut handlers = web::discover(extractors);
     if code.config.discover == Some(false) {

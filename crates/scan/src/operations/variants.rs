@@ -3,7 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::web::Handler;
+use crate::web::extractor::Extractors;
+use crate::web::{Handler, own_extractor};
 use adversarial_model::operation::{Operation, Param};
 use adversarial_source::program::Def;
 
@@ -51,6 +52,30 @@ pub fn group(handlers: Vec<Handler>) -> Vec<(Handler, Vec<Handler>)> {
         }
     }
     groups
+}
+
+/// Whether a type that the handler takes may be another under some `cfg`.
+pub fn takes_varying_types<'a>(extractors: &Extractors<'_, 'a>, handler: &Handler<'a>) -> bool {
+    let code = extractors.code;
+    let arguments = handler
+        .signature()
+        .into_iter()
+        .flat_map(|signature| &signature.arguments);
+    let mut types = Vec::new();
+    for written in arguments.filter_map(|argument| argument.ty.as_ref()) {
+        types.push((written.clone(), handler.def));
+        let own = code.unalias(&code.type_of(written, handler.def, &[])).def();
+        if let Some(block) = own.and_then(|def| own_extractor::implementation(code, def)) {
+            types.extend(
+                extractors
+                    .mentioned(block)
+                    .iter()
+                    .map(|inner| (inner.clone(), block)),
+            );
+        }
+    }
+    // The types that a router gives it are not in its signature.
+    !handler.generics.is_empty() || !handler.stated.is_empty() || code.lead_to_variants(types)
 }
 
 /// Those of an operation's variants that add to it, each under a name of its own.

@@ -45,7 +45,7 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
             .iter()
             .any(|framework| framework.builder.is_some())
     };
-    let routed: Vec<_> = modules.iter().copied().filter(has_routers).collect();
+    let mut routed: Vec<_> = modules.iter().copied().filter(has_routers).collect();
     let listed = listed::handlers(code, &routed);
     let is_listed: FxHashSet<_> = listed.iter().map(|handler| handler.def).collect();
     declared.retain(|handler| !is_listed.contains(&handler.def));
@@ -88,6 +88,13 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
             .filter(|handler| handler.inline.is_none())
             .map(|handler| handler.def),
     );
+    routed.retain(|&module| {
+        frameworks_of(module).iter().any(|framework| {
+            framework
+                .builder
+                .is_some_and(|builder| !builder.declares_all)
+        })
+    });
     handlers.extend(unregistered(extractors, &routed, &known));
     handlers
 }

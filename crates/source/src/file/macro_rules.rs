@@ -120,6 +120,7 @@ fn fragment_length(sort: &str, input: &[Tree]) -> Option<usize> {
             first?.kind == Kind::Word && !first?.text.starts_with(|c: char| c.is_ascii_digit()),
         ),
         "tt" | "lifetime" | "block" => usize::from(first.is_some()),
+        "literal" if first?.kind == Kind::Quoted => 1,
         "item" => {
             input
                 .iter()

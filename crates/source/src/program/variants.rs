@@ -2,7 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
+use rustc_hash::FxHashSet;
+
 use super::{Code, Def, Namespace, Resolved};
+use crate::file::syntax::{Parsed, Written};
 
 /// How many variants of one name are read.
 const VARIANT_LIMIT: usize = 16;
@@ -54,6 +57,43 @@ impl<'a> Code<'a> {
         (1..self.scopes.type_variants.load(Ordering::Relaxed))
             .map(with)
             .collect()
+    }
+
+    /// Whether any of these types, each where an item writes it, has variants or holds one that has.
+    /// What nobody has parsed yet is of interest to nobody, and is left out.
+    pub fn lead_to_variants(&self, mut pending: Vec<(Written, Def<'a>)>) -> bool {
+        let mut seen = FxHashSet::default();
+        while let Some((written, within)) = pending.pop() {
+            let inner = match written {
+                Written::Path(path, arguments) => {
+                    let (found, variants) =
+                        self.resolve_variant(within.module, &path, Namespace::Type, 0);
+                    if variants > 1 {
+                        return true;
+                    }
+                    if let Some(def) = found
+                        .and_then(Resolved::item)
+                        .filter(|&def| seen.insert(def))
+                    {
+                        match def.item().parsed.get().and_then(Option::as_deref) {
+                            Some(Parsed::Alias(_, aliased)) => pending.push((aliased.clone(), def)),
+                            Some(Parsed::Data(data)) => {
+                                let fields =
+                                    data.variants.iter().flat_map(|variant| &variant.fields);
+                                pending.extend(fields.map(|field| (field.ty.clone(), def)));
+                            }
+                            _ => {}
+                        }
+                    }
+                    arguments
+                }
+                Written::Tuple(items) => items,
+                Written::Slice(item, _) => vec![*item],
+                Written::Opaque(_) => Vec::new(),
+            };
+            pending.extend(inner.into_iter().map(|inner| (inner, within)));
+        }
+        false
     }
 
     /// Keeps the first meaning of a name, and those others that production can have in its place.

@@ -12,9 +12,42 @@ use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::{Blind, Operation, ParamKind, Probe, Route, Source, Transport};
 use adversarial_model::text;
 use adversarial_source::file;
+use adversarial_source::file::attribute::Attribute;
+use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::{Code, Def};
 
-pub const ATTRIBUTE: &str = "adversarial_operation";
+const ATTRIBUTE: &str = "adversarial_operation";
+
+/// The function's `#[adversarial_operation]`, under whatever name it is imported.
+pub fn annotation<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Attribute<'a>> {
+    let mut attributes = code.mentions_us(def.module).then(|| def.attributes())?;
+    attributes.find(|attribute| code.original_name(def.module, attribute.meta.name) == ATTRIBUTE)
+}
+
+/// Items within a body are not read, so an annotation there would silently do nothing.
+pub fn refuse_nested(code: &Code, def: Def) {
+    if !def.body().contains(ATTRIBUTE) || !def.in_production() {
+        return;
+    }
+    let mut lexer = Lexer::new(def.body());
+    while let Some(sign) = lexer.next() {
+        let inside = (sign.text == "#" && lexer.eat("["))
+            .then(|| lexer.skip_group().ok())
+            .flatten();
+        if inside.is_some_and(|inside| {
+            file::attribute::read(inside.of(def.body()))
+                .any(|attribute| attribute.meta.name == ATTRIBUTE)
+        }) {
+            let fault = Diagnostic::fatal(
+                "bad-fact",
+                "an operation cannot lie within a function's body",
+            )
+            .at(def.file().location(def.file().offset_of(sign.text)))
+            .help("move it to the module");
+            code.report.add(fault);
+        }
+    }
+}
 
 /// Facts about one operation, and where they are stated.
 pub struct Declared {
@@ -25,9 +58,7 @@ pub struct Declared {
 impl Declared {
     /// What a function's attribute says, and where the attribute plants a probe.
     pub fn from_attribute<'a>(code: &Code<'a>, def: Def<'a>) -> Option<(Self, Probe)> {
-        let attribute = def
-            .attributes()
-            .find(|attribute| attribute.meta.name == ATTRIBUTE)?;
+        let attribute = annotation(code, def)?;
         let start = def.file().offset_of(attribute.meta.text);
         let parsed =
             file::parse::<OperationAttribute>(attribute.meta.list).unwrap_or_else(|fault| {

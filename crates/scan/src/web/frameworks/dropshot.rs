@@ -4,13 +4,14 @@ use super::attributes::route_attributes;
 use super::{Framework, Gives};
 use crate::web::handler::{Convention, Handler};
 use crate::web::path::Syntax;
+use crate::web::router::{Builder, Call, Interpreter, Value};
 use adversarial_model::operation::{Route, Source};
 use adversarial_source::program::{Code, Def};
 
 pub static DROPSHOT: Framework = Framework {
     name: "dropshot",
     packages: &["dropshot"],
-    builder: None,
+    builder: Some(&BUILDER),
     extractors: &[
         (&["Path"], Gives::Input(Source::Path)),
         (&["Query"], Gives::Input(Source::Query)),
@@ -47,4 +48,30 @@ fn declared<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Handler<'a>> {
         "its route attribute",
         convention,
     ))
+}
+
+static BUILDER: Builder = Builder {
+    framework: "dropshot",
+    packages: &["dropshot"],
+    declares_all: true,
+    routers: &["ApiDescription"],
+    marks: &["ApiDescription"],
+    method,
+    ..Builder::PLAIN
+};
+
+/// `api.register(endpoint)` matters only where the endpoint is out of sight.
+fn method<'a>(
+    interpreter: &mut Interpreter<'_, 'a>,
+    router: &mut Value<'a>,
+    call: &Call<'_, 'a>,
+) -> Option<()> {
+    let ("register", [endpoint], Some("dropshot")) =
+        (call.name, &call.arguments[..], router.router.framework)
+    else {
+        return None;
+    };
+    let blind = interpreter.blind_spots(endpoint);
+    interpreter.mark(&blind, |entry| entry.path = None);
+    Some(())
 }

@@ -77,7 +77,9 @@ fn method<'a>(
             interpreter.add(router, entries);
         }
         // `.route(get().to(handler))`
-        (None, None, [inner]) if is_ours && !inner.entries.is_empty() => {
+        (None, None, [inner])
+            if is_ours && takes_a_handler(call.name) && !inner.entries.is_empty() =>
+        {
             _ = interpreter.add(router, inner.entries.clone())
         }
         (Some(path), None, [_, inner]) if !inner.entries.is_empty() && takes_a_path(call.name) => {

@@ -4,6 +4,7 @@ use heck::ToSnakeCase;
 
 use super::Framework;
 use crate::web::handler::{Convention, Handler};
+use crate::web::router::{Builder, Call, Interpreter, UnseenSource, Value};
 use adversarial_model::operation::Route;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::{Code, Def, Type};
@@ -11,7 +12,7 @@ use adversarial_source::program::{Code, Def, Type};
 pub static TONIC: Framework = Framework {
     name: "tonic",
     packages: &["tonic"],
-    builder: None,
+    builder: Some(&BUILDER),
     extractors: &[],
     declared,
 };
@@ -70,4 +71,46 @@ fn generated_route<'a>(code: &Code<'a>, def: Def<'a>) -> Option<Route> {
         (path.starts_with('/') && path.rsplit('/').next()?.to_snake_case() == def.name())
             .then(|| Route::new("POST", path))
     })
+}
+
+/// It has no packages, since any may hold a generated server.
+static BUILDER: Builder = Builder {
+    framework: "tonic",
+    convention: Convention::Grpc,
+    declares_all: true,
+    registering: &["add_service", "add_optional_service"],
+    function,
+    method,
+    ..Builder::PLAIN
+};
+
+/// `NotesServer::new(notes)` is in sight as far as its argument is.
+fn function<'a>(_: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> Option<Value<'a>> {
+    let is_server = call.owner.ends_with("Server")
+        && matches!(call.name, "new" | "from_arc" | "with_interceptor");
+    let service = call
+        .arguments
+        .first()
+        .filter(|service| is_server && service.entries.is_empty())?;
+    Some(Value {
+        unseen: service.unseen.clone(),
+        ..Value::default()
+    })
+}
+
+/// Another package's service is a blind spot, but for tonic's own, such as reflection.
+fn method<'a>(
+    interpreter: &mut Interpreter<'_, 'a>,
+    _: &mut Value<'a>,
+    call: &Call<'_, 'a>,
+) -> Option<()> {
+    let ("add_service" | "add_optional_service", [service]) = (call.name, &call.arguments[..])
+    else {
+        return None;
+    };
+    let mut foreign = service.clone();
+    foreign.unseen.retain(|unseen| matches!(&unseen.source, UnseenSource::OtherPackage(package) if !TONIC.owns(package) && package != "tower"));
+    let blind = interpreter.blind_spots(&foreign);
+    interpreter.mark(&blind, |entry| entry.path = None);
+    Some(())
 }

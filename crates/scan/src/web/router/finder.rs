@@ -3,7 +3,6 @@
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem;
 
-use super::builder::Builder;
 use crate::web::path::METHODS;
 use adversarial_source::file::lexer::{Kind, Lexer, is_word};
 use adversarial_source::file::outline::Sort;
@@ -12,9 +11,9 @@ use adversarial_source::program::{Code, Def};
 /// How long the body of a function that gives a path may be.
 const TEXT_FUNCTION_LIMIT: usize = 2000;
 
-pub struct Finder<'b> {
-    /// Those of the frameworks in use.
-    pub builders: &'b [&'static Builder],
+pub struct Finder {
+    /// Types that hold routes.
+    routers: Vec<&'static str>,
     /// Words of router code, each with what must follow it.
     signs: Vec<Sign>,
     search: AhoCorasick,
@@ -27,24 +26,21 @@ enum Sign {
     Name,
 }
 
-impl<'b> Finder<'b> {
-    pub fn new(code: &Code, builders: &'b [&'static Builder]) -> Self {
+impl Finder {
+    pub fn new(
+        code: &Code,
+        routers: Vec<&'static str>,
+        registering: &[&str],
+        marks: &[&str],
+    ) -> Self {
         let mut words = vec![("routes!".to_owned(), Sign::Macro)];
-        for builder in builders {
-            words.extend(
-                builder
-                    .registering
-                    .iter()
-                    .map(|word| (word.to_string(), Sign::Method)),
-            );
-            words.extend(
-                builder
-                    .marks
-                    .iter()
-                    .map(|word| (word.to_string(), Sign::Name)),
-            );
-        }
-        let mut finder = Self::of_words(builders, &words);
+        words.extend(
+            registering
+                .iter()
+                .map(|word| (word.to_string(), Sign::Method)),
+        );
+        words.extend(marks.iter().map(|word| (word.to_string(), Sign::Name)));
+        let mut finder = Self::of_words(routers, &words);
         // The second pass finds the macros that only call one of the first.
         for _ in 0..2 {
             let registering = code
@@ -53,18 +49,18 @@ impl<'b> Finder<'b> {
             let before = words.len();
             words.extend(registering.map(|rules| (format!("{}!", rules.name()), Sign::Macro)));
             if words.len() > before {
-                finder = Self::of_words(builders, &words);
+                finder = Self::of_words(finder.routers, &words);
             }
         }
         finder
     }
 
-    fn of_words(builders: &'b [&'static Builder], words: &[(String, Sign)]) -> Self {
+    fn of_words(routers: Vec<&'static str>, words: &[(String, Sign)]) -> Self {
         let search = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostLongest)
             .build(words.iter().map(|(word, _)| word));
         Self {
-            builders,
+            routers,
             signs: words.iter().map(|&(_, sign)| sign).collect(),
             search: search.expect("the words come from a few megabytes of source at most"),
         }
@@ -122,25 +118,7 @@ impl<'b> Finder<'b> {
     }
 
     fn names_a_router(&self, text: &str) -> bool {
-        Lexer::new(text).any(|token| self.maker_of(None, token.text).is_some())
-    }
-
-    /// The framework that has a type of this name for holding routes.
-    pub fn maker_of(&self, package: Option<&str>, name: &str) -> Option<&'static Builder> {
-        let mut builders = self.builders.iter().copied();
-        builders.find(|builder| {
-            builder.routers.contains(&name) && package.is_none_or(|package| builder.owns(package))
-        })
-    }
-
-    pub fn is_registering(&self, method: &str) -> bool {
-        self.builders
-            .iter()
-            .any(|builder| builder.registering.contains(&method))
-    }
-
-    pub fn is_framework(&self, package: &str) -> bool {
-        self.builders.iter().any(|builder| builder.owns(package))
+        Lexer::new(text).any(|token| self.routers.contains(&token.text))
     }
 }
 

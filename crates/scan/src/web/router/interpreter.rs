@@ -1,16 +1,17 @@
-//! Enters the functions of router code, and keeps their variables.
+//! Enters the functions of router code, and asks the frameworks what their calls do.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::Builder;
+use super::call::{Call, is_among};
 use super::entry::Entry;
 use super::finder::Finder;
+use super::frame::{Frame, Generics};
 use super::value::{UnseenSource, Value};
-use crate::web::handler::Handler;
-use adversarial_source::file::body::{Body, LocalId};
+use crate::web::handler::{Convention, Handler};
+use crate::web::path::Syntax;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::syntax::{Argument, Written};
-use adversarial_source::program::{Bindings, Code, Def, Type};
+use adversarial_source::program::{Code, Def, Type};
 
 /// How deeply expressions may nest, through all the functions and macros that are entered.
 const DEPTH_LIMIT: usize = 1500;
@@ -19,9 +20,65 @@ const DEPTH_LIMIT: usize = 1500;
 /// for ever.
 pub const STEP_LIMIT: usize = 500_000;
 
+/// The calls with which one framework puts routes together. Each function gives `None` for a call
+/// that is not its framework's. A project's wrappers that borrow the words are read alike.
+pub struct Builder {
+    pub framework: &'static str,
+    /// How the names of its packages start, with `_` for `-`.
+    pub packages: &'static [&'static str],
+    pub convention: Convention,
+    pub syntax: Syntax,
+    /// Whether the first route that matches a request serves it, and not the most specific.
+    pub is_ordered: bool,
+    /// Whether attributes or traits declare all its handlers, and its calls only mount them.
+    pub declares_all: bool,
+    /// Types that hold routes. A function whose signature names one is entered.
+    pub routers: &'static [&'static str],
+    /// Methods that only a router has. A function that calls one is a starting point.
+    pub registering: &'static [&'static str],
+    /// Names that only router code has. A function that holds one is a starting point too.
+    pub marks: &'static [&'static str],
+    /// Its methods that lists and options have too, such as `map`.
+    pub shared: &'static [&'static str],
+    /// Its methods that lend a router to a closure, to be filled.
+    pub lending: &'static [&'static str],
+    /// What a call such as `get(handler)` gives.
+    pub function: for<'a> fn(&mut Interpreter<'_, 'a>, &Call<'_, 'a>) -> Option<Value<'a>>,
+    /// What a call such as `.route(..)` does to its receiver.
+    pub method: for<'a> fn(&mut Interpreter<'_, 'a>, &mut Value<'a>, &Call<'_, 'a>) -> Option<()>,
+    /// What a macro with this name and this input gives.
+    pub macro_call: for<'a> fn(&mut Interpreter<'_, 'a>, &str, &str) -> Option<Value<'a>>,
+}
+
+impl Builder {
+    /// What a framework's file does not say.
+    pub const PLAIN: Self = Self {
+        framework: "",
+        packages: &[],
+        convention: Convention::Extractors,
+        syntax: Syntax::ANY,
+        is_ordered: false,
+        declares_all: false,
+        routers: &[],
+        registering: &[],
+        marks: &[],
+        shared: &[],
+        lending: &[],
+        function: |_, _| None,
+        method: |_, _, _| None,
+        macro_call: |_, _, _| None,
+    };
+
+    pub fn owns(&self, package: &str) -> bool {
+        is_among(self.packages, package)
+    }
+}
+
 pub struct Interpreter<'c, 'a> {
     pub code: &'c Code<'a>,
-    pub(super) finder: &'c Finder<'c>,
+    /// Those of the frameworks in use.
+    pub(super) builders: &'c [&'static Builder],
+    pub(super) finder: &'c Finder,
     /// That of the framework whose call is being read.
     pub(super) builder: &'static Builder,
     /// The handlers that have a route attribute, by the item that a router names them with.
@@ -52,73 +109,18 @@ pub struct Run<'a> {
     pub(super) steps: usize,
 }
 
-/// What `Self` and the type parameters stand for in a call.
-#[derive(Clone, Default)]
-pub struct Generics<'a> {
-    pub of_self: Option<Def<'a>>,
-    pub bound: Bindings<'a>,
-}
-
-pub(super) struct Frame<'a> {
-    pub def: Def<'a>,
-    pub generics: Generics<'a>,
-    pub variables: Vec<Variable<'a>>,
-    /// The values that variables had before the open branches changed them.
-    pub changed: Vec<(LocalId, Value<'a>)>,
-    /// The `use` items within the body: the name, or `*`, and the path.
-    pub imports: Vec<(String, Vec<String>)>,
-    /// In the text that a macro gives: that text, and the line of its call.
-    pub expansion: Option<(String, u32)>,
-    pub returned: Option<Value<'a>>,
-}
-
-pub(super) struct Variable<'a> {
-    pub name: String,
-    pub value: Value<'a>,
-    /// Within how many branches it was bound, once it has been.
-    pub branches: Option<usize>,
-}
-
-impl<'a> Frame<'a> {
-    pub fn new(def: Def<'a>, generics: Generics<'a>, body: &Body) -> Self {
-        let variable = |name: &String| Variable {
-            name: name.clone(),
-            value: Value::default(),
-            branches: None,
-        };
-        Self {
-            def,
-            generics,
-            variables: body
-                .locals
-                .iter()
-                .map(|local| variable(&local.name))
-                .collect(),
-            changed: Vec::new(),
-            imports: body.imports.clone(),
-            expansion: None,
-            returned: None,
-        }
-    }
-
-    /// The variable with this name that was bound last.
-    pub fn named(&self, name: &str) -> Option<LocalId> {
-        self.variables
-            .iter()
-            .rposition(|variable| variable.branches.is_some() && variable.name == name)
-    }
-}
-
 impl<'c, 'a> Interpreter<'c, 'a> {
     pub(super) fn new(
         code: &'c Code<'a>,
+        builders: &'c [&'static Builder],
         finder: &'c Finder,
         declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
     ) -> Self {
         Self {
             code,
             finder,
-            builder: finder.builders[0],
+            builders,
+            builder: builders[0],
             declared,
             entered: FxHashSet::default(),
             helpers: FxHashSet::default(),
@@ -233,7 +235,13 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             // The name of an `impl Trait` is its whole text.
             let mut words = Lexer::new(ty.name()).map(|token| token.text);
             let package = ty.outside().map(|(package, _)| package);
-            let builder = words.find_map(|word| self.finder.maker_of(package, word));
+            let builder = words.find_map(|word| {
+                let makes = |builder: &&&Builder| {
+                    builder.routers.contains(&word)
+                        && package.is_none_or(|package| builder.owns(package))
+                };
+                self.builders.iter().find(makes)
+            });
             value.router.framework = builder.map(|builder| builder.framework);
             value.router.is_borrowed = builder.is_some() && argument.by_reference;
         }

@@ -1,7 +1,8 @@
 //! Macro calls in router code: the workspace's are expanded, and the input of others is read.
 
-use super::builder::speaks_of_routes;
-use super::interpreter::{Frame, Interpreter};
+use super::call::speaks_of_routes;
+use super::frame::Frame;
+use super::interpreter::Interpreter;
 use super::text::Texts;
 use super::value::{UnseenSource, Value};
 use adversarial_source::file::body::{Body, Macro, Path, Pattern};
@@ -23,7 +24,7 @@ impl<'a> Interpreter<'_, 'a> {
         if let Some(value) = expanded.and_then(|text| self.text_as_code(&text, call.path.line)) {
             return value;
         }
-        for builder in self.finder.builders {
+        for builder in self.builders {
             self.builder = builder;
             if let Some(mut value) = (builder.macro_call)(self, name, &input) {
                 value.router.framework = Some(builder.framework);
@@ -46,7 +47,7 @@ impl<'a> Interpreter<'_, 'a> {
                     call.path.segments.clone(),
                     call.path.line,
                     true,
-                    UnseenSource::OtherPackage,
+                    UnseenSource::OtherPackage(String::new()),
                 );
                 let given = if arguments.is_empty() {
                     self.pieces(&input, call.path.line)

@@ -1,6 +1,6 @@
 //! What the middleware around routes says of their callers.
 
-use super::builder::Call;
+use super::call::Call;
 use super::interpreter::Interpreter;
 use super::value::Value;
 use crate::caller::Caller;

@@ -5,14 +5,17 @@
 //! replaces it with a longer one, and the entries left standing are the service's routes. What is
 //! mounted and cannot be seen into is an entry too.
 
-mod builder;
-mod calls;
+mod call;
 mod control;
+mod entries;
 mod entry;
 mod expressions;
 mod finder;
+mod frame;
+mod functions;
 mod interpreter;
 mod macros;
+mod methods;
 mod middleware;
 mod names;
 mod steps;
@@ -21,14 +24,15 @@ mod value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::builder::{Builder, Call, is_among};
+pub use self::call::{Call, is_among};
 pub use self::entry::{Entry, Target};
 use self::finder::Finder;
 pub use self::finder::{takes_a_handler, takes_a_path};
-pub use self::interpreter::{Generics, Interpreter};
+pub use self::frame::Generics;
+pub use self::interpreter::{Builder, Interpreter};
 use self::interpreter::{Run, STEP_LIMIT};
 pub use self::text::{Start, Texts};
-pub use self::value::{Router, Value};
+pub use self::value::{Router, UnseenSource, Value};
 use super::callers;
 use super::handler::Handler;
 use adversarial_model::diagnostic::Diagnostic;
@@ -62,7 +66,20 @@ pub struct Search<'s> {
 
 /// `declared` are the handlers whose attributes state a route of their own.
 pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) -> Routers<'a> {
-    let finder = Finder::new(code, search.builders);
+    let words = |list: fn(&Builder) -> &'static [&'static str]| {
+        Vec::from_iter(
+            search
+                .builders
+                .iter()
+                .flat_map(|builder| list(builder))
+                .copied(),
+        )
+    };
+    let (registering, marks) = (
+        words(|builder| builder.registering),
+        words(|builder| builder.marks),
+    );
+    let finder = Finder::new(code, words(|builder| builder.routers), &registering, &marks);
     let starts_in = |&module: &usize| {
         let (finder, is_routed) = (&finder, search.routed.binary_search(&module).is_ok());
         let statics = code.items(module).filter(|def| def.sort() == Sort::Const);
@@ -73,7 +90,7 @@ pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) ->
     };
     let mut starts: Vec<_> = parallel::flat_map(search.modules, starts_in);
     parallel::map(&starts, |start| _ = start.model());
-    let mut interpreter = Interpreter::new(code, &finder, by_name(declared));
+    let mut interpreter = Interpreter::new(code, search.builders, &finder, by_name(declared));
     let (mut runs, mut steps) = (Vec::<(Def, Run)>::new(), 0);
     for _ in 0..CALLER_DEPTH {
         let first = runs.len();

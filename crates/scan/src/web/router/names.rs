@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::entry::Target;
-use super::interpreter::{Generics, Interpreter};
+use super::frame::Generics;
+use super::interpreter::Interpreter;
 use super::value::{Unseen, UnseenSource, Value};
 use adversarial_model::diagnostic::Location;
 use adversarial_source::file::body::Path;
@@ -38,15 +39,19 @@ impl<'a> Interpreter<'_, 'a> {
             }
             // A framework's own functions are canned answers, such as `HttpResponse::NotFound`.
             Meaning::Outside(outside)
-                if outside[0] == "std" || self.finder.is_framework(&outside[0]) =>
+                if outside[0] == "std"
+                    || self
+                        .builders
+                        .iter()
+                        .any(|builder| builder.owns(&outside[0])) =>
             {
                 Value::default()
             }
-            Meaning::Outside(_) => self.unseen(
+            Meaning::Outside(outside) => self.unseen(
                 path.segments.clone(),
                 path.line,
                 false,
-                UnseenSource::OtherPackage,
+                UnseenSource::OtherPackage(outside[0].clone()),
             ),
             Meaning::Unknown if path.name() == "None" => Value::default(),
             Meaning::Unknown => self.instance(&path.segments, path.line),
@@ -195,7 +200,7 @@ impl<'a> Interpreter<'_, 'a> {
             path.iter().map(|name| name.to_string()).collect(),
             1,
             true,
-            UnseenSource::OtherPackage,
+            UnseenSource::OtherPackage(String::new()),
         )
     }
 
@@ -214,6 +219,7 @@ impl<'a> Interpreter<'_, 'a> {
             *unseen = Unseen {
                 path: vec![name.into()],
                 location,
+                source: unseen.source.clone(),
                 ..**unseen
             }
             .into();

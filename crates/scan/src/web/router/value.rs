@@ -59,13 +59,20 @@ pub struct Unseen<'a> {
     pub source: UnseenSource,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum UnseenSource {
     /// It may be a router that is read elsewhere.
     Workspace,
     /// The function's caller gives it.
     Argument,
-    OtherPackage,
+    /// With the name of the package, where that shows.
+    OtherPackage(String),
+}
+
+impl Unseen<'_> {
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.source, UnseenSource::OtherPackage(_))
+    }
 }
 
 impl<'a> Value<'a> {

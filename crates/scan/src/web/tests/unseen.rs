@@ -45,6 +45,36 @@ fn each_router_out_of_sight_is_a_blind_spot() {
 }
 
 #[test]
+fn so_is_an_endpoint_or_a_grpc_service_of_another_package() {
+    let source = r#"
+        #[dropshot::endpoint { method = GET, path = "/a" }] async fn a() {}
+        fn api() { let mut api = dropshot::ApiDescription::new(); api.register(a).unwrap(); api.register(vendor::metrics).unwrap(); }
+        struct Notes;
+        fn serve() {
+            tonic::Server::builder().add_service(protos::NotesServer::new(Notes)).add_service(tonic_health::service())
+                .add_service(protos::AdminServer::new(vendor::Admin::new()));
+        }"#;
+    assert_eq!(
+        routes(source),
+        ["a: GET /a", "vendor_metrics: ", "vendor_admin: "]
+    );
+}
+
+#[test]
+fn an_annotation_is_read_under_another_name_and_refused_within_a_body() {
+    let source = "use adversarial_macros::adversarial_operation as checked; #[checked(mutates)] fn a(on: bool) {}";
+    assert_eq!(inputs(source), ["a(on: boolean Argument)"]);
+    let scan = crate::tests::scan_text(
+        "fn a() { let _ = \"#[adversarial_operation]\";\n #[adversarial_operation] fn b() {} }",
+    );
+    let faults = scan
+        .diagnostics
+        .iter()
+        .map(|fault| fault.location.as_ref().unwrap().line);
+    assert_eq!(Vec::from_iter(faults), [2]);
+}
+
+#[test]
 fn methods_of_the_same_name_on_other_types_mount_nothing() {
     let source = axum(
         r#"fn app(settings: Settings, map: Map) -> Router {
@@ -131,10 +161,10 @@ fn each_variant_that_takes_other_input_is_an_operation() {
     };
     let both = ["pay(on: boolean Json)", "pay_variant_2(note: string Json)"];
     let (on, note) = (
-        "pub struct Body { on: bool }",
-        "pub struct Body { note: String }",
+        "pub struct Input { on: bool }",
+        "pub struct Input { note: String }",
     );
-    let pay = "pub async fn pay(Json(body): Json<Body>) {}";
+    let pay = "pub async fn pay(Json(body): Json<Input>) {}";
     assert_eq!(
         with(&format!("#[cfg(not(pro))] {on} #[cfg(pro)] {note} {pay}")),
         both
@@ -145,7 +175,7 @@ fn each_variant_that_takes_other_input_is_an_operation() {
         )),
         both
     );
-    let function = |module| format!("async fn pay(Json(body): Json<{module}::Body>) {{}}");
+    let function = |module| format!("async fn pay(Json(body): Json<{module}::Input>) {{}}");
     let modules = format!("mod x {{ {on} }} mod y {{ {note} }}");
     assert_eq!(
         with(&format!(
@@ -164,7 +194,7 @@ fn each_variant_that_takes_other_input_is_an_operation() {
 
     let skipping = |derive| {
         with(&format!(
-            "{derive} struct Body {{ #[cfg_attr(wire, serde(skip))] on: bool }} {pay}"
+            "{derive} struct Input {{ #[cfg_attr(wire, serde(skip))] on: bool }} {pay}"
         ))
     };
     assert_eq!(skipping("#[derive(Deserialize)]"), both[..1]);
