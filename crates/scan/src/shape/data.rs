@@ -41,8 +41,10 @@ impl<'a> Shapes<'_, 'a> {
             layout: Layout::of(&data.attributes, slot.parser),
             bindings,
         };
-        instance.layout.untagged |=
-            data.attributes.derives(&["Union"]) && instance.layout.tag.is_none();
+        let mut options = data.attributes.arguments(&["oai"]);
+        instance.layout.untagged |= slot.parser == Parser::PoemOpenApi
+            && data.attributes.derives(&["Union"])
+            && !options.any(|option| matches!(option.name, "discriminator_name" | "externally_tagged"));
         instance
             .bindings
             .push(("Self", Type::Local(def, arguments.into())));

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use adversarial_model::operation::{Blind, Doubt, Number, ParamKind, Spelling, Step};
-use adversarial_source::file::syntax::{Variant, Written};
+use adversarial_source::file::syntax::Variant;
 use adversarial_source::program::Constant;
 
 use super::data::{Instance, sole_field};
-use super::layout::{Layout, Parser};
+use super::layout::Layout;
 use super::{Shapes, Slot};
 
 /// A variant that can be sent.
@@ -25,17 +25,7 @@ impl<'a> Shapes<'_, 'a> {
         let layout = &instance.layout;
         let choice = |variant: &'a Variant| {
             let own = Layout::of(&variant.attributes, slot.parser);
-            // Unless it has a rule, a union of poem-openapi goes by the name of the type it holds.
-            let name = match variant.fields.first().map(|field| &field.ty) {
-                Some(Written::Path(path, _))
-                    if slot.parser == Parser::PoemOpenApi && layout.rename_all.is_none() =>
-                {
-                    path.last()
-                }
-                _ => None,
-            };
-            let wire_name =
-                own.variant_name(name.unwrap_or(&variant.name), layout.rename_all.as_deref());
+            let wire_name = own.variant_name(&variant.name, layout.rename_all.as_deref());
             (!own.skip).then_some(Choice {
                 variant,
                 wire_name,

@@ -1,17 +1,26 @@
 //! `adopt --har`.
 
-use adversarial_exchange::har::export;
 use adversarial_tests::{Project, Report};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::script::exchange;
+/// From `STATUS CALLER METHOD URL [JSON]`, where the caller `-` has no credentials.
+fn entry(line: &&str) -> Value {
+    let words = Vec::from_iter(line.splitn(5, ' '));
+    let origin = if words[3].starts_with('/') { "http://localhost:8000" } else { "" };
+    let token = (words[1] != "-").then(|| json!({ "name": "Authorization", "value": words[1] }));
+    json!({
+        "request": {
+            "method": words[2],
+            "url": format!("{origin}{}", words[3]),
+            "headers": Vec::from_iter(token),
+            "postData": words.get(4).map(|text| json!({ "mimeType": "application/json", "text": text })),
+        },
+        "response": { "status": words[0].parse::<u16>().unwrap() },
+    })
+}
 
 fn with_traffic(lines: &[&str]) -> Project {
-    let exchanges = Vec::from_iter(lines.iter().map(|line| exchange(line)));
-    let har = export(
-        exchanges.iter().map(|it| (String::new(), it)),
-        "http://localhost:8000",
-    );
+    let har = format!("{:#}", json!({ "log": { "entries": Vec::from_iter(lines.iter().map(entry)) } }));
     let project = Project::fixture("unmarked");
     project.write("traffic.har", har);
     project
@@ -103,7 +112,7 @@ fn an_odd_entry_is_named_and_the_others_keep_their_places() {
 fn a_file_that_cannot_be_read_gets_a_clear_error() {
     let project = with_traffic(&["200 a GET /notes"]);
     let run = || project.run(&["adopt", "--har=traffic.har"]);
-    project.write("traffic.har", &project.read("traffic.har")[..300]);
+    project.write("traffic.har", &project.read("traffic.har")[..100]);
     run().exits(2).says("`traffic.har` is truncated");
     std::fs::File::create(project.path("traffic.har"))
         .unwrap()

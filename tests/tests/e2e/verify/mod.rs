@@ -4,4 +4,3 @@ mod adopt;
 mod dishonest;
 mod har;
 mod probes;
-mod script;
