@@ -1,6 +1,7 @@
 //! From a tree of params to JSON Schema.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use adversarial_core::input::sample;
 use adversarial_core::operation::{
@@ -65,12 +66,14 @@ fn of_members(operation: &Operation, members: &[Member]) -> Value {
         object = json!({ "type": "array", "minItems": items.len(), "maxItems": items.len(), "prefixItems": items });
     }
     let choices = variants.iter().map(|((_, tag), members)| {
-        let selector = tag.as_ref().map_or(json!({}), |(key, name)| {
-            json!({ "type": "object", "properties": { &**key: { "const": name } }, "required": [key] })
-        });
+        let selector = tag.as_ref().map_or(json!({}), tagged);
         both(selector, of_members(operation, members))
     });
     both(both(object, whole), any_of(choices.collect()))
+}
+
+fn tagged((key, name): &(Arc<str>, Arc<str>)) -> Value {
+    json!({ "type": "object", "properties": { &**key: { "const": name } }, "required": [key] })
 }
 
 /// The schema of one param.
@@ -181,7 +184,8 @@ fn of_kind(operation: &Operation, param: &Param) -> Value {
         ParamKind::Enum { units } => {
             let named = (!units.is_empty()).then(|| json!({ "type": "string", "enum": units }));
             let with_data = (!param.node.children.is_empty()).then(|| within(0));
-            any_of(named.into_iter().chain(with_data).collect())
+            let bare = param.reading.bare_tags.iter().map(tagged);
+            any_of(named.into_iter().chain(with_data).chain(bare).collect())
         }
         ParamKind::Object if param.node.children.is_empty() => json!({ "type": "object" }),
         ParamKind::Object => within(0),

@@ -21,7 +21,7 @@ fn a_body_has_its_names_bounds_variants_and_blind_spots() {
     let document = document(
         r#"#[serde(rename_all = "camelCase")]
         struct Order { #[validate(length(min = 1))] line_items: Vec<Line>, note: Option<String>, extra: vendor::Extra }
-        #[serde(tag = "type")] enum Line { Goods { qty: u8 }, Voucher(Code) }
+        #[serde(tag = "type")] enum Line { Goods { qty: u8 }, Voucher(Code), Gap }
         struct Code { #[garde(pattern("^[A-Z]+$"))] code: String }
         async fn order(Json(order): Json<Order>) {}
         fn app() -> Router { Router::new().route("/orders", post(order)) }"#,
@@ -39,11 +39,12 @@ fn a_body_has_its_names_bounds_variants_and_blind_spots() {
             json!({ "type": "string", "pattern": "^[A-Z]+$" }),
         ),
     ];
+    let gap = json!({ "type": "object", "required": ["type"], "properties": { "type": { "const": "Gap" } } });
     let expected = json!({
         "type": "object",
         "required": ["extra", "lineItems"],
         "properties": {
-            "lineItems": { "type": "array", "minItems": 1, "items": { "anyOf": lines } },
+            "lineItems": { "type": "array", "minItems": 1, "items": { "anyOf": [{ "anyOf": lines }, gap] } },
             "note": { "type": ["string", "null"] },
             "extra": { UNKNOWN: ["`Extra` is not written out in this workspace"] },
         },

@@ -19,6 +19,8 @@ pub struct Reading {
     pub patterns: Vec<Arc<str>>,
     /// The own name of the sibling that it must equal.
     pub same_as: Option<Arc<str>>,
+    /// For an enum with a tag, its variants that hold no data: the tag's key and value of each.
+    pub bare_tags: Vec<(Arc<str>, Arc<str>)>,
     /// What the scan cannot tell.
     pub doubts: Vec<Fact<Doubt>>,
 }

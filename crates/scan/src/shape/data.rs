@@ -44,7 +44,8 @@ impl<'a> Shapes<'_, 'a> {
         let mut options = data.attributes.arguments(&["oai"]);
         instance.layout.untagged |= slot.parser == Parser::PoemOpenApi
             && data.attributes.derives(&["Union"])
-            && !options.any(|option| matches!(option.name, "discriminator_name" | "externally_tagged"));
+            && !options
+                .any(|option| matches!(option.name, "discriminator_name" | "externally_tagged"));
         instance
             .bindings
             .push(("Self", Type::Local(def, arguments.into())));

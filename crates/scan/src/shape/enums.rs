@@ -56,10 +56,13 @@ impl<'a> Shapes<'_, 'a> {
                     .doubt(Doubt::Lenient, "one variant takes every other name");
             }
             // Under a tag, a variant without data is still an object, and no bare name.
-            let units = if layout.tag.is_some() && !all_bare {
-                Arc::default()
-            } else {
-                units
+            let units = match layout.tag.as_deref().filter(|_| !all_bare) {
+                Some(tag) => {
+                    let tags = units.iter().map(|unit| (tag.into(), unit.clone()));
+                    selector.param.reading.bare_tags = tags.collect();
+                    Arc::default()
+                }
+                None => units,
             };
             let holder = self.emit_holder(selector, ParamKind::Enum { units });
             slot = slot.within(holder);

@@ -6,7 +6,11 @@ use serde_json::{Value, json};
 /// From `STATUS CALLER METHOD URL [JSON]`, where the caller `-` has no credentials.
 fn entry(line: &&str) -> Value {
     let words = Vec::from_iter(line.splitn(5, ' '));
-    let origin = if words[3].starts_with('/') { "http://localhost:8000" } else { "" };
+    let origin = if words[3].starts_with('/') {
+        "http://localhost:8000"
+    } else {
+        ""
+    };
     let token = (words[1] != "-").then(|| json!({ "name": "Authorization", "value": words[1] }));
     json!({
         "request": {
@@ -20,7 +24,10 @@ fn entry(line: &&str) -> Value {
 }
 
 fn with_traffic(lines: &[&str]) -> Project {
-    let har = format!("{:#}", json!({ "log": { "entries": Vec::from_iter(lines.iter().map(entry)) } }));
+    let har = format!(
+        "{:#}",
+        json!({ "log": { "entries": Vec::from_iter(lines.iter().map(entry)) } })
+    );
     let project = Project::fixture("unmarked");
     project.write("traffic.har", har);
     project
