@@ -38,6 +38,14 @@ cases:
     expectation: >-
       Serves the caller if this is a way in, and grants nothing without the proof that it asks for.
   - kind: anonymous
+    when: [remote, mutates, sign-up]
+    unless: [public, updates, deletes, back-office]
+    class: abuse
+    input: anonymous
+    oracle: survive
+    severity: medium
+    expectation: Serves the caller if anyone may sign up, and grants no more than a new account has.
+  - kind: anonymous
     when: [remote, mutates, takes-token]
     unless: [public]
     class: abuse
@@ -52,7 +60,7 @@ cases:
     oracle: survive
     severity: medium
     ranks:
-      - { severity: high, when: [mutates] }
+      - { severity: high, when: [mutates], unless: [sign-up] }
     expectation: Shows or does only what is public, or refuses the caller.
   - kind: anonymous
     when: [remote, mutates]

@@ -15,7 +15,8 @@ cases:
     oracle: once
     severity: medium
     ranks:
-      - { severity: high, when: [creates] }
+      # A second note or message harms nobody.
+      - { severity: high, when: [creates, once-only] }
       - { severity: high, when: [declared-mutates] }
     expectation: >-
       Has the effect of the two in a row: what must be unique or is limited is made or spent once.

@@ -15,7 +15,7 @@ cases:
     oracle: not-found
     severity: medium
     ranks:
-      - { severity: high, when: [creates, among-first], unless: [parent, addressed] }
+      - { severity: high, when: [creates, among-first], unless: [parent, addressed, new-id, communal] }
       - { severity: high, when: [declared-mutates, among-first] }
     expectation: >-
       Answers that there is no such object. It does not bring it back, show it, or attach anything

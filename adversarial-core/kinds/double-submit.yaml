@@ -15,7 +15,8 @@ cases:
     oracle: once
     severity: medium
     ranks:
-      - { severity: high, when: [creates] }
+      # A second note or message harms nobody.
+      - { severity: high, when: [creates, once-only] }
       - { severity: high, when: [declared-mutates] }
     expectation: >-
       Takes effect once, unless a second object is really meant. The repeat gets the same answer or

@@ -14,7 +14,7 @@ cases:
     oracle: survive
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [labels] }
       - { severity: low, unless: [top-level] }
     expectation: >-
       Handles the item once, or refuses the list and changes nothing, unless repeats have a meaning

@@ -14,7 +14,7 @@ cases:
     oracle: reject
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first], unless: [map] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [map, labels] }
       - { severity: low, unless: [top-level] }
     expectation: Refuses it as the caller's mistake, and changes nothing.
   - kind: empty
@@ -24,7 +24,7 @@ cases:
     oracle: survive
     severity: medium
     ranks:
-      - { severity: high, when: [mutates, top-level, among-first], unless: [map] }
+      - { severity: high, when: [mutates, top-level, among-first], unless: [map, labels] }
       - { severity: low, unless: [top-level] }
     expectation: >-
       Refuses it, or treats it as no items. It never acts on everything, and never passes a check

@@ -15,6 +15,10 @@ cases:
     severity: medium
     ranks:
       - { severity: medium, when: [by-name], unless: [mutates, caller] }
+      - { severity: medium, when: [links], unless: [deletes] }
+      - { severity: medium, when: [alternative] }
+      - { severity: medium, when: [communal] }
+      - { severity: medium, when: [new-id], unless: [in-path] }
       - { severity: high, when: [in-path] }
       - { severity: high, when: [top-level, among-first, tenant-scoped] }
       - { severity: low, when: [deep] }

@@ -27,10 +27,10 @@ cases:
     ranks:
       - { severity: low, when: [deep] }
       # The parent's case and `wrong-parent` are the two tests that matter there.
-      - { severity: medium, when: [child, in-path] }
-      # What anyone may look up by name, or filter by, is mostly public.
-      - { severity: medium, when: [optional-caller, by-name], unless: [mutates] }
-      - { severity: medium, when: [optional-caller], unless: [mutates, required] }
+      - { severity: medium, when: [child, in-path], unless: [links] }
+      # What a stranger may look up is mostly public, and others are meant to react to it.
+      - { severity: medium, when: [optional-caller], unless: [mutates] }
+      - { severity: medium, when: [public-objects, reacts, mutates], unless: [updates, deletes] }
       - severity: high
         when: [top-level, among-first]
         unless: [item, token, communal, social, back-office]

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Case;
-use super::inspect::{Target, settings, targets};
+use super::inspect::{Target, targets};
 use super::kind::Kind;
 use super::select;
+use super::setting::settings;
 use crate::operation::{Number, Operation, Param};
 use adversarial_source::parallel;
 

@@ -11,15 +11,14 @@ use super::clue::{Clue, Clues};
 use super::naming;
 use super::traits::{self, is_declared, is_in_body};
 use crate::operation::{
-    Action, Auth, Fact, Operation, Param, ParamKind, Route, Source, Step, Transport, holds, tree,
+    Action, Auth, Fact, Idle, Operation, Param, ParamKind, Presence, Route, Source, Step,
+    Transport, holds, tree,
 };
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
 const FIRST_FEW: usize = 3;
 /// How many fields are [`Clue::Precious`].
 const MOST_PRECIOUS: usize = 2;
-/// How many operations a package needs to be [`Clue::Apart`]: fewer may all be oversights.
-const LEAST_APART: usize = 5;
 
 /// An operation as a whole, or one of its params.
 #[derive(Clone, Copy, Debug)]
@@ -30,27 +29,6 @@ pub(super) struct Target {
     pub clues: Clues,
     /// The index of the param whose `skip` covers it.
     pub skipped_by: Option<usize>,
-}
-
-/// What the other operations say about each one.
-pub(super) fn settings(operations: &[Operation]) -> impl Iterator<Item = Clues> {
-    let shows_caller = |operation: &Operation| {
-        operation.role.is_some() || operation.auth.iter().any(|auth| auth.value != Auth::None)
-    };
-    let mut packages = FxHashMap::<&str, (usize, usize)>::default();
-    for operation in operations {
-        let (size, callers) = packages.entry(&operation.package).or_default();
-        *size += 1;
-        *callers += usize::from(shows_caller(operation));
-    }
-    let is_usual =
-        2 * packages.values().map(|(_, callers)| callers).sum::<usize>() > operations.len();
-    operations.iter().map(move |operation| {
-        let (size, callers) = packages[operation.package.as_str()];
-        let mut clues = Clues::default();
-        clues.add(Clue::Apart, is_usual && callers == 0 && size >= LEAST_APART);
-        clues
-    })
 }
 
 /// The whole operation, then each param that gives cases.
@@ -68,8 +46,12 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
     let envelope = envelope(params);
     let parents: FxHashSet<_> = params
         .iter()
-        .filter_map(|it| Some(&it.parent.as_ref()?.value))
+        .filter_map(|param| Some(&param.parent.as_ref()?.value))
         .collect();
+    let optional = params
+        .iter()
+        .filter(|param| param.presence != Presence::Required);
+    let optional: FxHashSet<_> = optional.map(|param| &param.name).collect();
 
     for (index, param) in params.iter().enumerate() {
         if param.shadowed || !seen.insert(&param.name) {
@@ -86,6 +68,29 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         clues.add(Clue::Deep, depth > 1);
         clues.add(Clue::Parent, parents.contains(&param.name));
         clues.add(Clue::Addressed, is_addressed(param, operation));
+        clues.add(Clue::Unused, param.is_unused);
+        clues.add(
+            Clue::NewId,
+            naming::is_of_what_it_creates(operation, &words),
+        );
+        let is_plain = |item: usize| {
+            matches!(
+                params[item].kind,
+                ParamKind::String(_) | ParamKind::Enum { .. } | ParamKind::Boolean
+            )
+        };
+        clues.add(
+            Clue::Labels,
+            tree::item_of(params, index).is_some_and(is_plain),
+        );
+        clues.add(
+            Clue::Alternative,
+            param.parent.as_ref().is_some_and(|parent| {
+                !parent.is_declared()
+                    && optional.contains(&param.name)
+                    && optional.contains(&parent.value)
+            }),
+        );
         let earlier = peers
             .entry((param.kind.name(), depth, param.is_item()))
             .or_default();
@@ -172,6 +177,11 @@ fn of_operation(operation: &Operation) -> Clues {
 
     let mut clues = naming::of_operation(operation);
     clues.add(Clue::Remote, operation.transport != Transport::Call);
+    clues.add(Clue::Unmounted, operation.idle == Some(Idle::Unmounted));
+    clues.add(
+        Clue::Unimplemented,
+        operation.idle == Some(Idle::Unimplemented),
+    );
     clues.add(Clue::Routed, !operation.routes.is_empty());
     clues.add(Clue::Mutates, mutates);
     clues.add(Clue::DeclaredMutates, is_declared(&operation.mutates));
@@ -217,6 +227,19 @@ fn of_params(targets: &[Target]) -> Clues {
         Clue::MayOmit,
         targets.iter().any(|target| is_optional_field(target.clues)),
     );
+    let has_unique_name = count(&[Clue::Unique, TopLevel, Required], &[]) > 0;
+    let has_new_password =
+        count(&[Clue::Password, TopLevel, Required], &[]) == 1 && has_unique_name;
+    clues.add(
+        Clue::SignUp,
+        has_new_password && count(&[Identifier, Clue::InPath], &[]) == 0,
+    );
+    clues.add(
+        Clue::OnceOnly,
+        has_key
+            || count(&[Clue::Email, TopLevel, Required], &[]) > 0
+            || count(&[Clue::Amount, TopLevel], &[]) > 0,
+    );
     clues.add(Clue::Keyed, has_key);
     clues.add(Clue::Idempotent, has_key);
     clues.add(
@@ -227,7 +250,7 @@ fn of_params(targets: &[Target]) -> Clues {
         Clue::OptionalFields,
         targets
             .iter()
-            .filter(|it| is_optional_field(it.clues))
+            .filter(|target| is_optional_field(target.clues))
             .count()
             > 1,
     );

@@ -171,6 +171,14 @@ impl Kind {
         if let Some(severity) = self.configured {
             return (severity, Clues::default());
         }
+        let idle = [Clue::Unmounted, Clue::Unimplemented, Clue::Unused];
+        let is_declared = [Clue::DeclaredTenantScoped, Clue::DeclaredMax];
+        if let Some(why) = idle.into_iter().find(|&clue| clues.has(clue))
+            && self.source.is_built_in
+            && !clues.overlaps(is_declared[..].into())
+        {
+            return (Severity::Low, [why][..].into());
+        }
         let rank = self
             .entry
             .ranks

@@ -24,6 +24,9 @@ mod reference;
 mod render;
 mod scenario;
 mod select;
+mod setting;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod validate;
 mod wording;

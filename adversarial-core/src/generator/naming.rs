@@ -1,8 +1,8 @@
 //! What a name suggests about a param or an operation. It only ever changes a rank or adds a case.
 
-use adversarial_model::vocabulary::actions::is_social;
-use adversarial_model::vocabulary::callers::{BACK_OFFICE, is_entrance};
-use adversarial_model::vocabulary::objects::{is_communal, is_user, is_user_type};
+use adversarial_model::vocabulary::actions::{LINKING, ONCE_ONLY, REACTIONS, is_social};
+use adversarial_model::vocabulary::callers::{BACK_OFFICE, is_entrance, is_self_service};
+use adversarial_model::vocabulary::objects::{is_communal, is_date, is_user, is_user_type};
 use adversarial_model::vocabulary::values::{
     is_amount, is_email, is_file_name, is_limit, is_link, is_offset, is_page_number, is_password,
     is_token, is_unique,
@@ -41,7 +41,7 @@ pub(super) fn clues(param: &Param, words: &[&str]) -> Clues {
             );
             clues.add(Clue::Token, is_token(words));
             clues.add(Clue::FileName, is_file_name(words));
-            clues.add(Clue::Communal, is_communal(words));
+            clues.add(Clue::Communal, is_communal(words) || is_date(words));
             clues.add(
                 Clue::UserId,
                 is_user(words) || is_user_type(&param.type_name),
@@ -60,11 +60,23 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
     let last_segments = operation
         .routes
         .iter()
-        .filter_map(|route| route.path.rsplit('/').next());
+        .filter_map(|route| route.path.rsplit('/').next())
+        .filter(|segment| !segment.starts_with('{'));
     let mut clues = Clues::default();
     for name in std::iter::once(name).chain(last_segments) {
         let words: Vec<_> = name.split(['_', '-']).collect();
         clues.add(Clue::Entrance, is_entrance(&words));
+        let has = |list: &[&str]| {
+            let is_listed =
+                |word: &str| list.contains(&word) || list.contains(&word.trim_end_matches('s'));
+            words
+                .iter()
+                .any(|word| is_listed(word) || word.strip_prefix("un").is_some_and(is_listed))
+        };
+        clues.add(Clue::SignUp, is_self_service(&words));
+        clues.add(Clue::OnceOnly, has(ONCE_ONLY));
+        clues.add(Clue::Reacts, has(REACTIONS));
+        clues.add(Clue::Links, has(LINKING));
         clues.add(Clue::Social, words.iter().any(|word| is_social(word)));
     }
     for route in &operation.routes {
@@ -78,4 +90,15 @@ pub(super) fn of_operation(operation: &Operation) -> Clues {
         );
     }
     clues
+}
+
+/// Whether an id with these words, such as `note_id`, names what `create_note` makes.
+pub(super) fn is_of_what_it_creates(operation: &Operation, words: &[&str]) -> bool {
+    let name = operation.path.rsplit("::").next().unwrap_or_default();
+    match (words, name.split_once('_')) {
+        ([subject, "id"], Some(("create" | "add" | "new" | "insert", made))) => {
+            *subject == made && !is_user(words)
+        }
+        _ => false,
+    }
 }

@@ -24,7 +24,7 @@ or replace it. `cargo adversarial explain KIND` prints the same facts.
 A kind applies where its input means something for the type, so there is no `negative` for a `u32`,
 and where its [clues](#clues) hold. Of several rows, the first that applies is used. Where two kinds
 send the same size, as `under-min` and `zero` do when the minimum is 1, there is one case, and either
-id claims it.
+id claims it. Every kind is low where `unmounted`, `unimplemented` or `unused` holds.
 ";
 
 impl Generators {

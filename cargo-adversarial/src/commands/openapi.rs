@@ -1,6 +1,7 @@
 //! `cargo adversarial openapi`.
 
 use adversarial_core::diagnostic::{Diagnostic, Level};
+use adversarial_core::scan::Options;
 use anyhow::{Result, bail};
 
 use crate::context::{Context, Exit};
@@ -16,7 +17,10 @@ Examples:
 pub struct Args {}
 
 pub fn run(Args {}: Args, context: &Context) -> Result<Exit> {
-    let analysis = context.analyze_once()?;
+    let analysis = context.analyze(Options {
+        list_responses: true,
+        ..Options::default()
+    })?;
     context.diagnose_fatal(&analysis);
     let operations = analysis.assessment.operations().iter();
     let document = Document::of(operations.filter(|operation| context.selects(&operation.package)));

@@ -8,7 +8,9 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use adversarial_core::operation::{Auth, Blind, Operation, ParamKind, Route, Transport, holds};
+use adversarial_core::operation::{
+    Auth, Blind, Operation, ParamKind, Response, Route, Source, Transport, holds,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -168,7 +170,7 @@ impl Document {
         let mut described = json!({
             "operationId": id,
             "summary": operation.name,
-            "responses": { "default": { "description": "The scan does not read responses." } },
+            "responses": responses(operation),
         });
         let parameters = request::parameters(operation, route, names);
         if !parameters.is_empty() {
@@ -220,4 +222,20 @@ fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|serial| format!("{name}_{serial}"));
     let mut names = std::iter::once(name.to_owned()).chain(numbered);
     names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+fn responses(operation: &Operation) -> Value {
+    let mut responses =
+        json!({ "default": { "description": "What the return type does not show." } });
+    if let Some(Response { status, params }) = &operation.response {
+        let mut answer = Operation::default();
+        answer.params.clone_from(params);
+        let schema = schema::of_part(&answer, Source::Json).unwrap_or_else(|| json!({}));
+        let status = status.map_or("2XX".into(), |status| status.to_string());
+        responses[status] = json!({
+            "description": "Success.",
+            "content": { "application/json": { "schema": schema } },
+        });
+    }
+    responses
 }

@@ -11,7 +11,10 @@ fn document(source: &str) -> Value {
     let analysis = Analysis::of(
         Workspace::from_text(&source),
         Config::default(),
-        Options::default(),
+        Options {
+            list_responses: true,
+            ..Options::default()
+        },
     );
     json!(Document::of(analysis.assessment.operations().iter()))
 }
@@ -80,4 +83,34 @@ fn paths_that_differ_only_in_names_are_one() {
         document["x-adversarial-left-out"],
         json!([{ "operation": "twin", "reason": "`read` also serves `GET /a/{id}`" }])
     );
+}
+
+#[test]
+fn a_response_has_what_its_type_is_sure_to_write() {
+    let document = document(
+        r#"#[derive(Serialize)] #[serde(rename_all = "camelCase")]
+        struct User {
+            #[validate(length(min = 3))] full_name: String,
+            age: Option<bool>,
+            #[serde(skip_serializing)] hash: String,
+            #[serde(serialize_with = "seconds")] seen: bool,
+            by_hand: Secret,
+        }
+        struct Secret { inner: String }
+        type Answer<T> = Result<Json<T>, Error>;
+        async fn users() -> Answer<Vec<User>> {}
+        async fn page() -> impl IntoResponse {}
+        fn app() -> Router { Router::new().route("/users", get(users)).route("/", get(page)) }"#,
+    );
+    let properties = json!({
+        "fullName": { "type": "string" },
+        "age": { "type": ["boolean", "null"] },
+        "seen": {},
+        "byHand": {},
+    });
+    assert_eq!(
+        document["paths"]["/users"]["get"]["responses"]["2XX"]["content"]["application/json"]["schema"],
+        json!({ "type": "array", "items": { "type": "object", "properties": properties } })
+    );
+    assert_eq!(document["paths"]["/"]["get"]["responses"].get("2XX"), None);
 }

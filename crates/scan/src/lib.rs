@@ -60,6 +60,8 @@ pub struct Options {
     pub list_tests: bool,
     /// Fill each param's `compared_with`. That takes every handler's body, and many of its helpers.
     pub list_literals: bool,
+    /// Fill each operation's `response`.
+    pub list_responses: bool,
 }
 
 /// Enough for syn, in a debug build, at the deepest nesting that we let it see.

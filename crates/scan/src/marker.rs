@@ -91,7 +91,7 @@ impl Void {
                 "send the input, and assert the outcome"
             }
             Self::NeverReached => "remove what keeps this code from running",
-            Self::Ignored => "remove the `#[ignore]`, or the skip",
+            Self::Ignored => "remove `#[ignore]`, or the skip",
             Self::NotATest => {
                 "add `#[test]`, or name your own attribute under `[attributes] test` in \
                  adversarial.toml"

@@ -62,6 +62,8 @@ pub struct Operation {
     pub params: Vec<Param>,
     /// How the parts of its requests are written, where that is known. See [`Self::encoding`].
     pub encodings: BTreeMap<Source, Encoding>,
+    /// What it answers on success. The scan fills it only on request.
+    pub response: Option<Response>,
     /// Whether it changes state.
     pub mutates: Option<Fact<bool>>,
     /// What sort of change it makes, where that shows.
@@ -78,6 +80,8 @@ pub struct Operation {
     pub states: Vec<String>,
     /// Labels for generators to select by.
     pub tags: Vec<String>,
+    /// Why no request can make it do anything.
+    pub idle: Option<Idle>,
     /// Why all its cases are set aside.
     pub skip: Option<String>,
 }
@@ -192,6 +196,24 @@ impl<T> Fact<T> {
 /// Whether a flag is known, and set.
 pub fn holds(flag: &Option<Fact<bool>>) -> bool {
     flag.as_ref().is_some_and(|fact| fact.value)
+}
+
+/// The JSON that an operation answers with on success.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Response {
+    /// Its status, where the return type fixes that.
+    pub status: Option<u16>,
+    /// Its members, as a tree like that of the inputs. None is said to be required.
+    pub params: Vec<Param>,
+}
+
+/// Why no request can make an operation do anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Idle {
+    /// Nothing outside tests names it, so no router mounts it.
+    Unmounted,
+    /// It only answers that it is not implemented.
+    Unimplemented,
 }
 
 /// The builds in which the attribute plants a probe.

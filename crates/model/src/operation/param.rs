@@ -49,6 +49,9 @@ pub struct Param {
     pub idempotency_key: Option<Fact<bool>>,
     /// Why its cases are set aside.
     pub skip: Option<String>,
+    /// Whether it is a placeholder of the route that nothing acts on.
+    #[serde(skip)]
+    pub is_unused: bool,
     /// Other untagged variants hold a field of this name, and the first one's gives the cases.
     pub shadowed: bool,
 }
@@ -74,6 +77,7 @@ impl Param {
             parent: None,
             idempotency_key: None,
             skip: None,
+            is_unused: false,
             shadowed: false,
         }
     }

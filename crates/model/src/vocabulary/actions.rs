@@ -63,3 +63,26 @@ pub const PARSING: List = &[
     "parse", "query", "params", "extract", "deserialize", "decode", "read", "body", "bytes", "json",
     "from", "forward",
 ];
+
+/// What callers do to others' objects that they can see.
+#[rustfmt::skip]
+pub const REACTIONS: List = &[
+    "like", "dislike", "vote", "upvote", "downvote", "react", "reaction", "comment", "reply",
+    "report", "flag", "bookmark", "save", "subscribe", "watch", "hide", "block", "rate", "review",
+];
+
+/// These tie two objects together, of which neither lies within the other.
+#[rustfmt::skip]
+pub const LINKING: List = &[
+    "link", "attach", "associate", "connect", "assign", "share", "grant", "join", "move",
+    "transfer", "merge", "copy", "clone", "compare", "to", "into",
+];
+
+/// What must happen only once, since it moves money, uses something up or names a person.
+#[rustfmt::skip]
+pub const ONCE_ONLY: List = &[
+    "pay", "payment", "payout", "charge", "refund", "transfer", "withdraw", "withdrawal", "deposit",
+    "order", "purchase", "checkout", "invoice", "book", "booking", "reserve", "reservation",
+    "redeem", "claim", "vote", "like", "follow", "join", "invite", "invitation", "member",
+    "owner",    "register", "signup", "user", "account", "subscribe", "publish",
+];

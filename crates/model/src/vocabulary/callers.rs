@@ -122,3 +122,36 @@ pub fn is_entrance(words: &[&str]) -> bool {
         || words.iter().any(is_way_in)
         || words.windows(2).any(is_phrase)
 }
+
+/// What a caller with no credentials is called.
+pub const STRANGERS: List = &[
+    "anonymous",
+    "anon",
+    "guest",
+    "unauthenticated",
+    "public",
+    "nobody",
+];
+
+/// Whether an operation of this name, if it shows no caller, is meant for strangers: it makes or
+/// recovers an account.
+pub fn is_self_service(words: &[&str]) -> bool {
+    const STEPS: List = &[
+        "register",
+        "registration",
+        "registrations",
+        "recover",
+        "activate",
+    ];
+    const PROOFS: List = &[
+        "password",
+        "email",
+        "account",
+        "verification",
+        "confirmation",
+    ];
+    const VERBS: List = &["reset", "verify", "confirm", "resend"];
+    let has = |list: List| words.iter().any(|word| list.contains(word));
+    let is_about_more = words.len() > 1 && !has(PROOFS) && !has(&["user", "start", "finish"]);
+    has(STEPS) && !is_about_more || has(VERBS) && has(PROOFS)
+}

@@ -23,7 +23,17 @@ pub struct Words(String);
 
 impl Words {
     pub fn of(name: &str) -> Self {
-        Self(name.to_snake_case())
+        // Most names are in snake case already, and the scan asks about thousands.
+        let is_plain = |word: &str| {
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+        };
+        match name.split(['_', '.']).all(is_plain) {
+            true => Self(name.replace('.', "_")),
+            false => Self(name.to_snake_case()),
+        }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> {

@@ -84,3 +84,18 @@ pub fn is_user_type(type_name: &str) -> bool {
         .iter()
         .any(|ending| type_name.ends_with(ending))
 }
+
+/// Whether an id's name says nothing of what it names.
+pub fn is_plain_id(name: &str) -> bool {
+    matches!(name, "id" | "uuid" | "slug" | "name" | "key")
+}
+
+/// Whether a placeholder of this name is a point in time, and no object.
+pub fn is_date(words: &[&str]) -> bool {
+    #[rustfmt::skip]
+    const DATES: List = &[
+        "date", "time", "timestamp", "datetime", "week", "hour", "quarter", "period", "since",
+        "until", "from", "to", "start", "end", "before", "after", "at",
+    ];
+    words.last().is_some_and(|last| DATES.contains(last))
+}

@@ -3,6 +3,7 @@
 pub mod caller;
 pub mod declared;
 pub mod effect;
+pub mod idle;
 pub mod ids;
 pub mod limits;
 pub mod literals;

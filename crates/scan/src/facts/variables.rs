@@ -35,7 +35,7 @@ fn matching<'a, H>(pattern: &Pattern, of_local: &impl Fn(usize) -> Option<H>) ->
         Pattern::Wrapped(_, inner) => matching(inner, of_local),
         Pattern::Parts(parts) => {
             let part = |(name, part): &(String, _)| (name.clone(), matching(part, of_local));
-            Value::Parts(parts.iter().map(part).collect())
+            Value::of_parts(parts.iter().map(part).collect())
         }
         _ => Value::Unknown,
     }

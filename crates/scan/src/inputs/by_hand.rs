@@ -10,7 +10,6 @@ use crate::web::extractor::{self, Role};
 use adversarial_model::operation::{
     Blind, Collection, Param, ParamKind, Presence, Source, Step, file_name_key,
 };
-use adversarial_model::vocabulary::Words;
 use adversarial_source::file::syntax::Argument;
 use adversarial_source::program::Type;
 
@@ -82,36 +81,37 @@ impl<'a> Inputs<'_, '_, 'a> {
         for caller in usage.callers {
             caller.note(self.operation);
         }
-        self.taken.extend(
-            usage
-                .inputs
-                .into_iter()
-                .map(|input| (name.to_owned(), input)),
-        );
+        for input in usage.inputs {
+            match input.source {
+                Source::Header => self.add_input(name, input),
+                _ => self.taken.push((name.to_owned(), input)),
+            }
+        }
     }
 
     /// These come last, so that a param of the signature keeps its name.
     pub(super) fn add_taken(&mut self) {
-        for (name, Taken { source, key, ty }) in std::mem::take(&mut self.taken) {
-            let Some(key) = key else {
-                self.shapes.add(&ty, Slot::whole(&name, source));
-                continue;
-            };
-            let mut slot = optional(&key, source);
-            let is_input = match source {
-                Source::Header => matches!(extractor::header(&key), Role::Header(_)),
-                Source::Path => {
-                    self.operation.routes.is_empty() || self.placeholders().contains(&key)
-                }
-                _ => !Words::of(&key).last().is_empty(),
-            };
-            if source == Source::Path {
-                slot.param.presence = Presence::Required;
-            }
-            let is_known = |param: &Param| param.source == source && param.wire == slot.param.wire;
-            if is_input && !self.shapes.params.iter().any(is_known) {
-                self.shapes.add(&ty, slot);
-            }
+        for (argument, input) in std::mem::take(&mut self.taken) {
+            self.add_input(&argument, input);
+        }
+    }
+
+    fn add_input(&mut self, argument: &str, Taken { source, key, ty }: Taken<'a>) {
+        let Some(key) = key else {
+            return self.shapes.add(&ty, Slot::whole(argument, source));
+        };
+        let mut slot = optional(&key, source);
+        let is_input = match source {
+            Source::Header => matches!(extractor::header(&key), Role::Header(_)),
+            Source::Path => self.operation.routes.is_empty() || self.placeholders().contains(&key),
+            _ => true,
+        };
+        if source == Source::Path {
+            slot.param.presence = Presence::Required;
+        }
+        let is_known = |param: &Param| param.source == source && param.wire == slot.param.wire;
+        if is_input && !slot.param.name.is_empty() && !self.shapes.params.iter().any(is_known) {
+            self.shapes.add(&ty, slot);
         }
     }
 }

@@ -8,8 +8,8 @@ use adversarial_model::operation::{
 use adversarial_source::program::Type;
 
 use super::Inputs;
+use crate::web::extractor::own;
 use crate::web::frameworks::{self, Gives};
-use crate::web::own_extractor;
 
 /// How many extractors may wrap one another.
 const DEPTH_LIMIT: usize = 8;
@@ -32,10 +32,7 @@ impl<'a> Inputs<'_, '_, 'a> {
         let mut habits = Habits::default();
         let mut ty = code.unalias(argument);
         for _ in 0..DEPTH_LIMIT {
-            if let Some(block) = ty
-                .def()
-                .and_then(|def| own_extractor::implementation(code, def))
-            {
+            if let Some(block) = ty.def().and_then(|def| own::implementation(code, def)) {
                 if block.text().contains("serde_qs") {
                     habits.style = Style::Brackets;
                 }

@@ -7,6 +7,7 @@ mod path;
 mod plain;
 mod rocket;
 mod stated;
+mod unused;
 
 use heck::ToSnakeCase;
 
@@ -72,7 +73,8 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         }
         inputs.add_stated();
         inputs.add_taken();
-        inputs.unread_placeholders();
+        let first_untaken = inputs.unread_placeholders();
+        inputs.mark_unused(first_untaken);
         inputs.add_patterns();
         inputs.finish_encodings();
         (inputs.shapes, inputs.variables)

@@ -77,7 +77,8 @@ impl<'a> Inputs<'_, '_, 'a> {
     }
 
     /// A placeholder that no argument takes is still input: a guard or the body reads it.
-    pub(super) fn unread_placeholders(&mut self) {
+    /// It gives the index of the first that it adds.
+    pub(super) fn unread_placeholders(&mut self) -> usize {
         // Handlers can share a path struct whose optional fields only some routes have.
         let routes = &self.operation.routes;
         let can_hold = |key| {
@@ -94,6 +95,7 @@ impl<'a> Inputs<'_, '_, 'a> {
         for name in absent.map(|param| param.name.clone()).collect::<Vec<_>>() {
             self.shapes.remove(&name);
         }
+        let first = self.shapes.params.len();
         for placeholder in self.placeholders().into_iter().filter(|name| name != "_") {
             let is_read = self.shapes.params.iter().any(|param| {
                 param.source == Source::Path
@@ -105,5 +107,6 @@ impl<'a> Inputs<'_, '_, 'a> {
                 self.shapes.add(&Type::standard("String"), slot);
             }
         }
+        first
     }
 }

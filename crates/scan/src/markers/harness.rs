@@ -1,5 +1,6 @@
 //! Whether a `main` is sure to run our harness.
 
+use super::helpers::Allowance;
 use adversarial_source::file::body::{Body, Expr, Origin};
 use adversarial_source::program::cfg::TestOptions;
 use adversarial_source::program::{Code, Def};
@@ -21,35 +22,30 @@ pub enum Course {
 
 pub fn course<'a>(code: &Code<'a>, main: Def<'a>) -> Course {
     let options = code.test_options(code.crate_of(main.module).package_index);
-    let main = Function::new(code, &options, main, 0);
-    main.map_or(Course::GoesOn, |main| main.course(&main.body.value))
+    let Some(body) = main.model() else {
+        return Course::GoesOn;
+    };
+    let main = Function {
+        code,
+        options: &options,
+        allowance: &Allowance::new(),
+        def: main,
+        body,
+        depth: 0,
+    };
+    main.course(&body.value)
 }
 
 struct Function<'c, 'a> {
     code: &'c Code<'a>,
     options: &'c TestOptions<'c>,
+    allowance: &'c Allowance,
     def: Def<'a>,
     body: &'a Body,
     depth: usize,
 }
 
-impl<'c, 'a> Function<'c, 'a> {
-    fn new(
-        code: &'c Code<'a>,
-        options: &'c TestOptions,
-        def: Def<'a>,
-        depth: usize,
-    ) -> Option<Self> {
-        let body = (depth < DEPTH_LIMIT).then(|| def.model())??;
-        Some(Self {
-            code,
-            options,
-            def,
-            body,
-            depth,
-        })
-    }
-
+impl<'a> Function<'_, 'a> {
     /// The function of this crate that a call goes to, if it could run a harness or end the program.
     fn callee(&self, call: &'a Expr) -> Option<Self> {
         let def = matches!(call, Expr::Call(..)).then(|| self.code.callee(call, self.def))??;
@@ -57,12 +53,14 @@ impl<'c, 'a> Function<'c, 'a> {
             .iter()
             .any(|word| def.text().contains(word));
         let is_own = def.module().krate == self.def.module().krate && def != self.def;
-        Self::new(
-            self.code,
-            self.options,
-            Some(def).filter(|_| matters && is_own)?,
-            self.depth + 1,
-        )
+        let body =
+            (matters && is_own && self.depth < DEPTH_LIMIT).then(|| self.allowance.read(def))??;
+        Some(Self {
+            def,
+            body,
+            depth: self.depth + 1,
+            ..*self
+        })
     }
 
     /// The first of these that does not simply go on decides.

@@ -3,6 +3,7 @@
 mod aliases;
 mod foreign;
 mod harness;
+mod helpers;
 mod liveness;
 mod regions;
 mod sites;

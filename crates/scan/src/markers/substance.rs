@@ -1,5 +1,6 @@
 //! Whether a Rust test can check anything: it must call something, and be able to pass.
 
+use super::helpers::Allowance;
 use crate::marker::Void;
 use adversarial_source::file::body::{Body, Expr, Literal, Origin, Pattern};
 use adversarial_source::program::{Code, Def};
@@ -38,6 +39,7 @@ pub fn void<'a>(code: &Code<'a>, test: Def<'a>) -> Option<Void> {
         function: test,
         body: test.model()?,
         depth: 0,
+        allowance: &Allowance::new(),
     };
     // Only a panic with the expected message passes, so the last line may well be another.
     let expects_a_message = test
@@ -56,6 +58,7 @@ struct Reading<'c, 'a> {
     function: Def<'a>,
     body: &'a Body,
     depth: usize,
+    allowance: &'c Allowance,
 }
 
 impl<'a> Reading<'_, 'a> {
@@ -63,7 +66,7 @@ impl<'a> Reading<'_, 'a> {
     fn helper(&self, call: &Expr) -> Option<Self> {
         let is_plain = matches!(call, Expr::Call(..)) && self.depth < HELPER_DEPTH;
         let function = is_plain.then(|| self.code.callee(call, self.function))??;
-        let body = (!function.in_production()).then(|| function.model())??;
+        let body = (!function.in_production()).then(|| self.allowance.read(function))??;
         Some(Self {
             function,
             body,

@@ -11,15 +11,16 @@ use rustc_hash::FxHashMap;
 use super::Options;
 use super::declarations::{Declarations, Place};
 use super::facts::declared::{self, Declared};
-use super::facts::{caller, effect, ids, limits, literals};
+use super::facts::{caller, effect, idle, ids, limits, literals};
 use super::files::Files;
 use super::inputs::Inputs;
+use super::shape::Shapes;
 use super::shape::proto::Protos;
 use super::shape::{EXPANSION_LIMIT, PARAM_LIMIT};
 use super::web::extractor::Extractors;
 use super::web::{self, Convention, Handler};
 use adversarial_model::diagnostic::Diagnostic;
-use adversarial_model::operation::{Fact, Names, Operation, Transport, shorten_names};
+use adversarial_model::operation::{Fact, Idle, Names, Operation, Transport, shorten_names};
 use adversarial_model::text;
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
@@ -64,6 +65,8 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
     configure(code, &mut operations, &mut drafts);
     paths::make_unique(&mut operations, &defs);
     shorten_names(&mut operations);
+    let handlers: Vec<_> = drafts.iter().map(|draft| &draft.handler).collect();
+    idle::mark_unmounted(code, &mut operations, &handlers);
 
     let protos = OnceLock::new();
     let protos = || protos.get_or_init(|| Protos::read(code, &files.protos));
@@ -254,6 +257,12 @@ fn complete<'a, 'p>(
     let (mut shapes, variables) = Inputs::read(extractors, protos, handler, operation);
     if handler.inline.is_none() {
         limits::infer(code, handler.def, &variables, &mut shapes.params);
+        if options.list_responses && operation.transport == Transport::Http {
+            // What is answered counts towards no limit on inputs.
+            let total = AtomicUsize::new(0);
+            operation.response =
+                Shapes::new(code, extractors.declarations, &total).response(handler.def);
+        }
         if options.list_literals {
             literals::infer(code, handler.def, &variables, &mut shapes.params);
         }
@@ -281,6 +290,9 @@ fn complete<'a, 'p>(
     }
     if handler.inline.is_none() {
         caller::infer(handler.def, operation);
+        if idle::only_declines(code.implementation(handler.def)) {
+            operation.idle = Some(Idle::Unimplemented);
+        }
     }
     operation.mutates = operation.mutates.take().or(handler
         .mutates

@@ -65,7 +65,7 @@ pub fn takes_varying_types<'a>(extractors: &Extractors<'_, 'a>, handler: &Handle
     for written in arguments.filter_map(|argument| argument.ty.as_ref()) {
         types.push((written.clone(), handler.def));
         let own = code.unalias(&code.type_of(written, handler.def, &[])).def();
-        if let Some(block) = own.and_then(|def| own_extractor::implementation(code, def)) {
+        if let Some(block) = own.and_then(|def| own::implementation(code, def)) {
             types.extend(
                 extractors
                     .mentioned(block)

@@ -89,6 +89,10 @@ fn a_caller_is_required_only_where_the_check_always_runs() {
     for (body, expected) in [
         ("Policy::auth().check(&parts);", " auth=Required"),
         ("spawn(move || note(&parts));", " auth=Required"),
+        (
+            "let user = note(&parts).await.map(first).ok();",
+            " auth=Optional",
+        ),
         ("if mine { authenticate(&parts); }", " auth=Optional"),
         ("parts.headers.get(\"accept\");", ""),
     ] {
@@ -142,4 +146,51 @@ fn helpers_that_call_each_other_twice_over_are_left_in_time() {
         inputs("headers: HeaderMap", body, &items.collect::<String>()),
         "Header x-a: string"
     );
+}
+
+#[test]
+fn an_extractor_demands_a_caller_only_if_it_turns_strangers_away() {
+    let header = "parts.headers.get(\"authorization\")";
+    for (body, expected) in [
+        (
+            "let token = §.ok_or(Denied)?; Ok(Self::User(token))",
+            "Required",
+        ),
+        (
+            "let Some(token) = § else { return Err(Denied) }; Ok(Self::User(token))",
+            "Required",
+        ),
+        (
+            "match § { Some(token) => check(token), None => from_cookie(parts) }",
+            "Required",
+        ),
+        (
+            "Ok(parts.extensions.get::<Self>().cloned().unwrap_or_default()) /* § */",
+            "Required",
+        ),
+        ("Ok(Self::new(§.and_then(decode)))", "Optional"),
+        (
+            "match § { Some(token) => Ok(Self::User(decode(token)?)), None => Ok(Self::Guest) }",
+            "Optional",
+        ),
+        (
+            "let Some(token) = § else { return Ok(Self::default()) }; decode(token)",
+            "Optional",
+        ),
+    ] {
+        let body = body.replace('§', header);
+        let extractor = format!(
+            "enum Auth {{ User(u64), Guest }}
+             impl<S> FromRequestParts<S> for Auth {{ async fn from_request_parts(parts: &mut Parts, _: &S) -> R {{ {body} }} }}"
+        );
+        let found = facts(&handler("auth: Auth", "", &extractor));
+        assert_eq!(found, format!("mutates=false auth={expected}"), "{body}");
+    }
+}
+
+#[test]
+fn an_extractor_that_collects_the_body_gives_bytes() {
+    let extractor = "struct Whole(Vec<u8>);
+        impl<S> FromRequest<S> for Whole { async fn from_request(all: Req, _: &S) -> R { Ok(Self(to_bytes(all.into_body()).await?)) } }";
+    assert_eq!(inputs("whole: Whole", "", extractor), "Body whole: bytes");
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::doubts::HIDDEN;
 use super::layout::{Layout, Parser};
+use super::response;
 use super::{Shapes, Slot, known, rules};
 use adversarial_model::operation::{
     Blind, Doubt, Numeric, ParamKind, Presence, Source, TextFormat,
@@ -26,6 +27,9 @@ impl<'a> Shapes<'_, 'a> {
         let Some(data) = def.data() else {
             return self.emit(slot, ParamKind::Unresolved(Blind::Type(def.name().into())));
         };
+        if self.is_response && !response::is_derived(&data.attributes) {
+            return self.emit(slot, ParamKind::Any);
+        }
         // A generic wrapper may come round again with another argument, and is no cycle.
         if arguments.is_empty() && self.trail.contains(&def) {
             return self.emit(slot, ParamKind::Unresolved(Blind::Cut));
@@ -204,6 +208,11 @@ impl<'a> Shapes<'_, 'a> {
     }
 
     pub(super) fn add_field(&mut self, instance: &Instance<'a>, field: &Field, slot: Slot) {
+        if self.is_response && response::is_never_written(&field.attributes) {
+            return;
+        } else if self.is_response && !response::is_symmetric(&field.attributes) {
+            return self.emit(slot, ParamKind::Any);
+        }
         let (first, name) = (self.params.len(), slot.param.name.clone());
         let ty = self
             .code

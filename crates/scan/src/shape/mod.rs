@@ -9,6 +9,7 @@ pub mod layout;
 mod outside;
 #[cfg_attr(not(feature = "proto"), path = "without_proto.rs")]
 pub mod proto;
+mod response;
 pub mod rules;
 mod slot;
 #[cfg(test)]
@@ -47,6 +48,8 @@ pub struct Shapes<'c, 'a> {
     names: FxHashSet<String>,
     /// The structs and enums on the way to the current value.
     trail: Vec<Def<'a>>,
+    /// Whether the values are written, and not read.
+    is_response: bool,
     nesting: usize,
     steps: usize,
 }
@@ -65,6 +68,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
             total,
             names: FxHashSet::default(),
             trail: Vec::new(),
+            is_response: false,
             nesting: 0,
             steps: 0,
         }

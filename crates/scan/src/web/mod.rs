@@ -7,7 +7,6 @@ mod handler;
 mod listed;
 mod mounted;
 mod orphans;
-pub mod own_extractor;
 pub mod path;
 mod router;
 #[cfg(test)]

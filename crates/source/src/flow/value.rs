@@ -8,6 +8,9 @@ use crate::program::{Code, Constant, Def};
 /// How many comparisons one condition may hold. Variables could double them without end.
 const COMPARISON_LIMIT: usize = 64;
 
+/// How many tuples and structs may lie around a value that is followed.
+const PARTS_LIMIT: u8 = 16;
+
 #[derive(Clone, Default)]
 pub enum Value<'a, H> {
     #[default]
@@ -16,8 +19,8 @@ pub enum Value<'a, H> {
     Held(H),
     /// What may be a constant.
     Fixed(Fixed<'a>),
-    /// A tuple or a struct with something in it that is followed.
-    Parts(Rc<[(String, Self)]>),
+    /// A tuple or a struct with something in it that is followed, and how deep such values nest.
+    Parts(Rc<[(String, Self)]>, u8),
     /// A condition: what holds if it is true, and what holds if it is false.
     Test(Vec<Comparison<'a, H>>, Vec<Comparison<'a, H>>),
     Closure(&'a Closure, Def<'a>),
@@ -98,13 +101,18 @@ impl<'a, H> Value<'a, H> {
 
     /// Whether it is followed, or holds something that is.
     pub fn is_followed(&self) -> bool {
-        matches!(self, Self::Held(_) | Self::Parts(_))
+        matches!(self, Self::Held(_) | Self::Parts(..))
     }
 
-    pub(super) fn of_parts(parts: Vec<(String, Self)>) -> Self {
-        match parts.iter().any(|(_, part)| part.is_followed()) {
-            true => Self::Parts(parts.into()),
-            false => Self::Unknown,
+    pub fn of_parts(parts: Vec<(String, Self)>) -> Self {
+        let depths = parts.iter().filter_map(|(_, part)| match part {
+            Self::Held(_) => Some(1),
+            Self::Parts(_, depth) => Some(depth + 1),
+            _ => None,
+        });
+        match depths.max() {
+            Some(depth @ ..=PARTS_LIMIT) => Self::Parts(parts.into(), depth),
+            _ => Self::Unknown,
         }
     }
 

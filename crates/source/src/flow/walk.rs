@@ -164,7 +164,7 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
     pub fn field(&mut self, base: &Value<'a, R::Held>, name: &str) -> Value<'a, R::Held> {
         match base {
             Value::Held(held) => self.reader.field(held, name).into(),
-            Value::Parts(parts) => {
+            Value::Parts(parts, _) => {
                 let part = parts.iter().find(|(own, _)| own == name);
                 part.map(|(_, value)| value.clone()).unwrap_or_default()
             }
@@ -246,7 +246,13 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
                 StatementKind::Let(pattern, value, otherwise) => {
                     let written = self.written_type(pattern);
                     let outer = std::mem::replace(&mut self.site.assigned_type, written);
-                    let value = self.expr(value);
+                    let is_forgiven = otherwise.is_none() && forgives_failure(value);
+                    let reach = if is_forgiven {
+                        Reach::Perhaps
+                    } else {
+                        Reach::Always
+                    };
+                    let value = self.under(reach, Vec::new(), |walk| walk.expr(value));
                     self.site.assigned_type = outer;
                     if let Some(otherwise) = otherwise {
                         self.under(Reach::Perhaps, Vec::new(), |walk| walk.expr(otherwise));
@@ -348,6 +354,20 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
             Value::Test(if_true, Vec::new())
         }
     }
+}
+
+/// `check(..).ok()`: whatever the function demands, the code after it does without.
+fn forgives_failure(value: &Expr) -> bool {
+    let mut result = match value {
+        Expr::Method(call) if call.name == "ok" => &call.receiver,
+        _ => return false,
+    };
+    while let Expr::Method(call) = result
+        && call.name == "map"
+    {
+        result = &call.receiver;
+    }
+    matches!(result, Expr::Call(..))
 }
 
 fn reach_of<H>(pattern: &Pattern, value: &Value<H>) -> Reach {

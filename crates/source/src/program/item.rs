@@ -162,7 +162,9 @@ impl<'a> Def<'a> {
 
     /// The model of its [code](Self::code), made on first use.
     pub fn model(self) -> Option<&'a body::Body> {
-        let lower = || Some(body::Body::new(self.syn_signature().as_ref(), &self.block()?).into());
+        let lower = || {
+            Some(body::Body::new(self.signature(), || self.syn_signature(), &self.block()?).into())
+        };
         self.item().model.get_or_init(lower).as_deref()
     }
 

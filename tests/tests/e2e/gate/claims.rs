@@ -138,7 +138,7 @@ fn claims_from_other_languages_are_proposed_by_init_and_totalled_apart() {
     let project = crm();
     // In two parts, so that this file makes no claim of its own.
     let comment = format!(
-        "# adversarial-{}: {WRONG_TENANT}\ndef test_it():\n    pass\n",
+        "# adversarial-{}: {WRONG_TENANT}\ndef test_it():\n    send()\n",
         "case"
     );
     project

@@ -152,7 +152,7 @@ fn a_team_adopts_the_gate_and_lives_with_it() {
     project.replace(
         "types/src/lib.rs",
         "String }",
-        "String, pub tags: Vec<String> }",
+        "String, pub tags: Vec<u64> }",
     );
     both_gates(&project, 1, "create_note/tags/empty");
 

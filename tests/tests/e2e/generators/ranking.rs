@@ -244,7 +244,7 @@ fn an_inferred_tenant_ranks_high_only_where_a_foreign_object_would_be_off_limits
     );
     assert_eq!(
         rank(read("/posts/{id}"), Auth::Optional, "id"),
-        Severity::High
+        Severity::Medium
     );
     assert_eq!(
         rank(read("/posts/{slug}"), Auth::Optional, "slug"),

@@ -73,7 +73,7 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     let mut markers = Vec::new();
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let lines = lines::read(&text, INDENTED.contains(&&*extension.to_lowercase()));
-    let voids = runs::voids(&lines);
+    let (voids, subjects) = (runs::voids(&lines), subjects(&lines));
     let is_left_out = text
         .lines()
         .take(32)
@@ -82,7 +82,7 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
         let Some(ids) = line.claim else {
             continue;
         };
-        let void = match subject(&lines, index) {
+        let void = match subjects[index] {
             _ if is_left_out => Some(Void::Ignored),
             Some(subject) => voids[subject].clone(),
             None => Some(Void::Detached),
@@ -130,12 +130,17 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
     markers
 }
 
-/// The line of code that the comment on this line is about: its own, or the one directly below.
-fn subject(lines: &[Line], comment: usize) -> Option<usize> {
-    let is_between = |index: &usize| lines[*index].code.is_empty() && lines[*index].continues_claim;
-    let next = (comment..lines.len()).find(|index| !is_between(index))?;
-    let is_closing = next > comment && lines[next].code.starts_with([')', ']', '}']);
-    (!lines[next].code.is_empty() && !is_closing).then_some(next)
+/// For each line, the code that a comment on it is about: its own, or that directly below.
+fn subjects(lines: &[Line]) -> Vec<Option<usize>> {
+    let mut subjects = vec![None; lines.len() + 1];
+    let is_closing = |below: &usize| lines[*below].code.starts_with([')', ']', '}']);
+    for (index, line) in lines.iter().enumerate().rev() {
+        subjects[index] = match line.code.is_empty() {
+            true => subjects[index + 1].filter(|below| line.continues_claim && !is_closing(below)),
+            false => Some(index),
+        };
+    }
+    subjects
 }
 
 /// The folders that hold tests in other languages, and that `[claims] paths` does not cover.

@@ -23,12 +23,12 @@ const SKIPS: [&str; 21] = [
 
 /// A body with no other words checks nothing. In lower case; `assert..` and `to..` count too.
 #[rustfmt::skip]
-const IDLE: [&str; 44] = [
+const IDLE: [&str; 43] = [
     "pass", "return", "raise", "throw", "new", "await", "async", "not", "is", "and", "or", "true",
     "false", "none", "null", "nil", "undefined", "print", "println", "printf", "fmt", "console",
     "log", "logf", "self", "t", "pytest", "parallel", "helper", "expect", "require", "ok", "equal",
     "strictequal", "fail", "fatal", "error", "panic", "notimplementederror", "time", "sleep",
-    "done", "f", "end",
+    "done", "end",
 ];
 
 pub fn after_signature<'c>(code: &'c str, opener: &str) -> Option<&'c str> {
@@ -150,7 +150,8 @@ pub fn does_work(code: &str) -> bool {
         word.strip_prefix("to")
             .is_some_and(|rest| rest.starts_with(char::is_uppercase))
     };
-    words(code).any(|word| {
+    // The `f` of a Python string is no name.
+    words(&code.replace("f\"", "\"")).any(|word| {
         !IDLE.contains(&&*word.to_lowercase()) && !word.starts_with("assert") && !is_matcher(word)
     })
 }

@@ -164,3 +164,18 @@ fn a_marker_works_under_another_name() {
     }
     assert_void(&with("use rstest::covers;", "covers"), "[]");
 }
+
+#[test]
+fn helpers_that_call_each_other_twice_over_are_left_in_time() {
+    let helper = |n: u32| {
+        format!(
+            "fn run{n}() {{ {} }}",
+            format!("run{}();", n + 1).repeat(400)
+        )
+    };
+    let helpers: String = (0..9).map(helper).collect();
+    let test = format!(
+        "@ fn t(case: Case) {{ run0(); }} fn main() {{ run0(); Harness::new().run() }} {helpers}"
+    );
+    assert_met(&project(OWN_HARNESS, &test));
+}

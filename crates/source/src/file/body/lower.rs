@@ -41,10 +41,25 @@ impl Body {
         })
     }
 
-    /// A constant has no signature.
-    pub fn new(signature: Option<&syn::Signature>, block: &syn::Block) -> Self {
+    /// A constant has no signature. `in_full` parses it anew, which only patterns call for.
+    pub fn new(
+        signature: Option<&Signature>,
+        in_full: impl FnOnce() -> Option<syn::Signature>,
+        block: &syn::Block,
+    ) -> Self {
         let mut lowering = Lowering::default();
-        let parameters = signature.map(|signature| lowering.parameters(signature));
+        let parameters = match signature {
+            Some(signature)
+                if signature
+                    .arguments
+                    .iter()
+                    .all(|argument| !argument.destructured) =>
+            {
+                Some(lowering.plain_parameters(signature))
+            }
+            Some(_) => in_full().map(|signature| lowering.parameters(&signature)),
+            None => None,
+        };
         Self {
             value: lowering.block(block),
             parameters: parameters.unwrap_or_default(),
@@ -62,6 +77,23 @@ impl Lowering {
             self.visible.get_mut(&self.locals[local].name).map(Vec::pop);
         }
         lowered
+    }
+
+    fn plain_parameters(&mut self, signature: &Signature) -> Vec<Pattern> {
+        let receiver = signature
+            .has_receiver
+            .then(|| ("self".to_owned(), Origin::Receiver));
+        let arguments = signature.arguments.iter().map(|argument| {
+            let origin = argument.ty.clone().map(|ty| Origin::Typed(ty.into()));
+            (
+                argument.bindings.concat(),
+                origin.unwrap_or(Origin::Unknown),
+            )
+        });
+        let parameters = receiver.into_iter().chain(arguments);
+        parameters
+            .map(|(name, origin)| Pattern::Bind(self.declare(name, origin)))
+            .collect()
     }
 
     fn parameters(&mut self, signature: &syn::Signature) -> Vec<Pattern> {

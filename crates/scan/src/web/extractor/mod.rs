@@ -1,10 +1,12 @@
 //! What an argument of a handler is: input, the caller, or plumbing.
 
+pub mod own;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use self::own::Own;
 use super::frameworks::{self, Gives};
-use super::own_extractor::{self, Own};
 use crate::caller::Caller;
 use crate::declarations::Declarations;
 use crate::request::Extent;
@@ -141,20 +143,18 @@ impl<'c, 'a> Extractors<'c, 'a> {
 
     /// Keyed by depth too, so that the answer does not depend on who asked first.
     fn own(&self, def: Def<'a>, depth: usize) -> Option<Own<'a>> {
-        self.own.get((def, depth), || {
-            match own_extractor::study(self, def, depth + 1)? {
+        self.own
+            .get((def, depth), || match own::study(self, def, depth + 1)? {
                 Own::Role(role) if role.is_too_wide() => Some(Own::Role(Role::Input(
                     Source::Unknown,
                     Type::unknown(def.name()),
                 ))),
                 own => Some(own),
-            }
-        })
+            })
     }
 
     pub fn mentioned(&self, block: Def<'a>) -> Arc<[Written]> {
-        self.mentioned
-            .get(block, || own_extractor::mentioned(block))
+        self.mentioned.get(block, || own::mentioned(block))
     }
 
     fn given(&self, gives: Gives, ty: &Type<'a>) -> Role<'a> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use syn::visit::{self, Visit};
 
-use super::extractor::{self, Extractors, Role};
+use super::{Extractors, Role};
 use crate::caller::Caller;
+use crate::request::refusal;
 use adversarial_model::operation::Source;
 use adversarial_model::vocabulary::Words;
 use adversarial_source::file::attribute;
@@ -67,7 +68,7 @@ fn derived<'a>(
         _ if derives(&["TypedPath"]) => return Some(Own::Itself(Source::Path)),
         _ if derives(&["Multipart"]) => return Some(Own::Itself(Source::Multipart)),
         _ if !derives(&TRAITS) && !derives(&["ApiRequest"]) => return None,
-        Some(via) => match extractor::source_in(&Words::of(&via)) {
+        Some(via) => match super::source_in(&Words::of(&via)) {
             Some(source) if data.generics.is_empty() => return Some(Own::Itself(source)),
             Some(source) => return Some(Own::Wraps(Some(source))),
             None if via == "Extension" && name.names_a_caller() => caller(),
@@ -76,15 +77,14 @@ fn derived<'a>(
         None => {
             let role = |field: &syntax::Field| {
                 let ty = extractors.code.type_of(&field.ty, def, &[]);
-                let role = match via(&field.attributes)
-                    .map(|via| extractor::source_in(&Words::of(&via)))
-                {
-                    Some(source) => source.map(|source| Role::Input(source, ty.clone())),
-                    None => extractors.role_at(&ty, depth),
-                };
+                let role =
+                    match via(&field.attributes).map(|via| super::source_in(&Words::of(&via))) {
+                        Some(source) => source.map(|source| Role::Input(source, ty.clone())),
+                        None => extractors.role_at(&ty, depth),
+                    };
                 Some((
                     field.name.clone().unwrap_or("body".into()),
-                    role.or_else(|| extractor::by_name(&ty))?,
+                    role.or_else(|| super::by_name(&ty))?,
                 ))
             };
             Role::Several(
@@ -156,7 +156,7 @@ fn implemented<'a>(
             || source.is_some() && !name.names_a_caller())
     {
         return Own::Wraps(
-            extractor::source_in(&name)
+            super::source_in(&name)
                 .or(source)
                 .or(parsed_by_hand)
                 .or(Some(Source::Unknown)),
@@ -176,7 +176,7 @@ fn implemented<'a>(
     if !takes_body && (checks || name.names_a_caller()) {
         let fields = data
             .and_then(|it| it.variants.first())
-            .map_or(&[][..], |it| &it.fields);
+            .map_or(&[][..], |variant| &variant.fields);
         let wraps_option = matches!(fields, [syntax::Field { ty: Written::Path(path, _), .. }] if path == &["Option"]);
         let caller = Caller::named(
             &name,
@@ -188,6 +188,7 @@ fn implemented<'a>(
         return Own::Role(Role::Caller(Caller {
             optional: caller.optional
                 || wraps_option
+                || refusal::admits_strangers(block)
                 || says(&["Infallible"]) && !name.is_about_authentication()
                 || !checks && name.has(&["session"]),
             ambient: caller.ambient
@@ -207,10 +208,9 @@ fn implemented<'a>(
             source.unwrap_or(Source::Unknown),
             Type::unknown(def.name()),
         )),
+        _ if says(&["to_bytes", "into_body", "take_body"]) => Own::Role(Role::Raw(Source::Body)),
         _ if name.has(&["idempotency"]) => Own::Role(Role::Header("idempotency-key".into())),
-        _ => {
-            Own::Role(only_header(&tokens).map_or(Role::Plumbing, |name| extractor::header(&name)))
-        }
+        _ => Own::Role(only_header(&tokens).map_or(Role::Plumbing, |name| super::header(&name))),
     }
 }
 
