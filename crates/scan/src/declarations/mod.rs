@@ -22,12 +22,12 @@ impl<'a> Declarations<'a> {
             types: config
                 .types
                 .iter()
-                .map(|(name, it)| (name.as_str(), it, false.into()))
+                .map(|(name, facts)| (name.as_str(), facts, false.into()))
                 .collect(),
             extractors: config
                 .extractors
                 .iter()
-                .map(|(name, it)| (name.as_str(), it, false.into()))
+                .map(|(name, facts)| (name.as_str(), facts, false.into()))
                 .collect(),
         }
     }
@@ -81,8 +81,11 @@ impl<'a> Declarations<'a> {
         };
         stated.apply(&own, name, params);
         for (field, facts) in &fields {
-            let is_field = |it: &file::syntax::Variant| {
-                it.fields.iter().any(|it| it.name.as_deref() == Some(field))
+            let is_field = |variant: &file::syntax::Variant| {
+                variant
+                    .fields
+                    .iter()
+                    .any(|known| known.name.as_deref() == Some(field))
             };
             let exists = ty
                 .def()

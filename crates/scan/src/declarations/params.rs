@@ -46,7 +46,7 @@ impl Stated<'_, '_> {
             let Some(rest) = param
                 .name
                 .strip_prefix(name)
-                .filter(|it| it.is_empty() || it.starts_with(['.', '[']))
+                .filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
             else {
                 continue;
             };
@@ -63,19 +63,18 @@ impl Stated<'_, '_> {
             }
             if !is_own {
                 // What lay within it is gone once it is declared to be something plain.
-                param.shadowed |= facts.kind.is_some_and(|it| {
+                param.shadowed |= facts.kind.is_some_and(|kind| {
                     !matches!(
-                        it,
+                        kind,
                         DeclaredKind::Collection | DeclaredKind::Optional | DeclaredKind::Enum
                     )
                 });
                 continue;
             }
             found = true;
-            facts
-                .kind
-                .into_iter()
-                .for_each(|kind| set_kind(param, kind));
+            if let Some(kind) = facts.kind {
+                set_kind(param, kind);
+            }
             self.set_bound(&mut param.min, facts.min.as_ref());
             self.set_bound(&mut param.max, facts.max.as_ref());
             if let (Some(min), Some(max)) = (&param.min, &param.max)
@@ -88,8 +87,8 @@ impl Stated<'_, '_> {
             }
             declare(&mut param.parent, facts.parent.clone());
             declare(&mut param.idempotency_key, facts.idempotency_key);
-            param.presence = facts.required.map_or(param.presence, |it| {
-                if it {
+            param.presence = facts.required.map_or(param.presence, |required| {
+                if required {
                     Presence::Required
                 } else {
                     Presence::Optional

@@ -13,9 +13,12 @@ pub fn infer(operation: &mut Operation) {
         (Action::Delete, DELETES),
         (Action::Update, UPDATES),
     ];
-    let action = words
-        .iter()
-        .find_map(|word| Some((action.iter().find(|it| it.1.contains(&word))?.0, word)));
+    let action = words.iter().find_map(|word| {
+        Some((
+            action.iter().find(|(_, verbs)| verbs.contains(&word))?.0,
+            word,
+        ))
+    });
     let writes = action
         .map(|(_, word)| word)
         .or_else(|| words.find(OTHER_WRITES));

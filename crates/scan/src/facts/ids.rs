@@ -43,7 +43,10 @@ fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
     let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
     let is_label = || {
         words.has(LABELS)
-            || words.has(&["client"]) && siblings.iter().any(|it| OAUTH.contains(&it.field_name()))
+            || words.has(&["client"])
+                && siblings
+                    .iter()
+                    .any(|sibling| OAUTH.contains(&sibling.field_name()))
     };
     match param.source {
         Source::Header | Source::Cookie => false,
@@ -62,7 +65,7 @@ fn infer_tenants(params: &mut [Param]) {
             _ if names_an_object(param, params) => "it is an id beside an authenticated caller",
             Some(item)
                 if names_an_object(item, params)
-                    && item.tenant_scoped.as_ref().is_none_or(|it| it.value) =>
+                    && item.tenant_scoped.as_ref().is_none_or(|fact| fact.value) =>
             {
                 "it lists ids beside an authenticated caller"
             }
@@ -87,7 +90,7 @@ fn infer_parents(operation: &mut Operation) {
             .routes
             .first()?
             .placeholders()
-            .position(|it| Some(it) == params[at].wire_name())
+            .position(|placeholder| Some(placeholder) == params[at].wire_name())
     };
     let (mut in_path, elsewhere): (Vec<_>, Vec<_>) = ids
         .iter()
@@ -114,12 +117,12 @@ fn infer_parents(operation: &mut Operation) {
             .min()
             .map(|(_, at)| at);
         match (
-            container.filter(|it| elsewhere.contains(it)),
+            container.filter(|index| elsewhere.contains(index)),
             in_path.last(),
         ) {
             (Some(parent), Some(_)) if params[parent].source == Source::Query => {
                 let child = Some(in_path[0])
-                    .filter(|&it| rank(it).is_none_or(|own| Some(own) > rank(parent)));
+                    .filter(|&index| rank(index).is_none_or(|own| Some(own) > rank(parent)));
                 pairs.extend(
                     child.map(|child| (parent, child, "names what such objects lie within")),
                 );

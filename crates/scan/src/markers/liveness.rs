@@ -119,7 +119,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
                 .then(|| conditions_on(statement))
                 .into_iter()
                 .flatten()
-                .find(|it| options.holds(it) != Some(true));
+                .find(|condition| options.holds(condition) != Some(true));
             own.map(|condition| off = Some(condition)).is_none()
         });
         let unwritten = adversarial_syntax::unwritten(&body).map(|why| match why {
@@ -130,8 +130,8 @@ impl<'c, 'a> Liveness<'c, 'a> {
         conditions.extend(
             registration
                 .iter()
-                .flat_map(|it| &it.conditions)
-                .map(|&it| it.to_owned()),
+                .flat_map(|attribute| &attribute.conditions)
+                .map(|&condition| condition.to_owned()),
         );
         let runner = match (kind, self.runner(def.module().krate)) {
             (TestKind::Trial, Runner::Ours { .. }) | (TestKind::Ordinary, Runner::Libtest) => None,
@@ -156,7 +156,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
             .target
             .required_features
             .iter()
-            .find(|it| !features.contains(*it))
+            .find(|feature| !features.contains(*feature))
         {
             return Some(Void::TargetOff(format!(
                 "it requires the feature `{missing}`"
@@ -185,7 +185,7 @@ impl<'c, 'a> Liveness<'c, 'a> {
                 let tokens: Vec<_> = Lexer::new(meta.list).map(|token| token.text).collect();
                 tokens
                     .windows(3)
-                    .any(|it| matches!(it, ["=", ">", "ignore" | "inconclusive"]))
+                    .any(|tokens| matches!(tokens, ["=", ">", "ignore" | "inconclusive"]))
             };
             // test-with adds `#[ignore]` wherever its condition fails.
             (meta.name == "ignore"

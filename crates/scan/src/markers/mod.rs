@@ -151,13 +151,13 @@ fn in_unreached_files(code: &Code, files: &Files) -> Vec<Marker> {
         .workspace
         .packages
         .iter()
-        .filter_map(|it| it.manifest.parent())
+        .filter_map(|package| package.manifest.parent())
         .collect();
     let in_file = |path: &PathBuf| {
         let name = code.workspace.relative(path);
         let is_ours = files
             .package_of(path)
-            .is_none_or(|it| it == code.workspace.root || members.contains(it));
+            .is_none_or(|folder| folder == code.workspace.root || members.contains(folder));
         let is_data = name.split('/').any(|folder| DATA_FOLDERS.contains(&folder));
         let has_marker =
             |text: String| text.contains(sites::ATTRIBUTE) || text.contains(sites::COMMENT);

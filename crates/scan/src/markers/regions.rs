@@ -28,17 +28,18 @@ pub fn of_item(file: &File, item: u32) -> Vec<Region> {
                 break;
             };
             let meta = Meta::read(file.slice(inside));
-            let is_row = |it: Meta| matches!(it.root, "case" | "test_case" | "test_matrix");
+            let is_row = |meta: Meta| matches!(meta.root, "case" | "test_case" | "test_matrix");
             let (end, condition) = match meta.name {
                 "cfg" if in_body => (end_of_element(lexer.clone()), Some(meta.list)),
-                "cfg_attr" if meta.arguments().any(is_row) => {
-                    (lexer.at, meta.arguments().next().map(|it| it.text))
-                }
+                "cfg_attr" if meta.arguments().any(is_row) => (
+                    lexer.at,
+                    meta.arguments().next().map(|condition| condition.text),
+                ),
                 _ => (lexer.at, None),
             };
-            regions.extend(condition.map(|it| Region {
+            regions.extend(condition.map(|condition| Region {
                 span: Span::new(start, end),
-                condition: Ok(it.into()),
+                condition: Ok(condition.into()),
             }));
             attributes_start = in_body.then_some(start);
         } else if in_body && matches!(token.text, "pub" | "async" | "const" | "unsafe") {
@@ -50,7 +51,7 @@ pub fn of_item(file: &File, item: u32) -> Vec<Region> {
             let ends_head = |text: &str| text == "{" || text == ";";
             if lexer
                 .find(|token| ends_head(token.text))
-                .is_some_and(|it| it.text == "{")
+                .is_some_and(|token| token.text == "{")
             {
                 let _ = lexer.skip_group();
             }

@@ -151,8 +151,8 @@ fn in_attribute(file: &File, offset: u32, list: &str, report: &Report) -> Vec<Si
     };
     let conditions: Vec<_> = attribute
         .iter()
-        .flat_map(|it| &it.conditions)
-        .map(|&it| it.to_owned())
+        .flat_map(|attribute| &attribute.conditions)
+        .map(|&condition| condition.to_owned())
         .collect();
     let site = |(id, literal): (IdPattern, syn::LitStr)| Site {
         id,

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::web::extractor::Extractors;
-use crate::web::{Handler, own_extractor};
+use crate::web::{Handler, extractor::own};
 use adversarial_model::operation::{Operation, Param};
 use adversarial_source::program::Def;
 

@@ -1,6 +1,7 @@
 //! What a handler takes by hand from a request or a part of one, in its body and in its helpers.
 
 pub mod multipart;
+mod parts;
 pub mod refusal;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! Follows a request to its headers, cookies, query and body, and to the checks of its caller.
 
-use super::{Extent, Taken, Usage};
+use super::parts::{DESERIALIZING, HEADERS, Part, RESHAPING, keyed_part, parsed_part, passed};
+use super::{Taken, Usage};
 use crate::caller::Caller;
 use adversarial_model::operation::Source;
 use adversarial_model::vocabulary::Words;
@@ -9,50 +10,6 @@ use adversarial_source::file::body::Expr;
 use adversarial_source::file::syntax::Written;
 use adversarial_source::flow::{self, Call, Comparison, Fixed, Next, Reach, Reader, Site};
 use adversarial_source::program::{Code, Constant, Def, Type};
-
-/// Methods of a map, a header map or a cookie jar that take a key.
-#[rustfmt::skip]
-const LOOKUPS: [&str; 7] = ["get", "get_all", "get_one", "contains_key", "index", "remove", "query"];
-
-/// Calls that give a raw part in another form: as bytes, as pairs, as a map.
-#[rustfmt::skip]
-const RESHAPING: [&str; 12] = [
-    "as_bytes", "collect", "from", "from_utf8", "into_bytes", "into_owned", "into_string",
-    "into_vec", "parse", "to_bytes", "to_vec", "trim",
-];
-
-/// Calls that deserialize a raw part.
-#[rustfmt::skip]
-const DESERIALIZING: [&str; 9] = [
-    "deserialize_str", "from_bytes", "from_query", "from_reader", "from_slice", "from_str",
-    "into_json", "load", "try_from_uri",
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Request,
-    Uri,
-    /// The headers, the cookies, the query, the placeholders or the body, still unparsed.
-    Raw(Source),
-    /// A key and its value, and that key alone.
-    Pair(Source),
-    Key(Source),
-    /// Any other member of the request, such as its extensions.
-    Member,
-}
-
-const HEADERS: Part = Part::Raw(Source::Header);
-
-impl From<Extent> for Part {
-    fn from(extent: Extent) -> Self {
-        match extent {
-            Extent::Request => Self::Request,
-            Extent::Headers => HEADERS,
-            Extent::Cookies => Self::Raw(Source::Cookie),
-            Extent::Query => Self::Raw(Source::Query),
-        }
-    }
-}
 
 pub struct Uses<'c, 'a> {
     code: &'c Code<'a>,
@@ -349,56 +306,10 @@ impl<'c, 'a> Uses<'c, 'a> {
     }
 }
 
-/// The part in which a method looks up the key that it is given.
-fn keyed_part(receiver: Part, method: &str) -> Option<Source> {
-    Some(match (receiver, method) {
-        (Part::Request | HEADERS, "header") => Source::Header,
-        (Part::Request, "cookie") => Source::Cookie,
-        (Part::Request, "query" | "try_query" | "query_value") => Source::Query,
-        (Part::Request, "param" | "try_param" | "raw_path_param") => Source::Path,
-        (Part::Request, "form" | "try_form") => Source::Form,
-        (Part::Request, "file" | "files") => Source::Multipart,
-        (Part::Raw(source), _) if source != Source::Body && LOOKUPS.contains(&method) => source,
-        _ => return None,
-    })
-}
-
-/// The part of a request that this method of it deserializes.
-fn parsed_part(call: &Call<Part>) -> Option<Source> {
-    let is_typed = !call.type_arguments.is_empty();
-    Some(match call.name {
-        "parse_json" | "parse_body" | "body_json" => Source::Json,
-        "parse_form" => Source::Form,
-        "parse_queries" => Source::Query,
-        "params" if is_typed => Source::Query,
-        "parse_params" => Source::Path,
-        "path_params" if is_typed => Source::Path,
-        "extract" | "form_data" | "all_files" | "first_file" => Source::Unknown,
-        _ => return None,
-    })
-}
-
 fn handed_to(site: &Site<Part>, call: &Call<Part>) -> Caller {
     let callee = call.spelling(site.within);
     Caller::named(
         &Words::of(&callee),
         format!("it passes the request to `{callee}`"),
     )
-}
-
-/// The argument that holds most of the request, and what it holds.
-fn passed<'a>(call: &Call<'a, Part>) -> Option<(&'a Expr, Part)> {
-    let arguments = call
-        .expr
-        .children()
-        .into_iter()
-        .skip(1)
-        .zip(&call.arguments);
-    let held = arguments.filter_map(|(written, value)| Some((written, *value.held()?)));
-    held.min_by_key(|(_, part)| {
-        [Part::Request, HEADERS]
-            .iter()
-            .position(|most| most == part)
-            .unwrap_or(2 + usize::from(*part == Part::Member))
-    })
 }

@@ -3,6 +3,7 @@
 //! The walk knows variables, patterns, closures, conditions and calls. What a value *is*, and what
 //! becomes of it, is for a [`Reader`] to say: a request has headers, a param has a length.
 
+mod branches;
 mod calls;
 mod value;
 mod walk;

@@ -3,18 +3,11 @@
 use super::library;
 
 const SERVICE: &str = r#"
-use axum::{Extension, Json, Router, extract::{Path, Query}, routing::*};
-pub struct Page { limit: u32, cursor_id: u64 }
-pub struct TagId(u64);
-fn app() -> Router {
-    Router::new()
-        .route("/orgs/{org_id}/tags/{tag}", put(rename_tag))
-        .route("/tags/search", post(search_tags))
-        .route("/tags", post(tags))
-}
-async fn rename_tag(_: Extension<AdminUser>, Path((org_id, tag)): Path<(u64, TagId)>) { rename(org_id, tag) }
-async fn search_tags(Query(page): Query<Page>) { let limit = page.limit.clamp(1, 50); }
-async fn tags(Json(page): Json<Page>) {}
+use axum::{Extension, Router, extract::{Path, Query}, routing::*};
+fn app() -> Router { Router::new().route("/{org_id}/{tag}", put(rename_tag)).route("/", post(search_tags)) }
+async fn rename_tag(_: Extension<AdminUser>, Path((org_id, tag)): Path<(u64, u64)>) {}
+async fn search_tags(Query(page): Query<Page>) { let limit = page.limit.min(50); }
+struct Page { limit: u32 }
 "#;
 
 #[test]

@@ -75,7 +75,11 @@ impl Declared {
         // An operation whose body does not parse would otherwise look as sound as any.
         let has_body = def.model().is_some();
         let probe = match attribute.conditions[..] {
-            _ if !has_body || def.syn_signature().is_none_or(|it| it.constness.is_some()) => {
+            _ if !has_body
+                || def
+                    .syn_signature()
+                    .is_none_or(|signature| signature.constness.is_some()) =>
+            {
                 Probe::None
             }
             [] => Probe::Always,
@@ -157,16 +161,16 @@ impl Declared {
                 );
                 continue;
             };
-            let unseen = shapes.params.iter().find(|it| {
+            let unseen = shapes.params.iter().find(|param| {
                 matches!(
-                    it.kind,
+                    param.kind,
                     ParamKind::Unresolved(Blind::HandParsed | Blind::Handler | Blind::Framework)
                 )
             });
             let replaced = if shapes.has(name) {
                 name.clone()
             } else {
-                unseen.map(|it| it.name.clone()).unwrap_or_default()
+                unseen.map(|param| param.name.clone()).unwrap_or_default()
             };
             let old = shapes.remove(&replaced).filter(|old| old.name == *name);
             let mut slot = Slot::named(name, hidden_source(operation, name));

@@ -29,7 +29,7 @@ pub fn markers(program: &Program, files: &Files) -> Vec<Marker> {
     for (folder, written) in folders
         .iter()
         .zip(&program.config.claims.paths)
-        .filter(|(it, _)| !program.workspace.overlay.exists(it))
+        .filter(|(folder, _)| !program.workspace.overlay.exists(folder))
     {
         let message = format!(
             "`[claims] paths` names `{}`, which does not exist",
@@ -93,8 +93,12 @@ fn in_file(program: &Program, path: &Path, counts: bool) -> Vec<Marker> {
             ..start.clone()
         };
         if !counts {
-            let folder = test_folder(&start.file)
-                .unwrap_or(start.file.rsplit_once('/').map_or(".", |it| it.0));
+            let folder = test_folder(&start.file).unwrap_or(
+                start
+                    .file
+                    .rsplit_once('/')
+                    .map_or(".", |(folder, _)| folder),
+            );
             let fault = Diagnostic::warning(
                 "claim-outside-paths",
                 "the claims in this file count for nothing",
@@ -148,13 +152,13 @@ pub fn test_folders(program: &Program, files: &Files) -> Vec<String> {
     let covered = files::claim_folders(program.workspace, program.config);
     let is_script = |path: &&PathBuf| {
         path.extension()
-            .is_some_and(|it| it != "yaml" && it != "yml" && it != "sh")
+            .is_some_and(|extension| extension != "yaml" && extension != "yml" && extension != "sh")
     };
     let uncovered = files
         .foreign
         .iter()
         .filter(is_script)
-        .filter(|path| !covered.iter().any(|it| path.starts_with(it)));
+        .filter(|path| !covered.iter().any(|folder| path.starts_with(folder)));
     let folder = |path: &PathBuf| test_folder(&program.workspace.relative(path)).map(str::to_owned);
     uncovered
         .filter_map(folder)

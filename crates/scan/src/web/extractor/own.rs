@@ -58,7 +58,7 @@ fn derived<'a>(
     let via = |attributes: &syntax::Attributes| {
         let via = attributes
             .arguments(&["from_request"])
-            .find(|it| it.name == "via")?;
+            .find(|argument| argument.name == "via")?;
         Some(via.arguments().next()?.name.to_owned())
     };
     let name = Words::of(def.name());
@@ -123,7 +123,7 @@ fn implemented<'a>(
         Words::of(
             &tokens
                 .iter()
-                .map(|it| it.text)
+                .map(|token| token.text)
                 .collect::<Vec<_>>()
                 .join(" "),
         ),
@@ -171,11 +171,12 @@ fn implemented<'a>(
             None
         }
     });
-    let checks = text.is_about_authentication() || inner_caller.is_some_and(|it| !it.optional);
+    let checks =
+        text.is_about_authentication() || inner_caller.is_some_and(|caller| !caller.optional);
     let takes_body = reads_body || matches!(source, Some(Source::Json | Source::Form));
     if !takes_body && (checks || name.names_a_caller()) {
         let fields = data
-            .and_then(|it| it.variants.first())
+            .and_then(|data| data.variants.first())
             .map_or(&[][..], |variant| &variant.fields);
         let wraps_option = matches!(fields, [syntax::Field { ty: Written::Path(path, _), .. }] if path == &["Option"]);
         let caller = Caller::named(
@@ -193,7 +194,7 @@ fn implemented<'a>(
                 || !checks && name.has(&["session"]),
             ambient: caller.ambient
                 || text.has(&["cookie", "cookies"])
-                || inner_caller.is_some_and(|it| it.ambient),
+                || inner_caller.is_some_and(|caller| caller.ambient),
             ..caller
         }));
     }
@@ -220,7 +221,7 @@ pub fn mentioned(block: Def) -> Arc<[Written]> {
     block
         .parse::<syn::ItemImpl>(block.text())
         .iter()
-        .flat_map(|it| &it.items)
+        .flat_map(|block| &block.items)
         .for_each(|it| mentioned.visit_impl_item(it));
     mentioned.0.into()
 }
@@ -234,15 +235,15 @@ fn required(role: Role) -> Role {
 
 /// The header that is read by name, if there is exactly one.
 fn only_header(tokens: &[Token]) -> Option<String> {
-    let is_read = |it: &&[Token]| {
-        matches!(it[0].text, "get" | "get_one" | "header")
-            && it[1].text == "("
-            && it[2].kind == Kind::Quoted
+    let is_read = |tokens: &&[Token]| {
+        matches!(tokens[0].text, "get" | "get_one" | "header")
+            && tokens[1].text == "("
+            && tokens[2].kind == Kind::Quoted
     };
     let mut names = tokens
         .windows(3)
         .filter(is_read)
-        .filter_map(|it| attribute::string(it[2].text));
+        .filter_map(|tokens| attribute::string(tokens[2].text));
     names.next().filter(|_| names.next().is_none())
 }
 

@@ -1,20 +1,13 @@
-//! From syn's expressions and statements to ours.
+//! From syn's expressions to ours.
 
 use std::sync::Arc;
 
 use quote::ToTokens;
 use rustc_hash::FxHashMap;
-use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
-use syn::{Expr as Syn, Stmt, Token};
+use syn::Expr as Syn;
 
-use super::{
-    Arm, Body, Closure, Expr, Literal, Local, LocalId, Macro, Method, Origin, Path, Pattern,
-    Statement, StatementKind,
-};
-use crate::file::lexer::Span;
+use super::{Arm, Body, Closure, Expr, Literal, Local, LocalId, Method, Origin, Path, Pattern};
 use crate::file::syntax::{self, Signature, Written};
-use crate::file::uses;
 
 #[derive(Default)]
 pub(super) struct Lowering {
@@ -23,7 +16,7 @@ pub(super) struct Lowering {
     pub visible: FxHashMap<String, Vec<LocalId>>,
     /// The locals of the open scopes, in order.
     pub declared: Vec<LocalId>,
-    imports: Vec<(String, Vec<String>)>,
+    pub imports: Vec<(String, Vec<String>)>,
 }
 
 impl Body {
@@ -70,7 +63,7 @@ impl Body {
 }
 
 impl Lowering {
-    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.declared.len();
         let lowered = lower(self);
         for local in self.declared.split_off(outer) {
@@ -96,7 +89,7 @@ impl Lowering {
             .collect()
     }
 
-    fn parameters(&mut self, signature: &syn::Signature) -> Vec<Pattern> {
+    pub(super) fn parameters(&mut self, signature: &syn::Signature) -> Vec<Pattern> {
         let parameter = |input: &syn::FnArg| match input {
             syn::FnArg::Receiver(_) => Pattern::Bind(self.declare("self".into(), Origin::Receiver)),
             syn::FnArg::Typed(typed) => self.pattern(&typed.pat, &Origin::of_type(&typed.ty), &[]),
@@ -104,82 +97,11 @@ impl Lowering {
         signature.inputs.iter().map(parameter).collect()
     }
 
-    fn block(&mut self, block: &syn::Block) -> Expr {
-        self.scoped(|this| {
-            let mut statements = Vec::new();
-            for statement in &block.stmts {
-                if let Stmt::Item(item) = statement {
-                    statements.extend(this.item(item));
-                }
-            }
-            statements.extend(block.stmts.iter().filter_map(|one| this.statement(one)));
-            Expr::Block(statements)
-        })
-    }
-
-    fn item(&mut self, item: &syn::Item) -> Option<Statement> {
-        let (name, value, attributes) = match item {
-            syn::Item::Use(import) => {
-                for import in uses::imports(&import.to_token_stream().to_string()) {
-                    let path = import.path.into_iter().map(String::from).collect();
-                    self.imports.push((import.name.into(), path));
-                }
-                return None;
-            }
-            syn::Item::Const(item) => (&item.ident, self.expr(&item.expr), &item.attrs),
-            syn::Item::Static(item) => (&item.ident, self.expr(&item.expr), &item.attrs),
-            syn::Item::Fn(item) => {
-                let function = self.scoped(|this| Closure {
-                    is_function: true,
-                    signature: (&item.sig).into(),
-                    parameters: this.parameters(&item.sig),
-                    body: this.block(&item.block),
-                    line: line(item.sig.ident.span()),
-                });
-                (&item.sig.ident, Expr::Closure(function.into()), &item.attrs)
-            }
-            _ => return None,
-        };
-        let value = Arc::new(value);
-        let local = self.declare(syntax::name(name), Origin::Value(value.clone()));
-        Some(Statement {
-            kind: StatementKind::Let(Pattern::Bind(local), value, None),
-            conditions: conditions(attributes),
-        })
-    }
-
-    fn statement(&mut self, statement: &Stmt) -> Option<Statement> {
-        let ended = |expr, semicolon: &Option<_>| match semicolon {
-            Some(_) => StatementKind::Effect(expr),
-            None => StatementKind::Value(expr),
-        };
-        let (kind, attributes) = match statement {
-            Stmt::Item(_) => return None,
-            Stmt::Expr(expr, end) => (ended(self.expr(expr), end), attributes(expr)),
-            Stmt::Macro(call) => (
-                ended(self.macro_call(&call.mac), &call.semi_token),
-                &call.attrs[..],
-            ),
-            Stmt::Local(local) => {
-                let init = local.init.as_ref();
-                let value = Arc::new(init.map_or(Expr::Other, |init| self.expr(&init.expr)));
-                let otherwise = init.and_then(|init| Some(self.expr(&init.diverge.as_ref()?.1)));
-                let pattern = self.pattern(&local.pat, &Origin::Value(value.clone()), &[]);
-                (
-                    StatementKind::Let(pattern, value, otherwise),
-                    &local.attrs[..],
-                )
-            }
-        };
-        let conditions = conditions(attributes);
-        Some(Statement { kind, conditions })
-    }
-
     fn boxed(&mut self, expr: &Syn) -> Box<Expr> {
         Box::new(self.expr(expr))
     }
 
-    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Syn>) -> Vec<Expr> {
+    pub(super) fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Syn>) -> Vec<Expr> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
@@ -326,7 +248,7 @@ impl Lowering {
         })
     }
 
-    fn arm(
+    pub(super) fn arm(
         &mut self,
         value: &Arc<Expr>,
         pattern: &syn::Pat,
@@ -358,54 +280,6 @@ impl Lowering {
         });
         Expr::Closure(closure.into())
     }
-
-    fn macro_call(&mut self, call: &syn::Macro) -> Expr {
-        let mut path = Path::from(&call.path);
-        if path.name() == "matches"
-            && let Ok((value, pattern, guard)) = call.parse_body_with(input_of_matches)
-        {
-            let value = Arc::new(self.expr(&value));
-            let answer = |answer| Expr::Literal(Literal::Boolean(answer));
-            let yes = self.arm(&value, &pattern, |this| {
-                guard.map_or(answer(true), |guard| this.expr(&guard))
-            });
-            let no = Arm {
-                pattern: Pattern::Any,
-                guard: None,
-                body: answer(false),
-            };
-            return Expr::Match(value, vec![yes, no]);
-        }
-        let arguments = call.parse_body_with(Punctuated::<Syn, Token![,]>::parse_terminated);
-        let mut arguments = self.all(&arguments.unwrap_or_default());
-        let demand = (path.name() == "ensure" && !arguments.is_empty()).then(|| {
-            path.segments = vec!["bail".into()];
-            Expr::Unary("!", arguments.remove(0).into())
-        });
-        let bytes = call.delimiter.span().join().byte_range();
-        let input = Span::new(bytes.start + 1, bytes.end - 1);
-        let call = Expr::Macro(Box::new(Macro {
-            path,
-            arguments,
-            input,
-        }));
-        match demand {
-            Some(fails) => Expr::If(fails.into(), call.into(), None),
-            None => call,
-        }
-    }
-}
-
-fn input_of_matches(input: ParseStream) -> syn::Result<(Syn, syn::Pat, Option<Syn>)> {
-    let value = input.parse()?;
-    input.parse::<Token![,]>()?;
-    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
-    let guard = input
-        .parse::<Option<Token![if]>>()?
-        .map(|_| input.parse())
-        .transpose()?;
-    input.parse::<Option<Token![,]>>()?;
-    Ok((value, pattern, guard))
 }
 
 impl From<&syn::Path> for Path {
@@ -437,7 +311,7 @@ impl From<&syn::Lit> for Literal {
     }
 }
 
-fn line(span: proc_macro2::Span) -> u32 {
+pub(super) fn line(span: proc_macro2::Span) -> u32 {
     span.start().line as u32
 }
 
@@ -458,35 +332,4 @@ fn operator(operator: syn::BinOp) -> &'static str {
         .into_iter()
         .find(|known| *known == written)
         .unwrap_or("?")
-}
-
-/// The attributes of an expression that stands as a statement.
-fn attributes(expr: &Syn) -> &[syn::Attribute] {
-    match expr {
-        Syn::Assign(syn::ExprAssign { left, .. }) => attributes(left),
-        Syn::Await(syn::ExprAwait { attrs, .. })
-        | Syn::Block(syn::ExprBlock { attrs, .. })
-        | Syn::Call(syn::ExprCall { attrs, .. })
-        | Syn::ForLoop(syn::ExprForLoop { attrs, .. })
-        | Syn::If(syn::ExprIf { attrs, .. })
-        | Syn::Macro(syn::ExprMacro { attrs, .. })
-        | Syn::Match(syn::ExprMatch { attrs, .. })
-        | Syn::MethodCall(syn::ExprMethodCall { attrs, .. })
-        | Syn::Paren(syn::ExprParen { attrs, .. })
-        | Syn::Path(syn::ExprPath { attrs, .. })
-        | Syn::Return(syn::ExprReturn { attrs, .. })
-        | Syn::Try(syn::ExprTry { attrs, .. })
-        | Syn::Unsafe(syn::ExprUnsafe { attrs, .. }) => attrs,
-        _ => &[],
-    }
-}
-
-fn conditions(attributes: &[syn::Attribute]) -> Vec<String> {
-    let lists = attributes
-        .iter()
-        .filter_map(|attribute| attribute.meta.require_list().ok());
-    lists
-        .filter(|list| list.path.is_ident("cfg"))
-        .map(|list| list.tokens.to_string())
-        .collect()
 }

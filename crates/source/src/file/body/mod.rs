@@ -6,7 +6,9 @@
 
 mod display;
 mod lower;
+mod macros;
 mod patterns;
+mod statements;
 
 use std::sync::Arc;
 
