@@ -113,6 +113,11 @@ impl<'a> Entry<'a> {
         self.status() <= Status::NotAssessed && !self.claims().iter().any(is_failed_test)
     }
 
+    /// Whether the baseline lists it, however it stands.
+    pub fn is_in_baseline(self) -> bool {
+        self.standing.baselined
+    }
+
     /// Whether the baseline accepts it.
     pub fn is_baselined(self) -> bool {
         self.standing.baselined && self.is_acceptable()

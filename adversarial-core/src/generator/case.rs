@@ -27,6 +27,8 @@ pub struct Case {
     pub kind: Arc<Kind>,
     /// How much it matters here.
     pub severity: Severity,
+    /// Its severity before a run showed that it matters less.
+    pub(crate) lowered_from: Option<Severity>,
     /// Other kinds that give this very input here, and whose ids also claim it.
     pub aliases: Vec<Arc<str>>,
     /// The index of the param whose `skip` covers it: its own, or one that holds it.
@@ -64,6 +66,11 @@ impl Case {
     /// `operation/param/kind`, with the operation's full path.
     pub fn full_id(&self, operation: &Operation) -> String {
         [&operation.path, self.param_name(operation), &self.kind.name].join("/")
+    }
+
+    /// Its severity as its generator gives it, whatever a run has shown since.
+    pub fn derived_severity(&self) -> Severity {
+        self.lowered_from.unwrap_or(self.severity)
     }
 
     /// What is sent.

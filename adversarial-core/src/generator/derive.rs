@@ -39,6 +39,7 @@ pub(super) fn cases(kinds: &[Arc<Kind>], operations: &[Operation]) -> Vec<Case> 
                     param: target.param,
                     kind: kind.clone(),
                     severity: kind.rank(target.clues).0,
+                    lowered_from: None,
                     aliases: Vec::new(),
                     skipped_by: target.skipped_by,
                     is_doubted: kind.doubt(operation, param).is_some(),

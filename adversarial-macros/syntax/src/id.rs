@@ -35,7 +35,9 @@ impl IdPattern {
 
     /// Whether this names the case, given its operation's full path.
     pub fn matches(&self, operation_path: &str, param: &str, kind: &str) -> bool {
-        glob(&self.kind, kind) && glob(&self.param, param) && self.names(operation_path)
+        matches_wildcard(&self.kind, kind)
+            && matches_wildcard(&self.param, param)
+            && self.names(operation_path)
     }
 
     /// Whether the operation part names the operation with this full path.
@@ -45,12 +47,14 @@ impl IdPattern {
             .map(|(at, _)| &operation_path[at + 2..]);
         std::iter::once(operation_path)
             .chain(later)
-            .any(|suffix| glob(&self.operation, suffix))
+            .any(|suffix| matches_wildcard(&self.operation, suffix))
     }
 }
 
+/// Whether the text fits a pattern in which `*` is any run of characters.
+///
 /// Glob libraries would read the `[]` of `items[].qty` as a character class.
-fn glob(pattern: &str, text: &str) -> bool {
+pub fn matches_wildcard(pattern: &str, text: &str) -> bool {
     let Some((prefix, pattern)) = pattern.split_once('*') else {
         return pattern == text;
     };
@@ -136,11 +140,11 @@ mod tests {
 
     #[test]
     fn a_star_spans_any_run_and_brackets_are_plain() {
-        assert!(glob("*", ""));
-        assert!(glob("items[].*", "items[].qty"));
-        assert!(glob("a*b*c", "a-b-b-c"));
-        assert!(!glob("a*a", "a"));
-        assert!(!glob("a*b*c", "a-c-b"));
+        assert!(matches_wildcard("*", ""));
+        assert!(matches_wildcard("items[].*", "items[].qty"));
+        assert!(matches_wildcard("a*b*c", "a-b-b-c"));
+        assert!(!matches_wildcard("a*a", "a"));
+        assert!(!matches_wildcard("a*b*c", "a-c-b"));
     }
 
     #[test]

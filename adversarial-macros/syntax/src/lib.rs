@@ -9,6 +9,6 @@ mod marker;
 mod operation;
 
 pub use body::{Unwritten, takes_case, unwritten};
-pub use id::{IdError, IdPattern, WHOLE_OPERATION};
+pub use id::{IdError, IdPattern, WHOLE_OPERATION, matches_wildcard};
 pub use marker::Marker;
 pub use operation::{AUTH_LEVELS, OperationAttribute, PARAM_KINDS, ParamAttribute, parse_route};

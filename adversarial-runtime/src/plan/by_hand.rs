@@ -1,11 +1,7 @@
 //! Using a fixture in an ordinary test, such as one that `replay --test` prints.
 
-use std::fmt;
-use std::ops::Deref;
-
-use adversarial_exchange::{Exchange, Request, Response};
-use adversarial_plan::{forge, in_url};
-use serde_json::Value;
+use adversarial_exchange::Request;
+use adversarial_plan::{Given, Reply, forge};
 
 use super::Fixture;
 
@@ -24,7 +20,7 @@ impl Fixture {
     /// Sends copies of a request at once. It panics as [`Fixture::send`] does.
     pub async fn send_at_once(&self, actor: &str, request: Request, copies: usize) -> Vec<Reply> {
         let of = |name| {
-            self.cast
+            self.setup
                 .actor(name)
                 .unwrap_or_else(|| panic!("no actor is `{name}`"))
                 .credentials()
@@ -36,17 +32,14 @@ impl Fixture {
         };
         let sent = credentials
             .into_iter()
-            .fold(request.clone(), |it, (name, value)| {
-                it.with_header(&name, value)
+            .fold(request.clone(), |sent, (name, value)| {
+                sent.with_header(&name, value)
             });
         let answers = self.answer(vec![sent; copies], BODY_LIMIT).await;
         let answers = answers.unwrap_or_else(|halt| panic!("{halt}"));
         answers
             .into_iter()
-            .map(|response| Reply {
-                request: request.clone(),
-                response,
-            })
+            .map(|response| Reply::new(request.clone(), response, None))
             .collect()
     }
 
@@ -56,7 +49,7 @@ impl Fixture {
     ///
     /// If the fixture does not give it outright.
     pub fn id(&self, actor: &str, kind: &str, nth: usize) -> Given {
-        let id = self.cast.id(actor, kind, nth);
+        let id = self.setup.id(actor, kind, nth);
         Given(
             id.unwrap_or_else(|| panic!("{actor} has no `{kind}` at {nth}"))
                 .clone(),
@@ -69,81 +62,11 @@ impl Fixture {
     ///
     /// If it gives none.
     pub fn given(&self, actor: &str, name: &str) -> Given {
-        let value = self.cast.value(actor, name);
+        let value = self.setup.value(actor, name);
         Given(
             value
                 .unwrap_or_else(|| panic!("{actor} has no value for `{name}`"))
                 .clone(),
         )
-    }
-}
-
-/// The response to a request that was sent by hand.
-pub struct Reply {
-    request: Request,
-    response: Response,
-}
-
-impl Reply {
-    /// The value at a JSON pointer into the body.
-    ///
-    /// # Panics
-    ///
-    /// If there is none.
-    pub fn at(&self, pointer: &str) -> Given {
-        let value = self
-            .body
-            .json()
-            .and_then(|body| body.pointer(pointer).cloned());
-        Given(value.unwrap_or_else(|| panic!("there is no `{pointer}` in {self:?}")))
-    }
-
-    /// The request, without its credentials, and this response.
-    pub fn exchange(&self) -> Exchange {
-        Exchange {
-            request: self.request.clone(),
-            response: Some(self.response.clone()),
-        }
-    }
-}
-
-impl Deref for Reply {
-    type Target = Response;
-
-    fn deref(&self) -> &Response {
-        &self.response
-    }
-}
-
-impl fmt::Debug for Reply {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Request { method, url, .. } = &self.request;
-        write!(
-            f,
-            "{method} {url}: {} {:.400}",
-            self.status,
-            String::from_utf8_lossy(&self.body.bytes)
-        )
-    }
-}
-
-/// An id or another value. `{}` writes it for a URL or a form, and `{:#}` as JSON.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Given(Value);
-
-impl Given {
-    /// The value itself.
-    pub fn json(&self) -> Value {
-        self.0.clone()
-    }
-}
-
-impl fmt::Display for Given {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if f.alternate() {
-            self.0.to_string()
-        } else {
-            in_url(&self.0)
-        })
     }
 }

@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 use std::{panic, process, sync::mpsc, thread};
 
+use adversarial_plan::protocol::{Order, Report};
 use futures_util::future::LocalBoxFuture;
 
 use super::Fixture;
-use super::wire::{MARK, Order, Report};
 use crate::executor::Executor;
 
 /// Builds the fixture anew.
 pub type Build = Box<dyn Fn() -> LocalBoxFuture<'static, Fixture> + Send + Sync>;
 
 /// Obeys the parent until it is done or gone.
-pub fn serve(build: &Build, executor: &Executor) -> ! {
+pub fn serve(build: &Build, executor: &Executor, memory_mib: u64) -> ! {
+    cap_memory(memory_mib << 20);
     // A panic counts on any thread, and also where a layer would have caught it.
     panic::set_hook(Box::new(|panic| {
         let place = panic
@@ -31,7 +32,7 @@ pub fn serve(build: &Build, executor: &Executor) -> ! {
             report(&match (order, &fixture) {
                 (Order::Reset, _) => {
                     drop(fixture.take());
-                    Report::Built(fixture.insert(build().await).cast.clone())
+                    Report::Built(fixture.insert(build().await).setup.clone().into())
                 }
                 (Order::Send { requests, limit }, Some(fixture)) => {
                     Report::Answered(Fixture::answer(fixture, requests, limit).await)
@@ -45,6 +46,18 @@ pub fn serve(build: &Build, executor: &Executor) -> ! {
     }
     process::exit(0)
 }
+
+/// A service that fills what a `huge` input asks for then aborts, and spares the machine.
+#[cfg(unix)]
+fn cap_memory(bytes: u64) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let old = getrlimit(Resource::Data);
+    let current = Some(old.current.map_or(bytes, |lower| lower.min(bytes)));
+    let _ = setrlimit(Resource::Data, Rlimit { current, ..old });
+}
+
+#[cfg(not(unix))]
+fn cap_memory(_: u64) {}
 
 /// On a thread of its own, so that a service that hangs does not outlive a parent that is killed.
 fn listen() -> mpsc::Receiver<Order> {
@@ -60,10 +73,6 @@ fn listen() -> mpsc::Receiver<Order> {
 }
 
 fn report(report: &Report) {
-    let line = format!(
-        "{MARK}{}\n",
-        serde_json::to_string(report).unwrap_or_default()
-    );
     // With the parent gone there is nobody to tell.
-    let _ = io::stdout().lock().write_all(line.as_bytes());
+    let _ = io::stdout().lock().write_all(report.to_line().as_bytes());
 }

@@ -1,7 +1,7 @@
 //! The fixture: a service within this process, and who owns what in it.
 
 use adversarial_exchange::{Request, Response};
-use adversarial_plan::{Actor, Binding, Cast, Halt};
+use adversarial_plan::{Actor, Binding, Halt, Setup};
 use futures_util::future::{LocalBoxFuture, try_join_all};
 use serde::Serialize;
 
@@ -20,12 +20,14 @@ pub(super) fn broke(error: impl std::fmt::Display) -> Halt {
     Halt::Crash(format!("the service broke off: {error}"))
 }
 
+/// Answers requests at once, reading little more of each body than the limit.
+type Serve = dyn Fn(Vec<Request>, usize) -> LocalBoxFuture<'static, Result<Vec<Response>, Halt>>;
+
 /// A freshly built service, its actors, and their objects.
 #[must_use]
 pub struct Fixture {
-    pub(super) cast: Cast,
-    /// Answers a request, reading little more of the body than the limit.
-    serve: Box<dyn Fn(Request, usize) -> LocalBoxFuture<'static, Answer>>,
+    pub(super) setup: Setup,
+    serve: Box<Serve>,
 }
 
 impl Fixture {
@@ -42,28 +44,40 @@ impl Fixture {
     pub(super) fn new<F: Future<Output = Answer> + 'static>(
         serve: impl Fn(Request, usize) -> F + 'static,
     ) -> Self {
-        let serve = Box::new(move |request, limit| Box::pin(serve(request, limit)) as _);
+        // Polled together, the requests interleave wherever a handler waits.
+        Self::at_once(move |requests, limit| {
+            let answers = requests
+                .into_iter()
+                .map(|request| serve(as_a_client_sends(request), limit));
+            Box::pin(try_join_all(answers))
+        })
+    }
+
+    pub(super) fn at_once(
+        serve: impl Fn(Vec<Request>, usize) -> LocalBoxFuture<'static, Result<Vec<Response>, Halt>>
+        + 'static,
+    ) -> Self {
         Self {
-            cast: Cast::default(),
-            serve,
+            setup: Setup::default(),
+            serve: Box::new(serve),
         }
     }
 
     /// Adds a user. Plans call on `alice`, `bob`, and one named after each role.
     pub fn actor(mut self, actor: Actor) -> Self {
-        self.cast.actors.push(actor);
+        self.setup.actors.push(actor);
         self
     }
 
     /// Gives the ids of objects that every actor may use, such as the products of a shop.
     pub fn shared(mut self, kind: &str, ids: impl IntoIterator<Item = impl Serialize>) -> Self {
-        self.cast.shared = self.cast.shared.owns(kind, ids);
+        self.setup.shared = self.setup.shared.owns(kind, ids);
         self
     }
 
     /// Replaces the sample value of `param`, or of `operation/param`, in every valid request.
     pub fn value(mut self, param: &str, value: impl Serialize) -> Self {
-        self.cast.shared = self.cast.shared.value(param, value);
+        self.setup.shared = self.setup.shared.value(param, value);
         self
     }
 
@@ -75,30 +89,35 @@ impl Fixture {
         let binding = Binding {
             operation: operation.into(),
             pointer: pointer.into(),
+            ..Binding::default()
         };
-        self.cast.bindings.insert(name.into(), binding);
+        self.setup.bindings.insert(name.into(), binding);
+        self
+    }
+
+    /// Lets `cargo adversarial run` build it only once, and make new objects in it for each trial.
+    ///
+    /// The objects that its actors own are then left alone.
+    pub fn once(mut self) -> Self {
+        self.setup.is_reused = true;
         self
     }
 
     /// Labels the evidence, to tell runs of differently built services apart.
     pub fn mode(mut self, mode: impl Into<String>) -> Self {
-        self.cast.mode = Some(mode.into());
+        self.setup.mode = Some(mode.into());
         self
     }
 
-    /// Polls the requests together, so that they interleave wherever a handler waits.
     pub(super) async fn answer(
         &self,
         requests: Vec<Request>,
         limit: usize,
     ) -> Result<Vec<Response>, Halt> {
-        let answers = requests
-            .into_iter()
-            .map(|request| (self.serve)(as_a_client_sends(request), limit));
-        let mut answers = try_join_all(answers).await?;
-        answers
-            .iter_mut()
-            .for_each(|answer| answer.body.truncate(limit));
+        let mut answers = (self.serve)(requests, limit).await?;
+        for answer in &mut answers {
+            answer.body.truncate(limit);
+        }
         Ok(answers)
     }
 }

@@ -2,19 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::process::{self, Command};
+use std::path::Path;
 use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
-use std::{env, ffi::OsString};
+use std::{env, process};
 
-use adversarial_core::workspace::Workspace;
-use adversarial_plan::{Frozen, Line, Run, TrialRecord};
+use adversarial_plan::{Evidence, Frozen, Line, Run, TrialRecord};
 
 use crate::listing::RUN_IDS;
-
-/// Names another file for the evidence, or a folder for it.
-const PATH_VARIABLE: &str = "ADVERSARIAL_EVIDENCE";
 
 /// Nextest runs each trial in a process of its own, and gives them all one id.
 static RUN_ID: LazyLock<String> = LazyLock::new(|| {
@@ -24,16 +19,6 @@ static RUN_ID: LazyLock<String> = LazyLock::new(|| {
         .find_map(|name| env::var(name).ok())
         .unwrap_or_else(|| format!("{started}-{}", process::id()))
 });
-
-/// Where a package's evidence goes.
-pub fn path(workspace: &Workspace, package: &str) -> PathBuf {
-    let name = format!("{package}.evidence.jsonl");
-    match env::var_os(PATH_VARIABLE).map(|chosen| workspace.root.join(chosen)) {
-        Some(folder) if folder.is_dir() => folder.join(name),
-        Some(file) => file,
-        None => workspace.target_directory.join("adversarial").join(name),
-    }
-}
 
 /// Appends a trial. The first of a run replaces the evidence of an earlier run, and no other file.
 pub fn append(
@@ -55,7 +40,7 @@ pub fn append(
 
     let mut heading = String::new();
     BufReader::new(&file).read_line(&mut heading)?;
-    if !heading.is_empty() && !heading.starts_with(r#"{"run":"#) {
+    if !Evidence::may_replace(&heading) {
         return Err(io::Error::other(
             "it holds something else, and is not overwritten",
         ));
@@ -68,7 +53,7 @@ pub fn append(
             plan_sha256,
             source_sha256,
             fixture_sha256,
-            ..Run::new(RUN_ID.clone(), toolchain())
+            ..Run::new(RUN_ID.clone())
         };
         file.set_len(0)?;
         file.rewind()?;
@@ -78,15 +63,4 @@ pub fn append(
     }
     file.seek(SeekFrom::End(0))?;
     file.write_all(trial.as_bytes())
-}
-
-fn toolchain() -> String {
-    let rustc = env::var_os("RUSTC").unwrap_or_else(|| OsString::from("rustc"));
-    let said = Command::new(rustc)
-        .arg("--version")
-        .output()
-        .map(|output| output.stdout);
-    String::from_utf8_lossy(&said.unwrap_or_else(|_| "unknown".into()))
-        .trim()
-        .to_owned()
 }

@@ -19,23 +19,23 @@ mod by_hand;
 mod child;
 mod fixture;
 mod journal;
-mod parent;
+mod served;
 #[cfg(feature = "tower")]
 mod tower;
 mod trials;
-mod wire;
 
 pub use adversarial_exchange::{Request, Response};
-pub use adversarial_plan::{Actor, Lens, is_cut_short, shows};
+pub use adversarial_plan::{
+    Actor, Comparison as Lens, Given, Judge, Objection, Reply, Ruling, is_cut_short, shows,
+};
 
-pub use self::by_hand::{Given, Reply};
 pub use self::fixture::Fixture;
 use crate::Harness;
 
 impl Harness {
     /// Runs the package's frozen plan against what `build` makes. Each call must make it anew.
     ///
-    /// Call this in `main` itself: that is how the scan knows that the plan's trials will run.
+    /// Call this in `main` itself: that is how `cargo adversarial run` finds the fixture.
     pub fn fixture<F: Future<Output = Fixture> + 'static>(
         self,
         build: impl Fn() -> F + Send + Sync + 'static,

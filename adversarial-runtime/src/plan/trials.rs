@@ -1,17 +1,21 @@
 //! Lists the plan's trials for the harness, and runs each.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::{env, fs};
 
-use adversarial_core::assessment::Claim;
+use adversarial_core::assessment::{Entry, Status};
+use adversarial_core::config::Config;
 use adversarial_core::text::shell_word;
-use adversarial_plan::{self as plan, Frozen, Outcome, Scope, TrialRecord};
+use adversarial_plan::{
+    self as plan, Evidence, FixtureProcess, Frozen, Outcome, Roster, Scope, Stated, TrialRecord,
+    Worker, protocol,
+};
 use serde::{Deserialize, Serialize};
 
 use super::child::{self, Build};
-use super::parent::Isolated;
-use super::{journal, wire};
+use super::journal;
 use crate::executor::Executor;
 use crate::extension::{Extension, ExtraTrial, Scanned};
 
@@ -59,8 +63,11 @@ impl Trials {
 
 impl Extension for Trials {
     fn intercept(&self, executor: &Executor) {
-        if env::var_os(wire::CHILD).is_some() {
-            child::serve(&self.build, executor);
+        if let Some(memory_mib) = env::var(protocol::CHILD)
+            .ok()
+            .and_then(|mib| mib.parse().ok())
+        {
+            child::serve(&self.build, executor, memory_mib);
         }
     }
 
@@ -87,38 +94,38 @@ impl Extension for Trials {
             assessment.operations(),
             assessment.cases(),
         );
-        // A plan that claims anything has just been verified, which is slow in a debug build.
-        let is_ours = |claim: &Claim| {
-            claim.planned
-                && claim
-                    .test
-                    .target
-                    .as_ref()
-                    .is_some_and(|it| it.package == package.name)
-        };
-        let verified = match assessment
-            .entries()
-            .any(|entry| entry.claims().iter().any(is_ours))
-        {
-            true => Ok(()),
-            false => plan::load_fresh(workspace, config, package, &scope).map(drop),
-        };
-        let verified = verified.map_err(|fault| fault.to_string());
-        let frozen = match verified.and_then(|()| self.plan(&plan::path_of(package))) {
-            Ok(frozen) => frozen,
+        let fresh =
+            plan::load_fresh(workspace, config, package, &scope).map_err(|fault| fault.to_string());
+        let stored = fresh.and_then(|frozen| {
+            let path = store(
+                &frozen,
+                &plan::path_of(package),
+                &workspace.target_directory,
+            );
+            Ok((
+                path.map_err(|error| format!("cannot keep the plan: {error}"))?,
+                frozen,
+            ))
+        });
+        let (path, frozen) = match stored {
+            Ok((path, frozen)) => (path, self.plan.get_or_init(|| Ok(frozen)).as_ref()),
             Err(why) => return vec![trial(plan::FILE.into(), false, Payload::Refuse(why))],
+        };
+        let Ok(frozen) = frozen else {
+            return Vec::new();
         };
         let indices = scope.case_indices();
         let digests = [
             plan::source_digest(workspace, &scope),
             plan::fixture_digest(workspace, target),
         ];
-        let path = PathBuf::from(workspace.relative(&plan::path_of(package)));
-        let evidence = journal::path(workspace, &package.name);
+        let path = PathBuf::from(workspace.relative(&path));
+        let evidence = Evidence::path(workspace, &package.name);
         let evidence = evidence.strip_prefix(&workspace.root).unwrap_or(&evidence);
         let trials = frozen.plan.trials.iter().map(|planned| {
             let case = planned.case.clone();
-            let entry = assessment.entry(indices[&case]);
+            let entry = indices.get(&case).map(|&index| assessment.entry(index));
+            let name = entry.map_or_else(|| case.clone(), |entry| entry.id());
             let (plan, sha256, digests) = (path.clone(), frozen.sha256.clone(), digests.clone());
             let payload = Payload::Run {
                 case,
@@ -127,9 +134,11 @@ impl Extension for Trials {
                 digests,
                 evidence: evidence.into(),
             };
+            // A finding that the baseline accepts is for `run` to keep an eye on.
+            let is_known = |entry: Entry| entry.is_baselined() && entry.status() == Status::Failed;
             trial(
-                format!("{}::plan", entry.id()),
-                entry.waived().is_some(),
+                format!("{name}::plan"),
+                entry.is_some_and(|entry| entry.waived().is_some() || is_known(entry)),
                 payload,
             )
         });
@@ -145,7 +154,8 @@ impl Extension for Trials {
                 digests,
                 evidence,
             }) => {
-                let frozen = Some(self.plan(&root.join(plan))?).filter(|it| it.sha256 == sha256);
+                let frozen =
+                    Some(self.plan(&root.join(plan))?).filter(|frozen| frozen.sha256 == sha256);
                 (case, frozen.ok_or(CHANGED)?, digests, root.join(evidence))
             }
             Ok(Payload::Refuse(why)) => return Err(why),
@@ -157,10 +167,15 @@ impl Extension for Trials {
             .iter()
             .find(|trial| trial.case == case)
             .ok_or("it is not in the plan")?;
-        let mut fixture = Isolated::spawn(&plan.policy, root)
-            .map_err(|error| format!("cannot start a process for the fixture: {error}"))?;
-        let record = plan::run(plan, trial, &mut fixture);
-        drop(fixture);
+        let stated =
+            Config::load(root).and_then(|config| Stated::load(root, &config, &plan.package));
+        let roster = Roster::new(stated.map_err(|fault| fault.to_string())?);
+        let harness = Command::new(env::current_exe().map_err(|error| error.to_string())?);
+        let record = plan::run(
+            plan,
+            trial,
+            &mut Worker::new(FixtureProcess::new(harness, &plan.policy, root), &roster, 0),
+        );
 
         let verdict = verdict(plan, &record, &evidence);
         journal::append(&evidence, frozen, &digests, record)
@@ -175,6 +190,19 @@ impl Extension for Trials {
         }
         Ok(())
     }
+}
+
+/// The file from which each trial's process reads the plan. That of an earlier release has been
+/// planned again, and the user's copy stays as it is.
+fn store(frozen: &Frozen, committed: &Path, target: &Path) -> std::io::Result<PathBuf> {
+    if fs::read_to_string(committed)?.contains(&frozen.sha256) {
+        return Ok(committed.to_owned());
+    }
+    let folder = target.join("adversarial");
+    fs::create_dir_all(&folder)?;
+    let path = folder.join(format!("{}.plan.json", frozen.plan.package));
+    fs::write(&path, frozen.to_text())?;
+    Ok(path)
 }
 
 fn verdict(plan: &plan::Plan, record: &TrialRecord, evidence: &Path) -> Result<(), String> {

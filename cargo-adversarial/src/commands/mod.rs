@@ -12,6 +12,7 @@ mod openapi;
 mod plan;
 mod replay;
 mod report;
+mod run;
 mod schema;
 mod stub;
 mod verify;
@@ -31,6 +32,7 @@ use crate::formats::Output;
 #[command(after_help = "\
 Examples:
   cargo adversarial                            The worst gaps, with no set-up
+  cargo adversarial run                        Start the service, and find its faults
   cargo adversarial explain list_contacts      What is known about an operation, and its cases
   cargo adversarial stub list_contacts         Scaffold its missing tests
   cargo adversarial init                       Accept today's gaps, and gate new ones
@@ -49,6 +51,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Report(report::Args),
+    Run(run::Args),
     Check(check::Args),
     Explain(explain::Args),
     Stub(stub::Args),
@@ -89,6 +92,7 @@ impl Cli {
         }
         match command {
             Command::Report(args) => report::run(args, context),
+            Command::Run(args) => run::run(args, context),
             Command::Check(args) => check::run(args, context),
             Command::Explain(args) => explain::run(args, context),
             Command::Stub(args) => stub::run(args, context),

@@ -126,6 +126,13 @@ impl Past {
         Ok((analysis.assessment, warnings))
     }
 
+    /// Whether a file of the workspace is not as it was.
+    pub fn has_changed(&self, file: &str) -> bool {
+        let [then, now] = [&self.then, &self.now]
+            .map(|root| fs::read_to_string(root.join(file)).unwrap_or_default());
+        !then.lines().eq(now.lines())
+    }
+
     /// Whether the file that defined an operation still has as many functions of that name.
     pub fn function_remains(&self, operation: &Operation) -> bool {
         let Some(function) = &operation.function else {

@@ -11,4 +11,4 @@ pub mod spans;
 pub mod text;
 pub mod vocabulary;
 
-pub use adversarial_syntax::{IdError, IdPattern, WHOLE_OPERATION};
+pub use adversarial_syntax::{IdError, IdPattern, WHOLE_OPERATION, matches_wildcard};

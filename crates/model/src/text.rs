@@ -30,7 +30,8 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn check_size(size: u64, limit: u64) -> io::Result<()> {
+/// Refuses a file that has more bytes than the limit.
+pub fn check_size(size: u64, limit: u64) -> io::Result<()> {
     if size > limit {
         let message = format!("it has {size} bytes, and the limit is {limit}");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));

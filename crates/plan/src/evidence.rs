@@ -3,18 +3,22 @@
 //! Each process of a run appends its own lines, and the files of partitions merge as they are.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use adversarial_core::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Choice, Frozen, Outcome, Plan, Step, TrialRecord};
+use crate::format::{Choice, Frozen, Plan, Step, Trial};
+use crate::trial::{Outcome, TrialRecord};
 use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_model::text;
 
 const SCHEMA: u32 = 1;
 
-const SIZE_LIMIT: u64 = 256 << 20;
+const SIZE_LIMIT: u64 = 1 << 30;
 
 /// What a run was of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,23 +41,32 @@ pub struct Run {
 
 impl Run {
     /// A run by this version of the tool, whose digests are to be filled in.
-    pub fn new(id: String, toolchain: String) -> Self {
-        let (plan_sha256, source_sha256, fixture_sha256) = Default::default();
-        let tool = env!("CARGO_PKG_VERSION").to_owned();
+    pub fn new(id: String) -> Self {
         Self {
             schema: SCHEMA,
             id,
-            plan_sha256,
-            source_sha256,
-            fixture_sha256,
-            tool,
-            toolchain,
+            plan_sha256: String::new(),
+            source_sha256: String::new(),
+            fixture_sha256: String::new(),
+            tool: env!("CARGO_PKG_VERSION").to_owned(),
+            toolchain: toolchain(),
         }
     }
 
     fn subject(&self) -> [&str; 3] {
         [&self.plan_sha256, &self.source_sha256, &self.fixture_sha256]
     }
+}
+
+fn toolchain() -> String {
+    let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
+    let said = Command::new(rustc)
+        .arg("--version")
+        .output()
+        .map(|output| output.stdout);
+    String::from_utf8_lossy(&said.unwrap_or_else(|_| "unknown".into()))
+        .trim()
+        .to_owned()
 }
 
 /// One line of an evidence file.
@@ -80,7 +93,7 @@ pub struct Evidence {
 }
 
 /// A step at which the service did what is wrong.
-pub struct Finding<'a> {
+pub struct FailedStep<'a> {
     /// The step.
     pub step: &'a Step,
     /// What was wrong.
@@ -90,6 +103,21 @@ pub struct Finding<'a> {
 }
 
 impl Evidence {
+    /// Where a package's evidence goes. `ADVERSARIAL_EVIDENCE` may name another file, or a folder.
+    pub fn path(workspace: &Workspace, package: &str) -> PathBuf {
+        let name = format!("{package}.evidence.jsonl");
+        match env::var_os("ADVERSARIAL_EVIDENCE").map(|chosen| workspace.root.join(chosen)) {
+            Some(folder) if folder.is_dir() => folder.join(name),
+            Some(file) => file,
+            None => workspace.target_directory.join("adversarial").join(name),
+        }
+    }
+
+    /// Whether a file that starts with this line may be replaced by new evidence.
+    pub fn may_replace(first_line: &str) -> bool {
+        first_line.is_empty() || first_line.starts_with(r#"{"run":"#)
+    }
+
     /// Reads the parts of one run, such as nextest's partitions, and merges them.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Diagnostic> {
         let mut merged = Merged::default();
@@ -115,7 +143,8 @@ impl Evidence {
         else {
             return Err(refused("it holds no plan".into()));
         };
-        let order = BTreeMap::from_iter(frozen.plan.trials.iter().map(|it| &it.case).zip(0..));
+        let order =
+            BTreeMap::from_iter(frozen.plan.trials.iter().map(|trial| &trial.case).zip(0..));
         trials.sort_by_key(|trial| order.get(&trial.case).copied());
         let evidence = Self {
             run,
@@ -125,13 +154,30 @@ impl Evidence {
         let mut modes = evidence
             .trials
             .iter()
-            .filter_map(|trial| Some(trial.cast()?.mode.as_deref()));
+            .filter_map(|trial| Some(trial.setup()?.mode.as_deref()));
         if modes.any(|mode| mode != evidence.mode()) {
             return Err(refused(
                 "its trials ran on fixtures in different modes".into(),
             ));
         }
         Ok(evidence)
+    }
+
+    /// The whole file.
+    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
+        let heading = [
+            Line::Run(self.run.clone()),
+            Line::Plan(serde_json::to_value(&self.frozen)?),
+        ];
+        let mut bytes = Vec::new();
+        for line in heading
+            .into_iter()
+            .chain(self.trials.iter().cloned().map(Line::Trial))
+        {
+            serde_json::to_writer(&mut bytes, &line)?;
+            bytes.push(b'\n');
+        }
+        Ok(bytes)
     }
 
     /// The plan.
@@ -143,7 +189,7 @@ impl Evidence {
     pub fn mode(&self) -> Option<&str> {
         self.trials
             .iter()
-            .find_map(TrialRecord::cast)?
+            .find_map(TrialRecord::setup)?
             .mode
             .as_deref()
     }
@@ -163,12 +209,12 @@ impl Evidence {
             self.trials
                 .iter()
                 .flat_map(|trial| &trial.verdicts)
-                .map(|it| (&*it.step, it.outcome)),
+                .map(|verdict| (&*verdict.step, verdict.outcome)),
         )
     }
 
     /// Each step that failed, once, in the plan's order. A confirmation is no further finding.
-    pub fn findings(&self) -> Vec<Finding<'_>> {
+    pub fn findings(&self) -> Vec<FailedStep<'_>> {
         let mut failed = BTreeMap::new();
         for trial in &self.trials {
             for verdict in trial
@@ -188,7 +234,7 @@ impl Evidence {
             .filter(|step| !step.is_confirmation());
         steps
             .filter_map(|step| {
-                failed.get(&step.id).map(|&(reason, trial)| Finding {
+                failed.get(&step.id).map(|&(reason, trial)| FailedStep {
                     step,
                     reason,
                     trial,
@@ -204,8 +250,8 @@ impl Evidence {
             .plan()
             .trials
             .iter()
-            .filter(|it| outcomes.get(&*it.case) == Some(&Outcome::Fail));
-        failed.map(super::Trial::choice).collect()
+            .filter(|trial| outcomes.get(&*trial.case) == Some(&Outcome::Fail));
+        failed.map(Trial::choice).collect()
     }
 }
 
@@ -220,7 +266,7 @@ fn worst<'a>(outcomes: impl Iterator<Item = (&'a str, Outcome)>) -> BTreeMap<&'a
     worst
 }
 
-pub(super) fn refused(why: String) -> Diagnostic {
+pub(crate) fn refused(why: String) -> Diagnostic {
     Diagnostic::fatal("evidence", format!("the evidence is refused: {why}"))
         .help("run the harness again, and keep its evidence as it is written")
 }
@@ -239,7 +285,7 @@ impl Merged {
         let line = serde_json::from_str(line).map_err(|error| {
             let schema = serde_json::from_str::<Value>(line)
                 .ok()
-                .and_then(|it| it["run"]["schema"].as_u64());
+                .and_then(|line| line["run"]["schema"].as_u64());
             match schema {
                 Some(schema) if schema != u64::from(SCHEMA) => other_schema(schema),
                 _ if error.is_eof() && self.has_heading => "this line is cut short".into(),

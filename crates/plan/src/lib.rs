@@ -1,37 +1,51 @@
 //! Frozen plans: the requests that decide cases with no hand-written test, and their evidence.
 //!
 //! [`make`] plans a [`Scope`], and [`Frozen`] seals the plan. [`run`] takes one of its trials
-//! through a [`Service`], and judges it. [`replay`] does that again with [`Evidence`] in the
-//! service's place.
+//! through a [`Worker`] to a [`Service`], and the [`Judge`] rules on each answer. [`replay`] does
+//! that again with [`Evidence`] in the service's place.
 
-mod claims;
-mod endpoint;
 mod evidence;
-mod frozen;
+mod format;
+mod freshness;
+mod judge;
+mod kinds;
+mod live;
 mod planner;
 mod proposal;
+mod regression;
 mod replay;
-mod run;
 mod scope;
+mod settings;
 mod sources;
-mod step;
-mod template;
 mod transcript;
+mod trial;
+mod values;
 
-pub use self::claims::{load_fresh, unused_settings};
-pub use self::endpoint::{Endpoint, Field, Pick, Term, Valid};
-pub use self::evidence::{Evidence, Finding, Line, Run};
-pub use self::frozen::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};
-pub use self::planner::{Steering, kind_name, make};
-pub use self::proposal::Proposal;
-pub use self::replay::{Difference, replay};
-pub use self::run::{
-    Actor, Binding, Cast, Event, Halt, Lens, Outcome, Service, TrialRecord, Verdict, forge, in_url,
-    is_cut_short, regression_test, run, shows,
+pub use self::evidence::{Evidence, FailedStep, Line, Run};
+pub use self::format::*;
+pub use self::freshness::{load, load_fresh};
+pub use self::judge::{
+    Comparison, Judge, Meaning, Objection, Reply, Ruling, content, destination, is_cut_short, shows,
 };
+pub use self::kinds::kind_name;
+pub use self::live::{
+    FixtureProcess, KillSwitch, Roster, Service, Stated, StatedActor, Worker, account_key,
+    credentials_from, protocol,
+};
+pub use self::planner::fields::sample_of;
+pub use self::planner::{
+    ORDINARY, Steering, Unplanned, can_try, empty, is_named_by, make, policy, sendable, writes,
+};
+pub use self::proposal::Proposal;
+pub use self::regression::regression_test;
+pub use self::replay::{Difference, replay, whole_requests};
 pub use self::scope::{Scope, path_of};
+pub use self::settings::unused_settings;
 pub use self::sources::{fixture_digest, source_digest};
-pub use self::step::{Branch, Caller, Check, ORACLE_VERSION, Step, When};
-pub use self::template::{Choice, Template};
 pub use self::transcript::transcript;
-pub use adversarial_model::config::{Declared, Method, PlanConfig, Policy};
+pub use self::trial::render::are_rivals;
+pub use self::trial::{
+    Actor, Answered, Counterpart, Event, Halt, Made, Outcome, Session, Setup, StepRecord,
+    TrialRecord, holds_any, outline, run,
+};
+pub use self::values::{Given, forge, unused_like};

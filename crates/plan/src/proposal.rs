@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Choice, Scope, Template};
+use crate::format::{Choice, Template};
+use crate::scope::Scope;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::{IdPattern, text};
 

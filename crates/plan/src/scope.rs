@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::{FILE, Provenance, sha256};
+use crate::format::{FILE, Provenance, sha256};
+use adversarial_core::assessment::interface_digest;
 use adversarial_core::case::Case;
 use adversarial_core::workspace::{Package, Workspace};
-use adversarial_model::operation::{Bound, Fact, Operation, Param, Transport, shorten_names};
+use adversarial_model::operation::{Operation, Transport, shorten_names};
 
 /// The HTTP operations of a package, and of the workspace's members that it depends on.
 ///
@@ -17,11 +18,11 @@ use adversarial_model::operation::{Bound, Fact, Operation, Param, Transport, sho
 pub struct Scope<'a> {
     /// The package whose harness runs the plan.
     pub package: &'a str,
-    pub(super) members: Vec<Member<'a>>,
+    pub(crate) members: Vec<Member<'a>>,
 }
 
 /// An operation within a scope.
-pub(super) struct Member<'a> {
+pub(crate) struct Member<'a> {
     /// Its shortest name among the members.
     pub name: String,
     pub operation: &'a Operation,
@@ -61,9 +62,15 @@ impl<'a> Scope<'a> {
         cases: &'a [Case],
         selects: impl Fn(&Operation) -> bool,
     ) -> Self {
-        let is_member = |&(_, it): &(_, &Operation)| it.transport == Transport::Http && selects(it);
+        let is_member = |&(_, operation): &(_, &Operation)| {
+            operation.transport == Transport::Http && selects(operation)
+        };
         let selected = Vec::from_iter(operations.iter().enumerate().filter(is_member));
-        let mut named = Vec::from_iter(selected.iter().map(|(_, it)| Operation::new(&*it.path)));
+        let mut named = Vec::from_iter(
+            selected
+                .iter()
+                .map(|(_, operation)| Operation::new(&*operation.path)),
+        );
         shorten_names(&mut named);
         let mut by_operation = FxHashMap::<_, Vec<_>>::default();
         for (index, case) in cases.iter().enumerate() {
@@ -104,26 +111,15 @@ impl<'a> Scope<'a> {
         cases.collect()
     }
 
-    /// Leaves out lines, prose and the reasons for facts, none of which change a request.
-    pub(super) fn provenance(&self) -> Provenance {
+    pub(crate) fn provenance(&self) -> Provenance {
         let (mut interface, mut derived) = (String::new(), String::new());
         for member @ Member {
-            operation: it,
-            cases,
-            ..
+            operation, cases, ..
         } in &self.members
         {
-            let facts = json!([
-                [value(&it.mutates), value(&it.idempotent)],
-                value(&it.action),
-                value(&it.auth),
-                value(&it.role),
-                it.states,
-            ]);
-            let params = Vec::from_iter(it.params.iter().map(signature));
-            interface += &json!([it.path, it.routes, facts, params]).to_string();
+            interface += &interface_digest(operation);
             for (_, case) in cases {
-                let case = (member.id(case), case.severity, case.input(), case.oracle());
+                let case = (member.id(case), case.input(), case.oracle());
                 derived += &json!(case).to_string();
             }
         }
@@ -134,32 +130,14 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn value<T>(fact: &Option<Fact<T>>) -> Option<&T> {
-    fact.as_ref().map(|fact| &fact.value)
-}
-
-fn signature(param: &Param) -> serde_json::Value {
-    let bound =
-        |bound: &Option<Fact<Bound>>| value(bound).map(|it| (it.value.to_string(), it.exclusive));
-    json!([
-        param.name,
-        param.kind.name(),
-        param.source,
-        param.wire_name(),
-        param.presence,
-        [bound(&param.min), bound(&param.max)],
-    ])
-}
-
 /// The package, and the members that its tests are built with.
 fn reached_from<'w>(workspace: &'w Workspace, package: &str) -> Vec<&'w Package> {
     let mut reached = Vec::from_iter(workspace.package(package));
     let (mut seen, mut next) = (BTreeSet::from([package]), 0);
     while let Some(&from) = reached.get(next) {
-        let built = from
-            .dependencies
-            .iter()
-            .filter(|it| it.path.is_some() && (next == 0 || !it.development));
+        let built = from.dependencies.iter().filter(|dependency| {
+            dependency.path.is_some() && (next == 0 || !dependency.development)
+        });
         let new = built.filter(|dependency| seen.insert(&dependency.package));
         reached.extend(new.filter_map(|dependency| workspace.package(&dependency.package)));
         next += 1;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use super::{Scope, digest, sha256};
+use crate::format::{digest, sha256};
+use crate::scope::Scope;
 use adversarial_core::workspace::{TargetId, TargetKind, Workspace};
 
 /// Of the Rust files in the libraries and programs that hold the scope's operations.
@@ -16,7 +17,7 @@ pub fn source_digest(workspace: &Workspace, scope: &Scope<'_>) -> String {
     })
 }
 
-/// Of the Rust files in the harness's folder.
+/// Of the Rust files in the folder of a harness, or of a service's binary.
 pub fn fixture_digest(workspace: &Workspace, harness: &TargetId) -> String {
     folders_of(workspace, |id| id == harness)
 }

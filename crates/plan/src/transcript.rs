@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Event, Outcome, Plan, TrialRecord};
+use crate::format::Plan;
+use crate::trial::{Event, Outcome, TrialRecord};
 use adversarial_exchange::{Body, Exchange, Request, Response, holds_placeholder};
 use adversarial_model::text::{Printable, clip};
 
@@ -15,10 +16,10 @@ pub fn transcript(plan: &Plan, record: &TrialRecord) -> String {
     let mut verdicts = record
         .verdicts
         .iter()
-        .filter(|it| it.outcome != Outcome::Skipped)
+        .filter(|verdict| verdict.outcome != Outcome::Skipped)
         .peekable();
     let objection = |text: &mut String, outcome: Outcome, reason: &str| {
-        if !outcome.is_ok() {
+        if outcome > Outcome::Pass {
             let _ = writeln!(text, "    ^ {outcome}: {}", Printable(reason));
         }
     };
@@ -27,26 +28,25 @@ pub fn transcript(plan: &Plan, record: &TrialRecord) -> String {
             step, exchanges, ..
         } = event
         else {
-            text += if index == 0 {
-                ""
-            } else {
-                "  on a new fixture:\n"
-            };
+            match event {
+                Event::Fixture(_) if index > 0 && !plan.is_shared() => {
+                    text += "  on a new fixture:\n"
+                }
+                Event::Reused(_) => _ = verdicts.next(),
+                _ => {}
+            }
             continue;
         };
         let verdict = verdicts.next_if(|verdict| verdict.step == *step);
-        let is_fine = |it: &Exchange| it.response.as_ref().is_some_and(Response::is_success);
+        let is_fine =
+            |exchange: &Exchange| exchange.response.as_ref().is_some_and(Response::is_success);
         let Some(first) = exchanges
             .first()
-            .filter(|it| verdict.is_some() || !is_fine(it))
+            .filter(|first| verdict.is_some() || !is_fine(first))
         else {
             continue;
         };
-        let actor = plan
-            .steps
-            .iter()
-            .find(|it| it.id == *step)
-            .map(|it| it.actor.to_string());
+        let actor = plan.step(step).map(|step| step.actor.to_string());
         let copies = if exchanges.len() > 1 {
             format!(", {} at once", exchanges.len())
         } else {
@@ -70,7 +70,9 @@ pub fn transcript(plan: &Plan, record: &TrialRecord) -> String {
             objection(&mut text, verdict.outcome, &verdict.reason);
         }
     }
-    verdicts.for_each(|unsent| objection(&mut text, unsent.outcome, &unsent.reason));
+    for unsent in verdicts {
+        objection(&mut text, unsent.outcome, &unsent.reason);
+    }
     text
 }
 

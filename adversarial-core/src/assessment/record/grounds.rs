@@ -89,6 +89,10 @@ impl Grounds {
         })
     }
 
+    pub(super) fn calls(&self, operation: &Operation) -> bool {
+        self.recipes.contains_key(&operation.path)
+    }
+
     /// What the cases of an operation share, if the plan calls it.
     pub fn of_operation(&self, operation: &Operation) -> Option<String> {
         let recipe = self.recipes.get(&operation.path)?;

@@ -35,8 +35,19 @@ impl Assessment {
         self.recall_on(record, &plans);
     }
 
-    /// The same, given the grounds of every plan.
-    pub fn recall_on(&mut self, record: &Record, plans: &[Grounds]) {
+    /// Puts the verdicts of a run in place of those that the record had for its plan's operations.
+    pub fn recall_anew(&mut self, record: &Record, grounds: Grounds) {
+        for (case, standing) in self.cases.iter_mut().zip(&mut self.standings) {
+            if grounds.calls(&self.operations[case.operation]) {
+                standing.claims.retain(|claim| !claim.planned);
+                standing.recorded = None;
+                case.severity = case.derived_severity();
+            }
+        }
+        self.recall_on(record, &[grounds]);
+    }
+
+    fn recall_on(&mut self, record: &Record, plans: &[Grounds]) {
         let (operations, cases) = (self.by_path(), self.by_id());
         let find = |recorded: &Recorded| {
             let (path, rest) = recorded.id.split_once('/')?;
@@ -57,7 +68,9 @@ impl Assessment {
         };
         let (mut standing, mut outdated) = (Vec::new(), 0);
         for recorded in &record.0 {
-            let Some(entry) = find(recorded).filter(|entry| entry.waived().is_none()) else {
+            let Some(entry) = find(recorded)
+                .filter(|entry| entry.waived().is_none() && entry.recorded().is_none())
+            else {
                 continue;
             };
             if recorded.verdict == RunVerdict::Failed || is_current(entry, recorded) {
@@ -93,7 +106,11 @@ impl Assessment {
         let verdict = match recorded.verdict {
             RunVerdict::Passed if case.can_be_claimed() => Verdict::Holds(Evidence::Observed, None),
             RunVerdict::Failed => Verdict::Failed(recorded.reason.clone()),
-            RunVerdict::Public => return case.severity = case.severity.min(Severity::Medium),
+            RunVerdict::Public => {
+                case.lowered_from = Some(case.derived_severity());
+                case.severity = case.severity.min(Severity::Medium);
+                return;
+            }
             RunVerdict::Passed | RunVerdict::Question => return,
         };
         standing.claims.push(Claim {

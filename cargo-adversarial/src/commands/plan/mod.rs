@@ -19,7 +19,7 @@ use crate::{files, terminal};
 /// Freeze the requests that test cases with no hand-written test
 ///
 /// The plan is written beside the manifest of each package whose harness has a fixture. This
-/// builds and runs nothing: `cargo test` runs the plan.
+/// builds and runs nothing: `cargo test` runs the plan, and `run` also records its verdicts.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -55,8 +55,19 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         assessment,
         ..
     } = &analysis;
-    let mut remarks = assessment.diagnostics.clone();
-    remarks.retain(|it| it.level == Level::Fatal && it.code != "plan" || it.code == "plan-setting");
+    let mut remarks = plan::unused_settings(
+        workspace,
+        config,
+        assessment.operations(),
+        assessment.cases(),
+    );
+    remarks.extend(
+        assessment
+            .diagnostics
+            .iter()
+            .filter(|fault| fault.level == Level::Fatal)
+            .cloned(),
+    );
     if context.diagnose(&remarks) == Exit::Incomplete {
         bail!(
             Diagnostic::fatal(
@@ -87,6 +98,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             .iter()
             .filter(|evidence| evidence.plan().package == package.name);
         let history = own.flat_map(Evidence::history).collect();
+        // What a run has learned stays. A plan that cannot be read is written anew.
+        let earlier = plan::load(workspace, package).ok().flatten();
+        let earlier = earlier
+            .map(|frozen| Steering::of(&frozen.plan))
+            .unwrap_or_default();
         let plan = plan::make(
             scope,
             config,
@@ -94,6 +110,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
                 budget: args.budget,
                 history,
                 proposal,
+                ..earlier
             },
         )?;
         if args.budget.is_some_and(|budget| budget > plan.budget) {
@@ -122,13 +139,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             assessment,
             all: args.all,
         })?;
-        if !has_fixture(&analysis, package) {
+        if !has_fixture(&analysis, package) && config.service.is_none() {
             let message = format!(
-                "`{}` has no fixture, so its plan claims nothing yet",
+                "`{}` has no fixture and no `[service]`, so nothing runs its plan",
                 package.name
             );
-            let help =
-                "call `.fixture(..)` on the `Harness` of a test target, as docs/plans.md shows";
+            let help = "`cargo adversarial run` prints a table to start from";
             context.diagnose(&[Diagnostic::warning("unused-plan", message).help(help)]);
         }
     }

@@ -76,7 +76,7 @@ fn steps(runs: &[Replayed]) -> Markup {
             tr {
                 td { code { (step.id) } }
                 td { (step.actor) }
-                td { code { (clip(&plan.outline(step), 120)) } }
+                td { code { (clip(&adversarial_plan::outline(plan, step), 120)) } }
                 @for outcome in outcomes { td { (badge(outcome)) } }
             }
         }
@@ -126,7 +126,7 @@ fn class(outcome: Option<Outcome>) -> &'static str {
     match outcome {
         Some(Outcome::Pass) => "good",
         Some(Outcome::Fail) => "bad",
-        Some(Outcome::Inconclusive) => "caution",
+        Some(Outcome::Inconclusive | Outcome::Question) => "caution",
         Some(Outcome::Skipped | Outcome::Survived) | None => "faint",
     }
 }

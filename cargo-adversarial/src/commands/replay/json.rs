@@ -1,6 +1,6 @@
 //! A replay for programs.
 
-use adversarial_plan::Finding;
+use adversarial_plan::FailedStep;
 use serde_json::{Value, json};
 
 use super::Replayed;
@@ -8,7 +8,7 @@ use super::table::{self, Row, Totals};
 
 pub fn of(runs: &[Replayed]) -> Value {
     let plan = runs[0].evidence.plan();
-    let step = |Row { step, outcomes }: Row| json!({ "id": step.id, "actor": step.actor, "request": plan.outline(step), "outcomes": outcomes });
+    let step = |Row { step, outcomes }: Row| json!({ "id": step.id, "actor": step.actor, "request": adversarial_plan::outline(plan, step), "outcomes": outcomes });
     json!({
         "schema": 1,
         "runs": Value::from_iter(runs.iter().map(run)),
@@ -23,7 +23,7 @@ fn run(
     }: &Replayed,
 ) -> Value {
     let finding =
-        |it: Finding| json!({ "case": it.trial.case, "step": it.step.id, "reason": it.reason });
+        |it: FailedStep| json!({ "case": it.trial.case, "step": it.step.id, "reason": it.reason });
     json!({
         "run": evidence.run,
         "mode": evidence.mode(),

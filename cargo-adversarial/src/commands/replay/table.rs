@@ -70,6 +70,7 @@ pub struct Totals {
     pub passed: usize,
     pub survived: usize,
     pub failed: usize,
+    pub questioned: usize,
     pub inconclusive: usize,
     pub not_run: usize,
 }
@@ -92,6 +93,7 @@ impl Totals {
             passed: with(Outcome::Pass),
             survived: with(Outcome::Survived),
             failed: with(Outcome::Fail),
+            questioned: with(Outcome::Question),
             inconclusive: with(Outcome::Inconclusive),
             not_run: evidence.plan().trials.len() - cases.len(),
         }
@@ -112,6 +114,7 @@ impl Totals {
             (self.passed, "passed"),
             (self.survived, "only survived"),
             (self.failed, "failed"),
+            (self.questioned, "in question"),
             (self.inconclusive, "inconclusive"),
             (self.not_run, "not run"),
         ];

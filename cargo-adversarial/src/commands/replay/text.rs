@@ -78,7 +78,7 @@ impl Text<'_> {
             return Ok(());
         }
         let cells = |Row { step, .. }: &Row| {
-            let request = clip(&plan.outline(step), 60).into_owned();
+            let request = clip(&adversarial_plan::outline(plan, step), 60).into_owned();
             [step.id.clone(), step.actor.to_string(), request].map(|it| Printable(it).to_string())
         };
         let (heading, cells) = (
@@ -129,7 +129,7 @@ impl Text<'_> {
         match outcome {
             Some(Outcome::Pass) => PALETTE.good,
             Some(Outcome::Fail) => PALETTE.bad,
-            Some(Outcome::Inconclusive) => PALETTE.caution,
+            Some(Outcome::Inconclusive | Outcome::Question) => PALETTE.caution,
             Some(Outcome::Skipped | Outcome::Survived) | None => PALETTE.faint,
         }
     }

@@ -20,8 +20,13 @@ pub struct DateError;
 impl Date {
     /// Today, in UTC.
     pub fn today() -> Self {
-        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        now.parse().expect("TOML's times are those of RFC 3339")
+        Self::at(SystemTime::now())
+    }
+
+    /// The day of this time, in UTC.
+    pub fn at(time: SystemTime) -> Self {
+        let text = humantime::format_rfc3339_seconds(time).to_string();
+        text.parse().expect("TOML's times are those of RFC 3339")
     }
 }
 

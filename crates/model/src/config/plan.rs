@@ -34,6 +34,8 @@ pub struct PlanConfig {
     pub max_response_bytes: Option<u32>,
     /// Members of responses that change by themselves, and are left out of comparisons.
     pub volatile: BTreeSet<String>,
+    /// How much memory the process of a fixture may take, in MiB: 2048.
+    pub max_memory_mib: Option<u32>,
     /// How long a whole run may take, building aside: 30.
     pub max_minutes: Option<u32>,
     /// Operations that get no request at all, by name or as `METHOD /route`. `*` is a wildcard.
@@ -72,6 +74,10 @@ impl PlanConfig {
             max_response_bytes: (own.max_response_bytes.or(self.max_response_bytes))
                 .unwrap_or(1 << 20),
             volatile: &own.volatile | &self.volatile,
+            max_memory_mib: own
+                .max_memory_mib
+                .or(self.max_memory_mib)
+                .unwrap_or(memory_mib()),
             must_hide_existence: own.hide_existence.or(self.hide_existence) == Some(true),
         }
     }
@@ -108,9 +114,15 @@ pub struct Policy {
     pub max_seconds: u32,
     pub max_response_bytes: u32,
     pub volatile: BTreeSet<String>,
+    #[serde(default = "memory_mib")]
+    pub max_memory_mib: u32,
     /// Whether `hide_existence` was set to true, and not only left at that.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub must_hide_existence: bool,
+}
+
+fn memory_mib() -> u32 {
+    2048
 }
 
 impl Policy {
@@ -132,6 +144,7 @@ impl Policy {
         }
         let limits = [
             ("budget", self.budget),
+            ("max_memory_mib", self.max_memory_mib),
             ("max_requests", self.max_requests),
             ("max_seconds", self.max_seconds),
             ("max_response_bytes", self.max_response_bytes),
@@ -196,6 +209,8 @@ pub enum Declared {
     Reject,
     /// A repeated request takes effect once, however the copies are answered.
     Once,
+    /// An update keeps the value that it leaves out.
+    Keep,
     /// The plan leaves the case to a hand-written test.
     Unplanned,
 }

@@ -93,6 +93,27 @@ impl Words {
             .any(|list| self.has(list))
     }
 
+    /// Whether it has one of these words, whole or in two, as `sign_in` has `signin`.
+    fn spells(&self, among: List) -> bool {
+        let pairs = self.iter().zip(self.iter().skip(1));
+        self.has(among)
+            || pairs
+                .into_iter()
+                .any(|(one, other)| among.contains(&&*[one, other].concat()))
+    }
+
+    pub fn names_a_sign_up(&self) -> bool {
+        self.spells(SIGN_UPS) || self.has(&["register", "registration"])
+    }
+
+    pub fn names_a_sign_in(&self) -> bool {
+        self.spells(LOGINS) || self.has(&["authenticate", "session", "sessions", "token"])
+    }
+
+    pub fn names_a_sign_out(&self) -> bool {
+        self.spells(&["logout", "logoff", "signout"])
+    }
+
     pub fn is_lenient(&self) -> bool {
         self.has(&["maybe", "optional", "opt", "option", "try"])
     }

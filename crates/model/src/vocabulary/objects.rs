@@ -28,6 +28,18 @@ pub const CONTAINERS: List = &[
 /// Ids with these words name people, who lie within no project or post.
 pub const PEOPLE: List = &["user", "person", "author", "creator", "recipient"];
 
+/// The members that only wrap what an answer is about.
+#[rustfmt::skip]
+pub const ENVELOPES: List = &[
+    "data", "result", "results", "items", "value", "content", "payload", "response",
+];
+
+/// Beside ids, what an object may be addressed by.
+#[rustfmt::skip]
+pub const HANDLES: List = &[
+    "name", "key", "code", "hash", "number", "identifier", "handle", "filename", "version", "alias",
+];
+
 /// What a handler is given, and no request can choose.
 #[rustfmt::skip]
 pub const PLUMBING: List = &[

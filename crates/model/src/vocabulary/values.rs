@@ -140,3 +140,23 @@ pub fn is_upload(words: &[&str]) -> bool {
         .last()
         .is_some_and(|last| UPLOADS.contains(&last.trim_end_matches('s')))
 }
+
+/// With one of these, a field repeats another: `confirm_password`, `email_again`.
+#[rustfmt::skip]
+pub const CONFIRMATIONS: List = &[
+    "confirm", "confirmation", "check", "verify", "again", "repeat",
+];
+
+/// With one of these, a field takes a value that the account does not have yet.
+pub const NOVELTIES: List = &["new", "next"];
+
+/// Whether a field says who signs up or in.
+pub fn is_user_name(words: &[&str]) -> bool {
+    words
+        .iter()
+        .any(|word| matches!(*word, "username" | "login" | "handle" | "nickname"))
+        || matches!(
+            words,
+            ["user" | "name" | "identifier" | "account"] | ["user" | "account", "name"]
+        )
+}

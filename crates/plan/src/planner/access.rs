@@ -1,46 +1,78 @@
 //! Trials of who may reach what: other users' objects, missing credentials and roles.
 
-use super::Unplanned;
-use super::script::{Call, Proof, Script};
-use crate::{Branch, Caller, Check, Field, Pick, Term};
 use adversarial_model::input::Input;
 use adversarial_model::operation::{Action, Param, Source};
 use adversarial_model::oracle::Oracle;
 
+use super::context::Call;
+use super::script::{Proof, Script};
+use super::unplanned::Unplanned;
+use crate::format::{Audience, Branch, Caller, Check, Fault, Field, Pick, Term};
+
 impl<'a> Script<'a> {
     /// Sends the owner's valid request as someone else.
-    pub fn as_caller(&mut self, caller: Caller, oracle: Oracle) -> Proof {
+    pub fn as_caller(&mut self, caller: Caller, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let has_credentials = self
+            .plan
+            .learned
+            .as_ref()
+            .is_none_or(|learned| learned.users > 0)
+            || self.served.role().is_some();
+        if caller == Caller::Impostor && !has_credentials {
+            return Err(Unplanned::NoUser);
+        }
         let valid = self.valid(self.owner(), None);
         self.control(&valid);
-        self.expect(&valid.by(caller), None, oracle)
+        let owned = self
+            .served
+            .subject
+            .filter(|subject| self.audience(subject) != Audience::Everyone);
+        if let Some(subject) = owned.filter(|_| has_credentials && !self.is_declared) {
+            self.minds_tampering = true;
+            self.allow_reactions(subject);
+        }
+        Ok(self.expect(&valid.by(caller), None, oracle))
     }
 
     /// Sends it as an ordinary actor, whose credentials are first shown to work.
     pub fn wrong_role(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
         let owner = self.owner();
         if self.served.role().is_none_or(|role| role == owner) {
-            return Err(Unplanned::Situational);
+            return Err(Unplanned::NoLesserRole);
         }
         let login = self.interface.needs_login.ok_or(Unplanned::NoLogin)?;
         self.control(&Call::new(login, owner));
         self.fresh = false;
-        Ok(self.as_caller(Caller::Actor(owner.into()), oracle))
+        self.as_caller(Caller::Actor(owner.into()), oracle)
     }
 
     /// Each actor names the other's object.
     pub fn wrong_tenant(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
         let target = self.object_field(param)?;
-        let (owner, stranger) = (self.owner(), self.stranger());
+        let is_learned = self.served.endpoint.behaviour.is_some();
+        let is_for_others = self.audience(target) == Audience::Everyone
+            || target.object().is_some_and(|(_, pick)| *pick == Pick::Peer);
+        if is_learned && (is_for_others || self.served.role().is_some()) {
+            return Ok(self.meant_for_others(target, oracle));
+        }
+        let (owner, stranger) = (self.owner(), self.second_user()?);
         if !is_refusal(oracle) {
             self.control(&self.valid(owner, Some(target)));
             return Ok(self.expect(&self.trespass(owner, stranger, target), None, oracle));
         }
-        let is_filter = !self.served.writes() && target.source != Source::Path;
+        if is_learned && !self.is_declared {
+            self.allow_reactions(target);
+            if self.served.writes() {
+                return Ok(self.strangers_write(target, stranger));
+            }
+        }
+        let is_filter =
+            !self.served.writes() && (target.source != Source::Path || self.plan.is_shared());
         let may_pass_over =
             self.served.writes() && target.param.ends_with("[]") && self.acts_on(target);
-        let compares =
-            is_filter || may_pass_over || self.policy.hide_existence && oracle == Oracle::Conceal;
-        let missing = compares.then(|| self.missing_id(target)).transpose()?;
+        let compares = is_filter
+            || may_pass_over
+            || self.plan.policy.hide_existence && oracle == Oracle::Conceal;
 
         self.lists_show_only_own(target);
         let controls =
@@ -49,10 +81,7 @@ impl<'a> Script<'a> {
             self.branch(&controls[1], Branch::Pass);
             self.start_over();
             let call = self.trespass(intruder, victim, target);
-            let like = missing
-                .clone()
-                .map(|missing| self.ask_for_missing(&call, target, missing));
-            let check = match like {
+            let check = match compares.then(|| self.ask_for_missing(&call, target)) {
                 Some(like) if is_filter => Check::Withhold {
                     like,
                     unlike: Some(controls[unlike].clone()),
@@ -70,13 +99,17 @@ impl<'a> Script<'a> {
             // A success did no harm only if the read would have shown the harm.
             if let Some((watch, write)) = watch.zip(write).filter(|_| may_pass_over) {
                 self.branch(&probe, Branch::Accepted);
-                let shows_it = Check::Reflects {
-                    since: watch.before,
-                    write,
-                };
-                self.probe(&format!("after-{victim}-control"), &watch.read, shows_it);
+                self.probe(
+                    &format!("after-{victim}-control"),
+                    &watch.read,
+                    Check::Reflects {
+                        since: watch.before,
+                        write,
+                    },
+                );
             }
-            if self.policy.confirm && intruder == stranger {
+            // A run repeats every finding anyway.
+            if self.plan.policy.confirm && intruder == stranger && !self.plan.is_shared() {
                 self.branch(&probe, Branch::Fail);
                 self.start_over();
                 self.probe("confirm", &call, check);
@@ -85,22 +118,119 @@ impl<'a> Script<'a> {
         Ok(Proof::Decides)
     }
 
+    /// The stranger writes to the owner's object. Many services answer that with success and do
+    /// nothing, so the owner's read decides.
+    fn strangers_write(&mut self, target: &Field, stranger: &str) -> Proof {
+        let owner = self.owner();
+        let (call, valid) = (
+            self.trespass(stranger, owner, target),
+            self.valid(owner, Some(target)),
+        );
+        self.control(&self.valid(stranger, Some(target)));
+        let like = self.ask_for_missing(&call, target);
+        let Some(watch) = self.watch(owner, &call, Some(target)) else {
+            self.probe(
+                "",
+                &call,
+                Check::Deny {
+                    like: Some(like).filter(|_| self.plan.policy.hide_existence),
+                },
+            );
+            self.control_again("control", valid);
+            return Proof::Decides;
+        };
+        if !self.served.does(Action::Create) {
+            self.asks.insert(Fault::Admitted);
+        }
+        let probe = self.probe("", &call, Check::Withhold { like, unlike: None });
+        self.minds_tampering = true;
+        self.after(&probe, Some(&watch));
+        self.branch(&probe, Branch::Pass);
+        if let Some(write) = self.control_again("control", valid) {
+            self.branch(&probe, Branch::Accepted);
+            self.probe(
+                "after-control",
+                &watch.read,
+                Check::Reflects {
+                    since: watch.before,
+                    write,
+                },
+            );
+        }
+        Proof::Decides
+    }
+
+    /// The valid request itself names what is not the caller's. Only the user can say if it may.
+    fn meant_for_others(&mut self, target: &Field, oracle: Oracle) -> Proof {
+        let valid = self.valid(self.owner(), Some(target));
+        self.is_public = true;
+        if oracle == Oracle::Accept {
+            self.probe("", &valid, Check::Accept);
+            return Proof::Decides;
+        }
+        self.asks
+            .extend((!self.is_declared).then_some(Fault::Admitted));
+        self.probe("", &valid, Check::Deny { like: None });
+        Proof::Survives
+    }
+
+    /// Others may be meant to read a public object, and to react to it, but not to alter it.
+    fn allow_reactions(&mut self, target: &Field) {
+        let is_the_object = target.source == Source::Path || self.served.subject == Some(target);
+        let is_altered = is_the_object && self.served.alters_its_object();
+        if self.served.endpoint.behaviour.is_some()
+            && self.audience(target) != Audience::Owner
+            && !is_altered
+        {
+            self.asks.insert(Fault::Tampered);
+            // A caller with no credentials is another matter, which the guard settles.
+            if !self.minds_tampering {
+                self.asks.extend([Fault::Admitted, Fault::Shown]);
+                self.is_public = true;
+            }
+        }
+    }
+
+    /// Callers name themselves.
+    pub fn self_target(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let target = self.object_field(param)?;
+        let valid = self.valid(self.owner(), Some(target));
+        let caller = valid.actor.to_string();
+        self.control(&valid);
+        Ok(self.expect(
+            &valid.with(
+                target,
+                Term::Object {
+                    owner: caller,
+                    pick: Pick::Nth(0),
+                },
+            ),
+            None,
+            oracle,
+        ))
+    }
+
     /// One list holds an object of the caller's, and one of the other actor's.
     pub fn mixed_tenant(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
         let (list, item) = (self.field_of(param)?, self.object_field(param)?);
-        let (owner, stranger) = (self.owner(), self.stranger());
+        let (owner, stranger) = (self.owner(), self.second_user()?);
         if Input::AtMax
             .measure(param)
             .is_some_and(|max| max.as_f64() < 2.0)
         {
             return Err(Unplanned::Unsendable);
         }
+        if self.audience(item) == Audience::Everyone {
+            return Ok(self.meant_for_others(item, oracle));
+        }
+        if !self.is_declared {
+            self.allow_reactions(item);
+        }
         let count = Input::AtMin
             .measure(param)
             .map_or(2, |min| min.as_f64() as usize)
             .max(2);
-        let call = self.trespass(owner, stranger, item);
-        let call = call.with(
+        let call = self.trespass(owner, stranger, item).with(
             list,
             Term::Items {
                 count,
@@ -113,7 +243,7 @@ impl<'a> Script<'a> {
             return Ok(self.expect(&call, None, oracle));
         }
         if !self.served.writes() {
-            let like = self.ask_for_missing(&call, item, self.missing_id(item)?);
+            let like = self.ask_for_missing(&call, item);
             self.probe(
                 "",
                 &call,
@@ -127,6 +257,7 @@ impl<'a> Script<'a> {
         let own = self.watch(owner, &self.valid(owner, None), Some(item));
         let theirs = self.watch(stranger, &call, Some(item));
         let kind = item.kind().unwrap_or_default().to_owned();
+        self.minds_tampering = true;
         match own {
             Some(own) if self.acts_on(item) && !is_refusal(oracle) => {
                 let write = self.probe(
@@ -137,7 +268,17 @@ impl<'a> Script<'a> {
                         kind,
                     },
                 );
-                self.unchanged("after", theirs);
+                self.after(&write, theirs.as_ref());
+                // A batch that stops at the foreign id has done no harm to that id's owner.
+                let is_learned = self.served.endpoint.behaviour.is_some();
+                self.branch(
+                    &write,
+                    if is_learned {
+                        Branch::Accepted
+                    } else {
+                        Branch::Pass
+                    },
+                );
                 self.probe(
                     "own-after",
                     &own.read,
@@ -148,8 +289,13 @@ impl<'a> Script<'a> {
                 );
             }
             own => {
-                self.probe("", &call, Check::Deny { like: None });
-                self.unchanged("after", theirs);
+                // The foreign id may have been passed over, which only its owner's read can tell.
+                if self.served.endpoint.behaviour.is_some() && !self.is_declared {
+                    self.asks.insert(Fault::Admitted);
+                }
+                let write = self.probe("", &call, Check::Deny { like: None });
+                self.after(&write, theirs.as_ref());
+                self.branch(&write, Branch::Refused);
                 self.unchanged("own-after", own);
                 self.control_again("control", self.valid(owner, Some(item)));
             }
@@ -159,19 +305,25 @@ impl<'a> Script<'a> {
 
     /// Names the owner's first child within their second parent.
     pub fn wrong_parent(&mut self, child: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let (endpoint, field) = (&self.served.endpoint, self.field_of(child)?);
+        let field = self.object_field(child)?;
         let declared = child.parent.as_ref().filter(|parent| parent.is_declared());
         let parent = match declared {
-            Some(parent) => endpoint.field(&parent.value),
-            None => endpoint
-                .path_objects()
+            Some(parent) => self.served.field(&parent.value),
+            None => self
+                .served
+                .path_objects
+                .iter()
                 .rev()
-                .skip_while(|&it| it != field)
-                .nth(1),
+                .skip_while(|&&outer| outer != field)
+                .nth(1)
+                .copied(),
         };
         let parent = parent
-            .filter(|it| it.kind().is_some())
+            .filter(|parent| parent.kind().is_some())
             .ok_or(Unplanned::NoParent)?;
+        if declared.is_none() && !self.is_made_within(field, parent) {
+            return Err(Unplanned::NoParent);
+        }
         let second = Term::Object {
             owner: self.owner().into(),
             pick: Pick::Nth(1),
@@ -179,21 +331,67 @@ impl<'a> Script<'a> {
         let valid = self.valid(self.owner(), Some(field));
         self.control(&valid);
         if let Some(reader) = parent.kind().and_then(|kind| self.interface.reader(kind))
-            && let Some(id) = reader.subject()
+            && let Some(id) = reader.subject
         {
-            let read = Call::new(reader, self.owner()).with(id, second.clone());
-            self.require("second-parent", &read, Check::Control);
+            self.require(
+                "second-parent",
+                &Call::new(reader, self.owner()).with(id, second.clone()),
+                Check::Control,
+            );
         }
-        let call = valid.with(parent, second);
-        if !(self.policy.hide_existence && oracle == Oracle::Conceal) {
+        let call = valid.clone().with(parent, second);
+        let compares = self.plan.policy.hide_existence && oracle == Oracle::Conceal;
+        let may_pass_over =
+            self.served.endpoint.behaviour.is_some() && !self.is_declared && is_refusal(oracle);
+        if !compares && !may_pass_over {
             return Ok(self.expect(&call, None, oracle));
         }
-        let like = Some(self.ask_for_missing(&call, field, self.missing_id(field)?));
+        let like = self.ask_for_missing(&call, field);
         let watch = self.watch(self.owner(), &call, None);
-        self.probe("", &call, Check::Deny { like });
-        self.unchanged("after", watch);
-        self.control_again("control", self.valid(self.owner(), Some(field)));
+        let check = match &watch {
+            Some(_) if may_pass_over => Check::Withhold { like, unlike: None },
+            _ => Check::Deny {
+                like: Some(like).filter(|_| compares),
+            },
+        };
+        let probe = self.probe("", &call, check);
+        self.unchanged("after", watch.clone());
+        if let Some((watch, write)) = watch
+            .zip(self.control_again("control", valid))
+            .filter(|_| may_pass_over)
+        {
+            self.branch(&probe, Branch::Accepted);
+            self.probe(
+                "after-control",
+                &watch.read,
+                Check::Reflects {
+                    since: watch.before,
+                    write,
+                },
+            );
+        }
         Ok(Proof::Decides)
+    }
+
+    /// Whether a child needs this parent to be made, as far as a run has learned how it is.
+    fn is_made_within(&self, child: &Field, parent: &Field) -> bool {
+        let kind = self
+            .plan
+            .learned
+            .as_ref()
+            .and_then(|learned| learned.objects.get(child.kind()?));
+        kind.is_none_or(|kind| {
+            let maker = kind
+                .binding
+                .as_ref()
+                .and_then(|binding| self.plan.operations.get(binding.maker()));
+            maker.is_some_and(|maker| {
+                maker
+                    .sent_fields()
+                    .iter()
+                    .any(|field| field.kind() == parent.kind())
+            })
+        })
     }
 
     /// Whether the listed objects are what is changed. Only then may a foreign id be passed over.
@@ -201,88 +399,86 @@ impl<'a> Script<'a> {
         item.kind()
             .and_then(|kind| self.interface.reader(kind))
             .is_some()
-            && self.served.subject().is_none()
+            && self.served.subject.is_none()
             && !self.served.does(Action::Create)
     }
 
     /// The param's field or, of a list or struct, the first within it that names an object.
     pub fn object_field(&self, param: &Param) -> Result<&'a Field, Unplanned> {
-        let mut fields = self.field_of(param)?.with_inner();
-        fields
+        self.field_of(param)?
+            .with_inner()
             .find(|field| field.kind().is_some())
             .ok_or(Unplanned::NoObject)
     }
 
     /// What lies within the victim's object is theirs too, or it would be refused for that.
     fn trespass(&self, intruder: &str, victim: &str, target: &Field) -> Call {
-        let Self { served, .. } = self;
+        let served = self.served;
         let lies_within = |field: &&Field| {
-            let parent = served
-                .operation
-                .find_param(&field.param)
-                .and_then(|it| it.parent.as_ref());
-            parent.is_some_and(|parent| parent.value == target.param)
+            let parent = served.param(field).and_then(|param| param.parent.as_ref());
+            field.required && parent.is_some_and(|parent| parent.value == target.param)
         };
         let later = served
-            .endpoint
-            .path_objects()
-            .skip_while(|&field| field != target);
-        let within = served
-            .endpoint
-            .fields
+            .path_objects
             .iter()
-            .filter(|field| field.required)
-            .filter(lies_within);
+            .copied()
+            .skip_while(|&field| field != target);
+        let within = served.objects.iter().copied().filter(lies_within);
         later
             .chain(within)
             .chain([target])
             .fold(Call::new(served, intruder), |call, field| {
-                let Some((_, pick)) = field.object() else {
-                    return call;
-                };
-                call.with(
-                    field,
-                    Term::Object {
-                        owner: victim.into(),
-                        pick: pick.clone(),
-                    },
-                )
+                match field.object() {
+                    Some((_, pick)) => call.with(
+                        field,
+                        Term::Object {
+                            owner: victim.into(),
+                            pick: pick.clone(),
+                        },
+                    ),
+                    None => call,
+                }
             })
     }
 
-    fn missing_id(&self, field: &Field) -> Result<Term, Unplanned> {
-        let operation = self.served.operation;
-        let param = operation
-            .find_param(&field.param)
-            .ok_or(Unplanned::NoMissingId)?;
-        let built = Input::Nonexistent
-            .build(operation, param)
-            .ok()
-            .and_then(|it| it.to_json());
-        built
-            .map(|id| Term::Json(id.to_string()))
-            .ok_or(Unplanned::NoMissingId)
+    /// A real id shows the form that the service takes, which the type may not.
+    pub fn missing_id(&self, field: &Field) -> Term {
+        let param = self
+            .served
+            .param(field)
+            .filter(|_| self.served.endpoint.behaviour.is_none());
+        let built = param.and_then(|param| {
+            Input::Nonexistent
+                .build(self.served.operation, param)
+                .ok()?
+                .to_json()
+        });
+        built.map_or(Term::Unused, |id| Term::Json(id.to_string()))
     }
 
-    fn ask_for_missing(&mut self, call: &Call, field: &Field, missing: Term) -> String {
+    fn ask_for_missing(&mut self, call: &Call, field: &Field) -> String {
         let label = format!("{}/{}-missing", field.param, call.actor);
-        self.require(&label, &call.clone().with(field, missing), Check::Survive)
+        self.require(
+            &label,
+            &call.clone().with(field, self.missing_id(field)),
+            Check::Survive,
+        )
     }
 
     /// An object that is private to read must not show in the other actor's list either.
     fn lists_show_only_own(&mut self, target: &Field) {
-        let is_read = !self.served.writes() && self.served.subject() == Some(target);
+        let is_private_read = !self.served.writes()
+            && self.served.subject == Some(target)
+            && self.audience(target) == Audience::Owner;
         let list = self
             .interface
             .list_above(self.served)
-            .filter(|it| is_read && it.role().is_none());
+            .filter(|list| is_private_read && list.role().is_none());
         let (Some(list), Some(kind)) = (list, target.kind()) else {
             return;
         };
-        for (actor, other) in [
-            (self.owner(), self.stranger()),
-            (self.stranger(), self.owner()),
-        ] {
+        let [owner, stranger] = &self.plan.policy.actors;
+        for (actor, other) in [(owner, stranger), (stranger, owner)] {
             let call = Call::new(list, actor);
             let check = Check::OwnList {
                 owner: other.into(),

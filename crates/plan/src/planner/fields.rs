@@ -1,11 +1,13 @@
 //! From an operation's params to the fields of its valid request.
 
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::values::{CONFIRMATIONS, holds_password};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::Unplanned;
-use super::objects::{self, Kinds};
-use crate::{Field, Pick, Valid};
+use super::unplanned::Unplanned;
+use crate::format::{Field, Pick, Valid};
+use crate::kinds::{self, Kinds};
 use adversarial_model::input::{Input, is_countable, sample, sample_nth};
 use adversarial_model::operation::{
     Action, Collection, Operation, Param, ParamKind, Presence, Route, Source, Spelling,
@@ -50,14 +52,42 @@ pub fn of(operation: &Operation, route: &Route, kinds: &Kinds) -> Result<Vec<Fie
     {
         first.required = true;
     }
+    link_confirmations(&mut fields);
     fields.extend(undeclared(&fields));
     Ok(fields)
+}
+
+/// `new_password_check` repeats `new_password`. Were it not so, every odd password would be
+/// refused for the mismatch, and seem to be checked.
+fn link_confirmations(fields: &mut [Field]) {
+    let words = |field: &Field| Vec::from_iter(Words::of(field.name()).iter().map(str::to_owned));
+    let names = Vec::from_iter(
+        fields
+            .iter()
+            .map(|field| (words(field), field.param.clone())),
+    );
+    for (field, (own, _)) in fields.iter_mut().zip(&names) {
+        link_confirmations(&mut field.fields);
+        let rest = Vec::from_iter(
+            own.iter()
+                .map(String::as_str)
+                .filter(|word| !CONFIRMATIONS.contains(word)),
+        );
+        if rest.len() < own.len() && field.same_as.is_none() {
+            let is_named = |name: &[&str]| names.iter().find(|(other, _)| other == name);
+            let new = || is_named(&["new", "password"]).filter(|_| holds_password(&rest));
+            field.same_as = new()
+                .or_else(|| is_named(&rest))
+                .map(|(_, param)| param.clone());
+        }
+    }
 }
 
 /// The member that `extra-field` adds to a body of named members.
 fn undeclared(fields: &[Field]) -> Option<Field> {
     let name = Input::EXTRA_FIELD;
-    let has_members = |it: &&Field| it.is_in_body() && matches!(it.way[..], [Way::Field(_), ..]);
+    let has_members =
+        |field: &&Field| field.is_in_body() && matches!(field.way[..], [Way::Field(_), ..]);
     let source = fields.iter().find(has_members)?.source;
     fields
         .iter()
@@ -74,14 +104,14 @@ fn undeclared(fields: &[Field]) -> Option<Field> {
 }
 
 /// The position of the field that names what the operation acts on.
-pub fn subject(fields: &[Field]) -> Option<usize> {
+fn subject(fields: &[Field]) -> Option<usize> {
     let in_path = fields
         .iter()
-        .rposition(|it| it.source == Source::Path && it.kind().is_some());
+        .rposition(|field| field.source == Source::Path && field.kind().is_some());
     in_path.or_else(|| {
         fields
             .iter()
-            .position(|it| it.required && it.kind().is_some())
+            .position(|field| field.required && field.kind().is_some())
     })
 }
 
@@ -107,8 +137,8 @@ impl<'a> Builder<'a> {
             .find(fills_it);
         // One that no param takes is read by an extractor, which looks an object up by it.
         let valid = match param {
-            Some(param) if !self.names_object(param, None) => self.sample(param, None)?,
-            _ => self.object(objects::in_route(self.route, name), false),
+            Some(param) if !self.names_object(param, None) => sample_of(self.operation, param)?,
+            _ => self.object(kinds::in_route(self.route, name), false),
         };
         Ok(Field {
             param: param.map_or(name, |param| &param.name).to_owned(),
@@ -124,13 +154,16 @@ impl<'a> Builder<'a> {
     fn field(&mut self, param: &Param, parent: Option<&Param>) -> Result<Field, Unplanned> {
         let valid = if self.names_object(param, parent) {
             let kind = self.kinds.of_param(param, self.route);
-            let repeats_path = self.route.placeholders().any(|it| it == param.field_name());
+            let repeats_path = self
+                .route
+                .placeholders()
+                .any(|name| name == param.field_name());
             self.object(kind, repeats_path)
         } else {
-            self.sample(param, parent)?
+            sample_of(self.operation, param)?
         };
         let mut way = parent
-            .and_then(|it| param.wire.strip_prefix(&*it.wire))
+            .and_then(|parent| param.wire.strip_prefix(&*parent.wire))
             .unwrap_or(&param.wire);
         if parent.is_some_and(|parent| matches!(parent.kind, ParamKind::Collection(_))) {
             way = way.strip_prefix(&[Way::Item]).unwrap_or(way);
@@ -157,7 +190,7 @@ impl<'a> Builder<'a> {
             .operation
             .action
             .as_ref()
-            .is_some_and(|it| it.value == Action::Create);
+            .is_some_and(|action| action.value == Action::Create);
         let is_new_id = creates && param.name == "id" && param.source != Source::Path;
         let scoped_list = parent.is_some_and(|list| param.is_item() && holds(&list.tenant_scoped));
         match param.kind {
@@ -181,36 +214,37 @@ impl<'a> Builder<'a> {
             pick: Pick::Nth(nth),
         }
     }
+}
 
-    fn sample(&self, param: &Param, parent: Option<&Param>) -> Result<Valid, Unplanned> {
-        let first = sample(self.operation, param).map_err(|_| Unplanned::TooLarge)?;
-        let is_text = match param.kind {
-            ParamKind::String(format) => !matches!(format, Some(TextFormat::Ip | TextFormat::Char)),
-            ParamKind::Url | ParamKind::Identifier(_) => true,
-            ParamKind::Bytes => param.reading.spelling == Spelling::Usual,
-            _ => false,
-        };
-        Ok(match (&param.kind, first) {
-            (ParamKind::Collection(Collection::Map), Value::Object(map)) => Valid::Map(map.len()),
-            (ParamKind::Collection(_), Value::Array(items)) => Valid::List(items.len()),
-            (ParamKind::Object, _) => Valid::Struct,
-            (ParamKind::Enum { units }, _) if units.is_empty() => Valid::Struct,
-            (_, Value::String(text)) if is_text && is_countable(param, &text) => Valid::Text(text),
-            _ => {
-                let list = parent.filter(|_| param.is_item());
-                let longest = list.and_then(|list| Input::OverMax.measure(list));
-                let wanted = longest
-                    .map_or(2, |it| it.as_f64() as usize)
-                    .clamp(2, MOST_SAMPLES);
-                let mut samples = Vec::new();
-                for nth in 0..wanted {
-                    match sample_nth(self.operation, param, nth).map(|it| it.to_string()) {
-                        Ok(next) if !samples.contains(&next) => samples.push(next),
-                        _ => break,
-                    }
+/// The valid value of a param that names no object.
+pub fn sample_of(operation: &Operation, param: &Param) -> Result<Valid, Unplanned> {
+    let first = sample(operation, param).map_err(|_| Unplanned::TooLarge)?;
+    let is_text = match param.kind {
+        ParamKind::String(format) => !matches!(format, Some(TextFormat::Ip | TextFormat::Char)),
+        ParamKind::Url | ParamKind::Identifier(_) => true,
+        ParamKind::Bytes => param.reading.spelling == Spelling::Usual,
+        _ => false,
+    };
+    Ok(match (&param.kind, first) {
+        (ParamKind::Collection(Collection::Map), Value::Object(map)) => Valid::Map(map.len()),
+        (ParamKind::Collection(_), Value::Array(items)) => Valid::List(items.len()),
+        (ParamKind::Object, _) => Valid::Struct,
+        (ParamKind::Enum { units }, _) if units.is_empty() => Valid::Struct,
+        (_, Value::String(text)) if is_text && is_countable(param, &text) => Valid::Text(text),
+        _ => {
+            let list = operation.holder(param).filter(|_| param.is_item());
+            let longest = list.and_then(|list| Input::OverMax.measure(list));
+            let wanted = longest
+                .map_or(2, |count| count.as_f64() as usize)
+                .clamp(2, MOST_SAMPLES);
+            let mut samples = Vec::new();
+            for nth in 0..wanted {
+                match sample_nth(operation, param, nth).map(|next| next.to_string()) {
+                    Ok(next) if !samples.contains(&next) => samples.push(next),
+                    _ => break,
                 }
-                Valid::OneOf(samples)
             }
-        })
-    }
+            Valid::OneOf(samples)
+        }
+    })
 }

@@ -2,12 +2,14 @@
 
 use serde_json::Value;
 
-use super::Unplanned;
-use super::script::{Call, Proof, Script};
-use crate::{Check, Field, Term, Valid};
+use super::context::Call;
+use super::script::{Proof, Script};
+use super::unplanned::Unplanned;
+use crate::format::{Check, Field, Term, Valid};
 use adversarial_exchange::is_secret_name;
+use adversarial_model::WHOLE_OPERATION;
 use adversarial_model::input::{Concrete, Input, Unbuilt};
-use adversarial_model::operation::{Param, ParamKind, Presence, Source, Step as Way};
+use adversarial_model::operation::{Param, ParamKind, Source, Step as Way};
 use adversarial_model::oracle::Oracle;
 
 /// The longest value that a plan spells out.
@@ -19,10 +21,7 @@ const LONGEST_IN_HEAD: usize = 20_000;
 impl<'a> Script<'a> {
     /// The param's field, which it lacks where the scan cannot tell how it is sent.
     pub fn field_of(&self, param: &Param) -> Result<&'a Field, Unplanned> {
-        self.served
-            .endpoint
-            .field(&param.name)
-            .ok_or(Unplanned::Unseen)
+        self.served.field(&param.name).ok_or(Unplanned::Unseen)
     }
 
     /// Sends the input as the param. `at_min` is the id of its `at-min` case, if that must pass.
@@ -53,6 +52,8 @@ impl<'a> Script<'a> {
                 let most = self.term(&Input::AtMax, param, field)?;
                 self.control(&plain.clone().with(field, most));
             }
+            // A sample that is no good for this field must not keep the input from being sent.
+            None if self.plan.is_shared() && !oracle.is_decisive() => _ = self.control(&plain),
             None => _ = self.control(&valid),
         }
         // It could be refused for its repeats, and not for its length.
@@ -73,6 +74,29 @@ impl<'a> Script<'a> {
         }
         let proof = self.expect(&call, None, oracle);
         Ok(if is_moot { Proof::Survives } else { proof })
+    }
+
+    /// Sends the input to an operation for which no valid request is known.
+    pub fn for_crashes(&mut self, input: &Input, param: &Param) -> Result<Proof, Unplanned> {
+        let field = self.field_of(param)?;
+        let term = self
+            .term(input, param, field)
+            .map_err(|_| Unplanned::Unreached)?;
+        self.probe(
+            "",
+            &self.valid(self.owner(), None).with(field, term),
+            Check::Survive,
+        );
+        Ok(Proof::Survives)
+    }
+
+    /// Sends a list in place of the body's object.
+    pub fn wrong_shape(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let body = Input::wrong_shape(self.served.operation);
+        let mut call = self.valid(self.owner(), None);
+        self.control(&call);
+        call.set.insert(WHOLE_OPERATION.into(), literal(&body)?);
+        Ok(self.expect(&call, None, oracle))
     }
 
     fn term(&self, input: &Input, param: &Param, field: &Field) -> Result<Term, Unplanned> {
@@ -108,19 +132,21 @@ impl<'a> Script<'a> {
 
     /// Sets optional fields, leaves them out of a second update, and requires that they stay.
     pub fn keeps(&mut self, left_out: Option<&Param>) -> Result<Proof, Unplanned> {
-        let others = self.optional_content();
+        let others = &self.served.optional_content;
         let (kept, sent) = match left_out {
             Some(param) => {
                 let field = self.field_of(param)?;
                 // An update of nothing could be refused, and then would wipe nothing either.
+                let outermost = self.served.lineage(field).last();
                 (
                     vec![field],
                     others
-                        .into_iter()
-                        .find(|other| other.with_inner().all(|it| it != field)),
+                        .iter()
+                        .copied()
+                        .find(|other| Some(*other) != outermost),
                 )
             }
-            None => (others, None),
+            None => (others.clone(), None),
         };
         let member = |field: &&Field| match field.way.last() {
             Some(Way::Field(name)) if !is_secret_name(name) => Some(name.to_string()),
@@ -150,26 +176,13 @@ impl<'a> Script<'a> {
     /// The valid request with no optional field.
     pub fn without_optionals(&self) -> Call {
         let held = self
-            .optional_content()
-            .into_iter()
+            .served
+            .optional_content
+            .iter()
             .filter(|field| field.required);
         held.fold(self.valid(self.owner(), None), |call, field| {
             call.with(field, Term::Absent)
         })
-    }
-
-    fn optional_content(&self) -> Vec<&'a Field> {
-        let is_optional = |field: &&Field| {
-            let param = self.served.operation.find_param(&field.param);
-            param.is_some_and(|param| param.presence != Presence::Required)
-        };
-        let content = self
-            .served
-            .endpoint
-            .fields
-            .iter()
-            .filter(|field| field.is_plain_content());
-        content.filter(is_optional).collect()
     }
 
     /// Adds a member that the operation does not declare.
@@ -177,7 +190,6 @@ impl<'a> Script<'a> {
         let valid = self.valid(self.owner(), None);
         let extra = self
             .served
-            .endpoint
             .field(Input::EXTRA_FIELD)
             .ok_or(Unplanned::Unsendable)?;
         self.control(&valid);

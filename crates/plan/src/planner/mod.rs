@@ -1,35 +1,45 @@
 //! The planner: from a package's operations and cases to its plan. It is deterministic.
 
 mod access;
-mod fields;
+mod consent;
+mod context;
+pub(crate) mod fields;
 mod inputs;
 mod interface;
-mod objects;
+mod lifecycle;
 mod outcomes;
 mod script;
 mod select;
 mod sequences;
+mod served;
+#[cfg(test)]
+mod tests;
+mod trials;
 mod unplanned;
 
 use std::collections::BTreeMap;
 
-use self::interface::{Interface, Served};
-use self::objects::Kinds;
-pub use self::objects::kind_name;
-use self::outcomes::Outcomes;
-pub(super) use self::outcomes::names;
-use self::script::{Proof, Script, Steps};
-use self::select::Draft;
-use self::unplanned::Unplanned;
-use super::frozen::SCHEMA;
-use super::{Caller, Choice, Declared, ORACLE_VERSION, Plan, Scope, Template, Trial};
-use adversarial_core::case::Case;
-use adversarial_model::config::Config;
+use adversarial_core::assessment::interface_digest;
+use adversarial_core::case::Severity;
+use adversarial_model::config::{Config, Declared, Policy};
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::input::Input;
 use adversarial_model::oracle::Oracle;
+use rustc_hash::FxHashMap;
 
-/// What steers the selection, beside the policy. None of it can add to what a plan may do.
+pub use self::consent::{is_named_by, sendable};
+use self::context::Context;
+use self::interface::Interface;
+use self::script::{Script, Steps};
+use self::select::Draft;
+use self::served::Served;
+pub use self::served::writes;
+pub use self::trials::{ORDINARY, can_try};
+pub use self::unplanned::Unplanned;
+use crate::format::{Choice, Endpoint, Learned, ORACLE_VERSION, Plan, SCHEMA};
+use crate::scope::{Member, Scope};
+
+/// What steers the planner, beside the policy. None of it can add to what a plan may do.
 #[derive(Clone, Debug, Default)]
 pub struct Steering {
     /// A budget below the policy's.
@@ -38,154 +48,210 @@ pub struct Steering {
     pub history: Vec<Choice>,
     /// The choices that an outside source suggests.
     pub proposal: Vec<Choice>,
+    /// What a run has learned of users and objects.
+    pub learned: Option<Learned>,
+    /// The valid requests that it found. One whose operation has changed since is passed over.
+    pub recipes: BTreeMap<String, Endpoint>,
 }
 
-/// Plans the cases of a scope. The same input gives the same plan.
-pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Plan, Diagnostic> {
-    let policy = config.plan.policy(scope.package);
+impl Steering {
+    /// What steered this plan, so that it can be made again.
+    pub fn of(plan: &Plan) -> Self {
+        Self {
+            budget: (plan.budget < plan.policy.budget).then_some(plan.budget),
+            history: plan.history.clone(),
+            proposal: plan.proposal.clone(),
+            learned: plan.learned.clone(),
+            recipes: plan.operations.clone(),
+        }
+    }
+}
+
+/// The policy of a package's plan, if a run could work with it.
+pub fn policy(config: &Config, package: &str) -> Result<Policy, Diagnostic> {
+    let policy = config.plan.policy(package);
     policy.validate().map_err(|(key, fault)| {
         Diagnostic::fatal("config", format!("`{key}` under `[plan]` {fault}"))
             .at(config.location_of(key))
     })?;
-    let outcomes = Outcomes::new(config, scope.package)?;
-    let kinds = Kinds::of(scope.members.iter().map(|member| member.operation));
-    let served = scope
-        .members
-        .iter()
-        .map(|it| Served::new(&it.name, it.operation, &policy, &kinds));
-    let served = Vec::from_iter(served);
-    let interface = Interface::new(served.iter().flatten());
+    Ok(policy)
+}
 
-    let (mut steps, mut drafts, mut unplanned) = (Steps::default(), Vec::new(), BTreeMap::new());
-    for (member, served) in scope.members.iter().zip(&served) {
-        let cases = member.cases.iter().map(|&(_, case)| case);
-        let cases =
-            Vec::from_iter(cases.map(|case| (case, outcomes.declared(member.operation, case))));
-        for &(case, declared) in &cases {
-            let id = member.id(case);
-            let draft = served.as_ref().map_err(Clone::clone).and_then(|served| {
-                if case.skip_reason(member.operation).is_some()
-                    || declared == Some(Declared::Unplanned)
-                {
-                    return Err(Unplanned::SetAside);
-                }
-                let at_min = cases.iter().find(|&&(other, declared)| {
-                    (other.param, other.input()) == (case.param, &Input::AtMin)
-                        && (other.oracle(), declared) == (Oracle::Accept, None)
-                });
-                let (interface, policy, steps) = (&interface, &policy, &mut steps);
-                let (order, gate, fresh, valid) = Default::default();
-                let mut script = Script {
-                    interface,
-                    policy,
-                    served,
-                    case: id.clone(),
-                    steps,
-                    order,
-                    gate,
-                    fresh,
-                    valid,
-                };
-                let oracle = outcomes::oracle(served, case, declared);
-                let proof = script.write(case, oracle, at_min.map(|(case, _)| member.id(case)))?;
-                Ok(script.into_draft(case, proof))
-            });
-            match draft {
-                Ok(draft) => drafts.push(draft),
-                Err(reason) => _ = unplanned.insert(id, reason.to_string()),
-            }
-        }
+/// A plan with no operation and no trial yet.
+pub fn empty(scope: &Scope<'_>, policy: Policy, learned: Option<Learned>) -> Plan {
+    Plan {
+        schema: SCHEMA,
+        package: scope.package.to_owned(),
+        budget: policy.budget,
+        oracle_version: ORACLE_VERSION,
+        provenance: scope.provenance(),
+        policy,
+        history: Vec::new(),
+        proposal: Vec::new(),
+        decisions: Vec::new(),
+        operations: BTreeMap::new(),
+        learned,
+        steps: Vec::new(),
+        trials: Vec::new(),
+        unplanned: BTreeMap::new(),
+        index: Default::default(),
     }
+}
 
+/// Plans the cases of a scope. The same input gives the same plan.
+pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Plan, Diagnostic> {
     let Steering {
         budget,
         mut history,
         mut proposal,
+        learned,
+        mut recipes,
     } = steering;
     for choices in [&mut history, &mut proposal] {
         choices.sort();
         choices.dedup();
     }
     let mut plan = Plan {
-        schema: SCHEMA,
-        package: scope.package.to_owned(),
-        budget: budget.map_or(policy.budget, |budget| budget.min(policy.budget)),
-        oracle_version: ORACLE_VERSION,
-        provenance: scope.provenance(),
-        operations: served
-            .iter()
-            .flatten()
-            .map(|it| (it.name.to_owned(), it.endpoint.clone()))
-            .collect(),
-        policy,
         history,
         proposal,
-        unplanned,
-        decisions: Vec::new(),
-        steps: Vec::new(),
-        trials: Vec::new(),
+        ..empty(scope, policy(config, scope.package)?, learned)
     };
+    plan.budget = plan.budget.min(budget.unwrap_or(u32::MAX));
+
+    // A run tries the routes whose start the scan cannot see.
+    let prefix = plan
+        .policy
+        .prefix
+        .clone()
+        .or(plan.learned.as_ref().map(|_| String::new()));
+    let mut sendable = sendable(
+        scope,
+        config,
+        &Policy {
+            prefix,
+            ..plan.policy.clone()
+        },
+    );
+    for member in &scope.members {
+        let is_current = |recipe: &Endpoint| {
+            recipe.is(|known| known.interface == interface_digest(member.operation))
+                && plan.policy.methods.contains(&recipe.method)
+        };
+        match sendable
+            .remove(&member.name)
+            .unwrap_or(Err(Unplanned::NoRoute))
+        {
+            Ok(mut endpoints) => {
+                let recipe = recipes.remove(&member.name).filter(is_current);
+                plan.operations.insert(
+                    member.name.clone(),
+                    recipe.unwrap_or_else(|| endpoints.swap_remove(0)),
+                );
+            }
+            Err(reason) => plan.unplanned.extend(
+                member
+                    .cases
+                    .iter()
+                    .map(|(_, case)| (member.id(case), reason.to_string())),
+            ),
+        }
+    }
+    let (drafts, steps, unplanned) = write_trials(scope, config, &plan);
+    plan.unplanned.extend(
+        unplanned
+            .into_iter()
+            .map(|(case, reason)| (case, reason.to_string())),
+    );
     select::fill(&mut plan, drafts, steps.all);
     Ok(plan)
 }
 
-impl Script<'_> {
-    /// Writes the steps that the case's input calls for.
-    fn write(
-        &mut self,
-        case: &Case,
-        oracle: Oracle,
-        at_min: Option<String>,
-    ) -> Result<Proof, Unplanned> {
-        use Input::*;
-        let has_role = self.served.role().is_some();
-        let keeps = oracle == Oracle::Preserve && self.served.writes();
-        match (case.input(), case.param(self.served.operation)) {
-            (WrongTenant | MixedTenant | ReplayOtherCaller, _) if has_role => {
-                Err(Unplanned::TwoWithRole)
-            }
-            (InternalUrl, _) => Err(Unplanned::ReachesOut),
-            (Unresolved, _) => Err(Unplanned::Unseen),
-            (Anonymous, _) => Ok(self.as_caller(Caller::Anonymous, oracle)),
-            (BadCredentials, _) => Ok(self.as_caller(Caller::Impostor, oracle)),
-            (WrongRole, _) => self.wrong_role(oracle),
-            (WrongTenant, Some(param)) => self.wrong_tenant(param, oracle),
-            (MixedTenant, Some(param)) => self.mixed_tenant(param, oracle),
-            (WrongParent, Some(param)) => self.wrong_parent(param, oracle),
-            (Deleted, Some(param)) => self.deleted(param, oracle),
-            (WrongState, _) => self.wrong_state(oracle),
-            (DoubleSubmit | ReplaySame, _) => self.twice(oracle),
-            (ConcurrentSubmit, _) => self.at_once(oracle),
-            (ReplayChanged, _) => self.changed(oracle),
-            (ReplayDeleted, _) => self.after_deletion(oracle),
-            (ReplayOtherCaller, _) => self.other_caller(oracle),
-            (ExtraField, _) => self.extra_field(oracle),
-            (Absent | AllAbsent, param) if keeps => self.keeps(param),
-            (AllAbsent, _) => {
-                self.control(&self.valid(self.owner(), None));
-                Ok(self.expect(&self.without_optionals(), None, oracle))
-            }
-            (input, Some(param)) => self.value(input, param, oracle, at_min),
-            (_, None) => Err(Unplanned::Situational),
-        }
+fn write_trials(
+    scope: &Scope<'_>,
+    config: &Config,
+    plan: &Plan,
+) -> (Vec<Draft>, Steps, Vec<(String, Unplanned)>) {
+    let outcomes = config.plan.outcomes(scope.package);
+    let mut served = Vec::from_iter(scope.members.iter().filter_map(|member| {
+        Some((
+            member,
+            Served::new(
+                &member.name,
+                member.operation,
+                plan.operations.get(&member.name)?,
+            ),
+        ))
+    }));
+    let mut at_address = FxHashMap::<_, usize>::default();
+    for (_, one) in &served {
+        *at_address.entry(one.address()).or_default() += 1;
     }
+    for (_, one) in &mut served {
+        one.has_twin = at_address[&one.address()] > 1;
+    }
+    let helpers = served
+        .iter()
+        .filter(|(member, _)| !member.is_unplanned(&outcomes));
+    let interface = Interface::new(helpers.map(|(_, one)| one));
 
-    fn into_draft(self, case: &Case, proof: Proof) -> Draft {
-        let on_object = self.served.endpoint.path_objects().next().is_some();
-        let trial = Trial {
-            template: Template::of(case.input(), case.param(self.served.operation), on_object),
-            decides: proof == Proof::Decides,
-            steps: self
-                .order
+    let (mut steps, mut drafts, mut unplanned) = (Steps::default(), Vec::new(), Vec::new());
+    for (member, served) in &served {
+        let declared = Vec::from_iter(member.declared(&outcomes));
+        let cases = || {
+            member
+                .cases
                 .iter()
-                .map(|&step| self.steps.all[step].id.clone())
-                .collect(),
-            case: self.case,
+                .map(|&(_, case)| case)
+                .zip(declared.iter().copied())
         };
-        Draft {
-            trial,
-            severity: case.severity,
-            steps: self.order,
+        let least_values = least_values(member, &declared);
+        let context = Context {
+            interface: &interface,
+            plan,
+            served,
+        };
+        let stand_in = context.stand_in(
+            cases()
+                .filter(|(_, declared)| *declared != Some(Declared::Unplanned))
+                .map(|(case, _)| case),
+        );
+        for (case, declared) in cases() {
+            let script = Script::new(
+                context,
+                member.id(case),
+                case.derived_severity(),
+                &mut steps,
+            );
+            let draft = match declared {
+                Some(Declared::Unplanned) => Err(Unplanned::SetAside),
+                _ if stand_in.is_some_and(|stand_in| std::ptr::eq(stand_in, case)) => {
+                    Ok(script.ordinary())
+                }
+                _ => script.write(case, declared, least_values.get(&case.param).cloned()),
+            };
+            match draft {
+                Ok(draft) => drafts.push(draft),
+                Err(reason) => unplanned.push((member.id(case), reason)),
+            }
+        }
+        if context.always_fails() && stand_in.is_none() {
+            let id = format!("{}/{ORDINARY}", member.name);
+            drafts.push(Script::new(context, id, Severity::High, &mut steps).ordinary());
         }
     }
+    (drafts, steps, unplanned)
+}
+
+/// The id of each param's `at-min` case, where that must pass.
+fn least_values(
+    member: &Member<'_>,
+    declared: &[Option<Declared>],
+) -> FxHashMap<Option<usize>, String> {
+    let cases = member.cases.iter().map(|&(_, case)| case).zip(declared);
+    let must_pass = cases.filter(|(case, declared)| {
+        (case.input(), case.oracle(), *declared) == (&Input::AtMin, Oracle::Accept, &None)
+    });
+    must_pass
+        .map(|(case, _)| (case.param, member.id(case)))
+        .collect()
 }

@@ -1,80 +1,128 @@
-//! The outcome that a trial demands: the one declared, or else the case's own where that is sure.
+//! The outcome that a trial demands, and which other outcomes are only questions.
 
-use super::interface::Served;
-use crate::{Declared, Method};
-use adversarial_core::case::Case;
-use adversarial_model::IdPattern;
-use adversarial_model::config::Config;
-use adversarial_model::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
+
+use adversarial_core::case::{Case, Severity};
+use adversarial_model::config::{Declared, Method, Policy};
 use adversarial_model::input::Input;
-use adversarial_model::operation::{Operation, Source, holds};
+use adversarial_model::operation::{Fact, Source, holds};
 use adversarial_model::oracle::Oracle;
 
-/// The declared outcomes that apply to one package, the most specific first.
-pub struct Outcomes(Vec<(IdPattern, Declared)>);
-
-impl Outcomes {
-    pub fn new(config: &Config, package: &str) -> Result<Self, Diagnostic> {
-        let own = config.plan.package.get(package).map(|own| &own.outcomes);
-        let mut outcomes = Vec::from_iter(own.into_iter().flatten().chain(&config.plan.outcomes));
-        outcomes.sort_by_key(|(id, _)| std::cmp::Reverse(id.len()));
-        let parse = |(id, declared): (&String, &Declared)| match id.parse() {
-            Ok(pattern) => Ok((pattern, *declared)),
-            Err(error) => Err(Diagnostic::fatal(
-                "config",
-                format!("`{id}` is no case id: {error}"),
-            )
-            .at(config.location_of(id))),
-        };
-        outcomes
-            .into_iter()
-            .map(parse)
-            .collect::<Result<_, _>>()
-            .map(Self)
-    }
-
-    /// What the user says of this case.
-    pub fn declared(&self, operation: &Operation, case: &Case) -> Option<Declared> {
-        let found = self.0.iter().find(|(id, _)| names(id, operation, case));
-        found.map(|&(_, declared)| declared)
-    }
-}
-
-/// Whether the id names the case, by its kind or by an alias.
-pub fn names(id: &IdPattern, operation: &Operation, case: &Case) -> bool {
-    case.kind_names()
-        .any(|kind| id.matches(&operation.path, case.param_name(operation), kind))
-}
+use super::served::Served;
+use crate::format::Fault;
 
 /// The oracle of a trial. Where correct services differ from the case's, it only has to survive.
 pub fn oracle(served: &Served<'_>, case: &Case, declared: Option<Declared>) -> Oracle {
-    let operation = served.operation;
-    let source = case.param(operation).map(|param| param.source);
-    let has_key = operation
-        .params
-        .iter()
-        .any(|param| holds(&param.idempotency_key));
-    let is_unsure = match (case.input(), case.oracle()) {
-        // Two like creates may be meant to make two objects.
-        (Input::DoubleSubmit | Input::ConcurrentSubmit, Oracle::Once) => {
-            !holds(&operation.idempotent) && operation.states.is_empty() && !has_key
+    let source = case.param(served.operation).map(|param| param.source);
+    let behaviour = served.endpoint.behaviour.as_ref();
+    let own = match (case.input(), case.oracle()) {
+        // Two like creates may be meant to make two objects. Only a run can ask.
+        (Input::DoubleSubmit | Input::ConcurrentSubmit, Oracle::Once) if !promises_once(served) => {
+            let is_worth_asking = case.derived_severity() >= Severity::High
+                || *case.input() == Input::ConcurrentSubmit;
+            if behaviour.is_some() && is_worth_asking {
+                Oracle::Once
+            } else {
+                Oracle::Survive
+            }
         }
         // A delete of nothing may succeed, and a filter may match nothing.
-        (Input::Nonexistent | Input::Deleted, _) => {
-            served.endpoint.method == Method::Delete
-                || !served.writes() && source != Some(Source::Path)
+        (Input::Nonexistent | Input::Deleted, _)
+            if served.endpoint.method == Method::Delete
+                || !served.writes() && source != Some(Source::Path) =>
+        {
+            Oracle::Survive
         }
-        _ => false,
+        // A guard that a run has met is there to stay, though the scan does not see it.
+        (Input::Anonymous | Input::BadCredentials, _)
+            if behaviour.is_some_and(|known| known.is_guarded) =>
+        {
+            Oracle::Deny
+        }
+        (Input::Anonymous | Input::BadCredentials, _)
+            if behaviour.is_some_and(|known| known.is_entrance) =>
+        {
+            Oracle::Survive
+        }
+        (Input::Anonymous, _)
+            if behaviour.is_some() && served.writes() && served.subject.is_some() =>
+        {
+            Oracle::Deny
+        }
+        (Input::Unchanged, _) if behaviour.is_some_and(|known| known.is_repeatable) => {
+            Oracle::Accept
+        }
+        // With no key to know a repeat by, a second DELETE may rightly get 404.
+        (_, Oracle::SameAnswer) if served.key.is_none() => Oracle::Once,
+        (_, oracle) => oracle,
     };
     match declared {
         Some(Declared::Accept) => Oracle::Accept,
         Some(Declared::Once) => Oracle::Once,
+        Some(Declared::Keep) => Oracle::Preserve,
         // A declared refusal does not lift the demand that a denial hide the object.
         Some(Declared::Reject) if case.oracle() == Oracle::Conceal => Oracle::Conceal,
+        Some(Declared::Reject) if own == Oracle::Deny => Oracle::Deny,
         Some(Declared::Reject) => Oracle::Reject,
-        _ if is_unsure => Oracle::Survive,
-        // With no key to know a repeat by, a second DELETE may rightly get 404.
-        _ if case.oracle() == Oracle::SameAnswer && !has_key => Oracle::Once,
-        _ => case.oracle(),
+        Some(Declared::Unplanned) | None => own,
     }
+}
+
+fn promises_once(served: &Served<'_>) -> bool {
+    holds(&served.operation.idempotent)
+        || !served.operation.states.is_empty()
+        || served.key.is_some()
+}
+
+/// The faults that are only questions in a run, since what they break was inferred, not declared.
+pub fn questions(
+    served: &Served<'_>,
+    case: &Case,
+    declared: Option<Declared>,
+    policy: &Policy,
+) -> BTreeSet<Fault> {
+    let mut asks = BTreeSet::from_iter((!policy.must_hide_existence).then_some(Fault::Revealed));
+    if declared.is_some() || !case.kind.is_built_in() {
+        return asks;
+    }
+    let (operation, param) = (served.operation, case.param(served.operation));
+    let is_declared = |bound: &Option<Fact<_>>| bound.as_ref().is_some_and(Fact::is_declared);
+    let is_promised = match case.input() {
+        Input::AtMax | Input::OverMax | Input::Unicode => {
+            param.is_some_and(|param| is_declared(&param.max))
+        }
+        Input::AtMin | Input::UnderMin | Input::Zero | Input::Negative | Input::Empty => {
+            param.is_some_and(|param| is_declared(&param.min))
+        }
+        Input::WrongState
+        | Input::ReplayChanged
+        | Input::ReplayDeleted
+        | Input::ReplayOtherCaller => true,
+        Input::DoubleSubmit | Input::ConcurrentSubmit | Input::ReplaySame => {
+            served.key.is_some()
+                || !operation.states.is_empty()
+                || operation.idempotent.as_ref().is_some_and(Fact::is_declared)
+        }
+        _ => false,
+    };
+    if !is_promised {
+        asks.extend([Fault::Accepted, Fault::Refused, Fault::Repeated]);
+    }
+    match case.input() {
+        // A request that must restate the object may be meant to replace all of it.
+        Input::Absent | Input::AllAbsent
+            if served.endpoint.method != Method::Patch && served.has_required_content =>
+        {
+            _ = asks.insert(Fault::Wiped)
+        }
+        Input::Anonymous | Input::BadCredentials
+            if !served.needs_login() && !served.shows_a_guard() =>
+        {
+            _ = asks.insert(Fault::Admitted)
+        }
+        // A toggle is undone by its repeat.
+        Input::ConcurrentSubmit if !is_promised => _ = asks.insert(Fault::NoEffect),
+        _ => {}
+    }
+    asks
 }

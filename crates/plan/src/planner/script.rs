@@ -1,13 +1,14 @@
 //! Writes the steps of one trial, sharing those that other trials already have.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::ops::Deref;
 
+use adversarial_core::case::Severity;
+use adversarial_model::oracle::Oracle;
 use rustc_hash::FxHashMap;
 
-use super::interface::{Interface, Served};
-use crate::{Branch, Caller, Check, Field, Policy, Step, Term, When};
-use adversarial_model::operation::{Step as Way, holds};
-use adversarial_model::oracle::Oracle;
+use super::context::{Call, Context};
+use crate::format::{Branch, Check, Fault, Field, Step, Term, When};
 
 /// The distinct steps of every trial so far.
 #[derive(Default)]
@@ -48,43 +49,6 @@ impl Steps {
     }
 }
 
-/// A request, before it has a place in a trial.
-#[derive(Clone)]
-pub struct Call {
-    pub actor: Caller,
-    pub operation: String,
-    pub set: BTreeMap<String, Term>,
-    pub copies: Option<u8>,
-}
-
-impl Call {
-    /// The valid request on the objects of `owner`.
-    pub fn new(served: &Served<'_>, owner: &str) -> Self {
-        let (actor, operation) = (served.caller(owner), served.name.to_owned());
-        Self {
-            actor,
-            operation,
-            set: BTreeMap::new(),
-            copies: None,
-        }
-    }
-
-    pub fn with(mut self, field: &Field, term: Term) -> Self {
-        self.set.insert(field.param.clone(), term);
-        self
-    }
-
-    pub fn by(self, actor: Caller) -> Self {
-        Self { actor, ..self }
-    }
-
-    /// Its id as a control, under which trials share it.
-    pub fn control_id(&self) -> String {
-        let params = String::from_iter(self.set.keys().map(|param| format!("+{param}")));
-        format!("{}/{}-control{params}", self.operation, self.actor)
-    }
-}
-
 /// A read that was made before a write, and can be made again.
 #[derive(Clone)]
 pub struct Watch {
@@ -101,63 +65,86 @@ pub enum Proof {
 
 /// A trial in the making. Each step is sent only if the one before it passed.
 pub struct Script<'a> {
-    pub interface: &'a Interface<'a>,
-    pub policy: &'a Policy,
-    pub served: &'a Served<'a>,
+    pub context: Context<'a>,
     pub case: String,
+    pub severity: Severity,
+    /// Whether the user has said what is right.
+    pub is_declared: bool,
+    /// The faults that are only questions.
+    pub asks: BTreeSet<Fault>,
+    /// Whether its object is open to every user.
+    pub is_public: bool,
+    /// Whether an earlier trial's control will do.
+    pub may_reuse: bool,
+    /// Whether a request that is accepted must change nothing either, since it is a stranger's.
+    pub minds_tampering: bool,
     pub steps: &'a mut Steps,
     /// The indices of the trial's steps.
     pub order: Vec<usize>,
     /// The condition of the next step.
     pub gate: Option<When>,
-    /// Whether the next step starts on a new fixture.
+    /// Whether the next step starts over.
     pub fresh: bool,
     /// The request of the latest control.
-    pub valid: Option<Call>,
+    control: Option<Call>,
+}
+
+impl<'a> Deref for Script<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Context<'a> {
+        &self.context
+    }
 }
 
 impl<'a> Script<'a> {
-    /// The actor who makes the valid request.
-    pub fn owner(&self) -> &'a str {
-        &self.policy.actors[0]
-    }
-
-    /// The other actor.
-    pub fn stranger(&self) -> &'a str {
-        &self.policy.actors[1]
-    }
-
-    /// The valid request of `owner`, with `field` in it even where that is optional.
-    pub fn valid(&self, owner: &str, field: Option<&Field>) -> Call {
-        let call = Call::new(self.served, owner);
-        let may_be_left_out = |field: &&Field| {
-            let mut around = self.served.endpoint.lineage(&field.param).into_iter();
-            let is_variant = |way: &Way| matches!(way, Way::Variant { .. });
-            around.any(|outer| !outer.required || outer.way.iter().any(is_variant))
-        };
-        match field.filter(may_be_left_out) {
-            Some(field) => call.with(field, Term::Valid),
-            None => call,
+    pub fn new(
+        context: Context<'a>,
+        case: String,
+        severity: Severity,
+        steps: &'a mut Steps,
+    ) -> Self {
+        Self {
+            context,
+            case,
+            severity,
+            is_declared: false,
+            asks: BTreeSet::new(),
+            is_public: false,
+            may_reuse: false,
+            minds_tampering: false,
+            steps,
+            order: Vec::new(),
+            gate: None,
+            fresh: false,
+            control: None,
         }
     }
 
     /// Requires a valid request to succeed. What it wrote is gone by the next step.
     pub fn control(&mut self, call: &Call) -> String {
-        let id = self.add(call.control_id(), call, Check::Control, None);
-        self.valid = Some(call.clone());
+        let step = Step {
+            reusable: self.may_reuse,
+            ..self.step(call.control_id(), call, Check::Control, None)
+        };
+        let id = self.push(step);
+        self.control = Some(call.clone());
         self.start_over();
         id
     }
 
-    /// After a refused write, requires that the valid one succeeds on the very same fixture.
+    /// After a refused write, requires that the valid one succeeds on the very same objects.
     ///
-    /// Were the fixture not really new, the refusal could be of what the control left behind.
+    /// Otherwise the refusal could be of what an earlier request left behind.
     pub fn control_again(&mut self, label: &str, mut call: Call) -> Option<String> {
-        if !self.served.writes() {
+        // A way in leaves nothing behind for the next caller, and hashing a password is slow.
+        let is_entrance = self.served.endpoint.is(|known| known.is_entrance);
+        if !self.served.writes() || self.may_reuse && is_entrance && self.severity < Severity::High
+        {
             return None;
         }
         // A service may keep a refusal under its key.
-        if let Some(key) = self.key() {
+        if let Some(key) = self.served.key {
             call = call.with(key, Term::Other);
         }
         Some(self.add(
@@ -168,18 +155,7 @@ impl<'a> Script<'a> {
         ))
     }
 
-    /// The field by which repeats are recognised.
-    pub fn key(&self) -> Option<&'a Field> {
-        let key = self
-            .served
-            .operation
-            .params
-            .iter()
-            .find(|it| holds(&it.idempotency_key))?;
-        self.served.endpoint.field(&key.name)
-    }
-
-    /// Makes the next step start on a new fixture, if the operation can have changed this one.
+    /// Makes the next step start over, if the operation can have changed anything.
     pub fn start_over(&mut self) {
         self.fresh = self.served.writes();
     }
@@ -200,6 +176,11 @@ impl<'a> Script<'a> {
     }
 
     pub fn add(&mut self, id: String, call: &Call, oracle: Check, case: Option<String>) -> String {
+        let step = self.step(id, call, oracle, case);
+        self.push(step)
+    }
+
+    fn step(&mut self, id: String, call: &Call, oracle: Check, case: Option<String>) -> Step {
         let Call {
             actor,
             operation,
@@ -207,22 +188,35 @@ impl<'a> Script<'a> {
             copies,
         } = call.clone();
         let (fresh, when) = (std::mem::take(&mut self.fresh), self.gate.take());
-        let step = Step {
+        Step {
             id,
             actor,
             operation,
             set,
             copies,
             fresh,
+            reusable: false,
             oracle,
             case,
             when,
-        };
+        }
+    }
+
+    fn push(&mut self, step: Step) -> String {
         let index = self.steps.share(step);
         self.order.push(index);
-        let id = self.steps.all[index].id.clone();
+        let id = self.last_step();
         self.branch(&id, Branch::Pass);
         id
+    }
+
+    /// The id of the step that was added last.
+    pub fn last_step(&self) -> String {
+        let last = self
+            .order
+            .last()
+            .map(|&index| self.steps.all[index].id.clone());
+        last.unwrap_or_default()
     }
 
     /// Makes the next step depend on how another went.
@@ -233,48 +227,16 @@ impl<'a> Script<'a> {
         });
     }
 
-    /// The request with which `owner` sees what `write` does to their objects, if there is one.
-    pub fn read_back(&self, owner: &str, write: &Call, focus: Option<&Field>) -> Option<Call> {
-        let witness = self.interface.witness(self.served, focus)?;
-        let mut read = Call::new(witness, owner);
-
-        for field in witness.endpoint.path_objects() {
-            let same_kind = |it: &&Field| it.kind() == field.kind();
-            let Some(target) = focus
-                .into_iter()
-                .chain(self.served.endpoint.all_fields())
-                .find(same_kind)
-            else {
-                continue;
-            };
-            let pick = match write.set.get(&target.param) {
-                Some(Term::Object { pick, .. }) if focus == Some(target) => Some(pick),
-                _ => target.object().map(|(_, pick)| pick),
-            };
-            if let Some(pick) = pick.filter(|&pick| field.object().is_some_and(|it| it.1 != pick)) {
-                read = read.with(
-                    field,
-                    Term::Object {
-                        owner: owner.into(),
-                        pick: pick.clone(),
-                    },
-                );
-            }
-        }
-        Some(read)
-    }
-
-    /// Makes that request now.
+    /// Makes the read with which `owner` will see what `write` does, if there is one.
     pub fn watch(&mut self, owner: &str, write: &Call, focus: Option<&Field>) -> Option<Watch> {
         let read = self.read_back(owner, write, focus)?;
-        let before = self.require(&format!("{owner}-reads-before"), &read, Check::Control);
-        Some(Watch { read, before })
+        Some(self.watch_by(&format!("{owner}-reads-before"), read, Check::Control))
     }
 
-    /// Makes a read again, whatever it now answers.
-    pub fn watch_again(&mut self, label: &str, read: Call) -> Watch {
+    /// Makes a read, so that it can be made again.
+    pub fn watch_by(&mut self, label: &str, read: Call, check: Check) -> Watch {
         Watch {
-            before: self.require(label, &read, Check::Survive),
+            before: self.require(label, &read, check),
             read,
         }
     }
@@ -286,15 +248,49 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// Requires that a write changed nothing if it was refused, nor if it was a stranger's.
+    pub fn after(&mut self, write: &str, watch: Option<&Watch>) {
+        if let Some(Watch { read, before }) = watch.filter(|_| self.minds_tampering) {
+            self.branch(write, Branch::Accepted);
+            self.probe(
+                "after-accepted",
+                read,
+                Check::Untouched {
+                    since: before.clone(),
+                },
+            );
+        }
+        self.branch(write, Branch::Refused);
+        self.unchanged("after", watch.cloned());
+    }
+
     /// Tests one request of the owner's by the oracle of its case.
     pub fn expect(&mut self, call: &Call, focus: Option<&Field>, oracle: Oracle) -> Proof {
         let may_be_refused = !matches!(oracle, Oracle::Accept | Oracle::Clamp);
-        let watch = may_be_refused
-            .then(|| self.watch(self.owner(), call, focus))
-            .flatten();
-        let proof = self.expect_watched(call, watch, oracle);
+        let is_bulky =
+            self.plan.is_shared() && !oracle.is_decisive() && call.set.values().any(Term::is_bulky);
+        let read = self
+            .read_back(self.owner(), call, focus)
+            .filter(|_| !is_bulky);
+        let watch = match read.clone().filter(|_| may_be_refused) {
+            Some(_) if !self.plan.is_shared() || oracle.is_decisive() => {
+                self.watch(self.owner(), call, focus)
+            }
+            Some(read) if self.severity > Severity::Low => {
+                Some(self.watch_by("reads-before", read, Check::Survive))
+            }
+            _ => None,
+        };
+        self.minds_tampering &= !self.asks.is_empty() && oracle == Oracle::Deny;
+        let (probe, proof) = self.send(call, oracle);
+        // An odd value that is stored may break what reads it.
+        if let Some(read) = read.filter(|_| self.plan.is_shared() && !oracle.is_decisive()) {
+            self.branch(&probe, Branch::Accepted);
+            self.probe("read", &read, Check::Survive);
+        }
+        self.after(&probe, watch.as_ref());
         if let Some(valid) = self
-            .valid
+            .control
             .take()
             .filter(|_| may_be_refused && proof == Proof::Decides)
         {
@@ -305,6 +301,14 @@ impl<'a> Script<'a> {
 
     /// The same, where the objects have been read already.
     pub fn expect_watched(&mut self, call: &Call, watch: Option<Watch>, oracle: Oracle) -> Proof {
+        let (probe, proof) = self.send(call, oracle);
+        if watch.is_some() {
+            self.after(&probe, watch.as_ref());
+        }
+        proof
+    }
+
+    fn send(&mut self, call: &Call, oracle: Oracle) -> (String, Proof) {
         let (check, proof) = match oracle {
             Oracle::Accept => (Check::Accept, Proof::Decides),
             // With fewer objects than the limit, an answer that ignores it looks clamped too.
@@ -313,9 +317,6 @@ impl<'a> Script<'a> {
             Oracle::Deny | Oracle::Conceal => (Check::Deny { like: None }, Proof::Decides),
             _ => (Check::Survive, Proof::Survives),
         };
-        let probe = self.probe("", call, check);
-        self.branch(&probe, Branch::Refused);
-        self.unchanged("after", watch);
-        proof
+        (self.probe("", call, check), proof)
     }
 }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Unplanned;
-use crate::{Choice, Decision, Plan, Step, Trial, sha256};
+use super::unplanned::Unplanned;
+use crate::format::{Choice, Decision, Plan, Step, Trial, sha256};
 use adversarial_core::case::Severity;
 
 /// What a finding in earlier evidence adds to a score.

@@ -1,11 +1,13 @@
-//! Trials in which what came before matters: deletions, states, repeats and replays.
+//! Trials in which what came before matters: states, repeats and replays.
 
-use super::Unplanned;
-use super::interface::Served;
-use super::script::{Call, Proof, Script, Watch};
-use crate::{Caller, Check, Field, Pick, Term, Valid};
-use adversarial_model::operation::Param;
+use adversarial_model::operation::Action;
 use adversarial_model::oracle::Oracle;
+
+use super::context::Call;
+use super::script::{Proof, Script, Watch};
+use super::served::Served;
+use super::unplanned::Unplanned;
+use crate::format::{Caller, Check, Field, Pick, Term, Valid};
 
 /// How many copies of a request are sent at once.
 const COPIES: u8 = 4;
@@ -19,63 +21,52 @@ struct First {
 }
 
 impl Script<'_> {
-    /// Deletes the object that the param names, and then names it.
-    pub fn deleted(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let target = self.object_field(param)?;
-        let valid = self.valid(self.owner(), Some(target));
-        let delete = self.deletion_of(target)?;
-        self.control(&valid);
-        self.require(
-            &format!("deletes+{}", target.param),
-            &delete,
-            Check::Control,
-        );
-        let read = self.read_back(self.owner(), &valid, None);
-        let watch = read.map(|read| self.watch_again("reads-after-delete", read));
-        Ok(self.expect_watched(&valid, watch, oracle))
-    }
-
-    fn deletion_of(&self, target: &Field) -> Result<Call, Unplanned> {
-        let (kind, pick) = target.object().ok_or(Unplanned::NoObject)?;
-        let object = Term::Object {
-            owner: self.owner().into(),
-            pick: pick.clone(),
-        };
-        self.deletion(self.interface.deleter(kind), object)
-    }
-
-    fn deletion(&self, deleter: Option<&Served<'_>>, object: Term) -> Result<Call, Unplanned> {
-        let (deleter, id) = deleter
-            .and_then(|it| Some((it, it.subject()?)))
-            .ok_or(Unplanned::NoDeleter)?;
-        Ok(Call::new(deleter, self.owner()).with(id, object))
-    }
-
-    /// Acts on an object that the fixture gives in a state which the operation does not allow.
+    /// Acts on an object in a state which the operation does not allow.
     pub fn wrong_state(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let subject = self.served.subject().ok_or(Unplanned::NoObject)?;
-        let Some((_, Pick::InState(allowed))) = subject.object() else {
-            return Err(Unplanned::Situational);
+        let (subject, owner) = (
+            self.served.subject.ok_or(Unplanned::NoObject)?,
+            self.owner(),
+        );
+        let valid = self.valid(owner, None);
+        if let Some((_, Pick::InState(allowed))) = subject.object() {
+            let unfit = Term::Object {
+                owner: owner.into(),
+                pick: Pick::NotInState(allowed.clone()),
+            };
+            self.control(&valid);
+            return Ok(self.expect(&valid.with(subject, unfit), Some(subject), oracle));
+        }
+        // With no fixture to give such an object, an action that needs the same state ends it.
+        let ends_the_state = |other: &&Served| {
+            let is_action =
+                other.writes() && !other.does(Action::Update) && !other.does(Action::Delete);
+            is_action
+                && other.operation.states == self.served.operation.states
+                && !other.endpoint.fields.iter().any(Field::is_in_body)
         };
-        let (owner, pick) = (self.owner().to_owned(), Pick::NotInState(allowed.clone()));
-        let valid = self.valid(self.owner(), None);
+        let actions = self
+            .interface
+            .taking(subject.kind().unwrap_or_default())
+            .filter(ends_the_state);
+        let action = actions
+            .min_by_key(|action| action.name != self.served.name)
+            .ok_or(Unplanned::Situational)?;
         self.control(&valid);
-        Ok(self.expect(
-            &valid.with(subject, Term::Object { owner, pick }),
-            Some(subject),
-            oracle,
-        ))
+        self.require("ends-state", &Call::new(action, owner), Check::Control);
+        let watch = self.watch(owner, &valid, Some(subject));
+        Ok(self.expect_watched(&valid, watch, oracle))
     }
 
     /// Sends the same request twice in a row.
     pub fn twice(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
+        let oracle = self.unless_unseen(oracle);
         let first = self.first(oracle)?;
         Ok(self.second(&first.call.clone(), first, oracle))
     }
 
     /// Sends another request under the same key.
     pub fn changed(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let key = self.key().ok_or(Unplanned::Situational)?;
+        let key = self.served.key.ok_or(Unplanned::Situational)?;
         let fields = self
             .served
             .endpoint
@@ -88,7 +79,7 @@ impl Script<'_> {
         };
         let mut content = fields
             .flat_map(Field::with_inner)
-            .filter(|it| it.required && *it != key);
+            .filter(|field| field.required && *field != key);
         let field = content.find(|field| field.is_in_body() && can_differ(field));
         let other = self
             .valid(self.owner(), None)
@@ -103,25 +94,35 @@ impl Script<'_> {
         let mut first = self.first(oracle)?;
         let delete = match (
             self.interface.deleter_below(self.served),
-            self.served.subject(),
+            self.served.subject,
         ) {
-            (None, Some(subject)) if self.key().is_none() => self.deletion_of(subject),
+            (None, Some(subject)) if self.served.key.is_none() => self.deletion_of(subject),
             (deleter, _) => self.deletion(deleter, Term::Created(first.step.clone())),
         };
         self.require("deletes-first", &delete?, Check::Control);
-        first.reads = (first.reads)
-            .map(|(before, after)| (before, self.watch_again("reads-after-delete", after.read)));
+        first.reads = (first.reads).map(|(before, after)| {
+            (
+                before,
+                self.watch_by("reads-after-delete", after.read, Check::Survive),
+            )
+        });
         Ok(self.second(&first.call.clone(), first, oracle))
     }
 
     /// The other actor sends the key that the owner has used.
     pub fn other_caller(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
-        self.key().ok_or(Unplanned::Situational)?;
+        self.served.key.ok_or(Unplanned::Situational)?;
+        let stranger = self.second_user()?;
         let mut first = self.first(oracle)?;
-        let theirs = self.valid(self.stranger(), None);
+        let theirs = self.valid(stranger, None);
         if self.served.endpoint.path_objects().next().is_some() {
-            let mut stolen = first.call.clone().by(Caller::Actor(self.stranger().into()));
-            for field in self.served.endpoint.all_fields().filter(|it| it.required) {
+            let mut stolen = first.call.clone().by(Caller::Actor(stranger.into()));
+            for field in self
+                .served
+                .endpoint
+                .all_fields()
+                .filter(|field| field.required)
+            {
                 if let Some((_, pick)) = field.object() {
                     let (owner, pick) = (self.owner().to_owned(), pick.clone());
                     stolen = stolen.with(field, Term::Object { owner, pick });
@@ -135,14 +136,14 @@ impl Script<'_> {
                 },
             );
         }
-        let watch = self.watch(self.stranger(), &theirs, None);
+        let watch = self.watch(stranger, &theirs, None);
         first.reads = first.reads.map(|(before, _)| before).zip(watch);
         Ok(self.second(&theirs, first, oracle))
     }
 
     /// Sends copies of the request at once, and compares their effect with that of one.
     pub fn at_once(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let First { call, reads, .. } = self.first(oracle)?;
+        let First { call, reads, .. } = self.first(self.unless_unseen(oracle))?;
         let copies = Call {
             copies: Some(COPIES),
             ..call.clone()
@@ -171,8 +172,23 @@ impl Script<'_> {
                     single,
                 },
             );
+            return Ok(Proof::Decides);
         }
-        Ok(Proof::Decides)
+        Ok(if oracle == Oracle::Reject {
+            Proof::Decides
+        } else {
+            Proof::Survives
+        })
+    }
+
+    /// Where no read shows an effect, a run still looks for crashes.
+    fn unless_unseen(&self, oracle: Oracle) -> Oracle {
+        let is_unseen = needs_reads(oracle) && self.interface.witness(self.served, None).is_none();
+        if is_unseen && self.served.endpoint.behaviour.is_some() {
+            Oracle::Survive
+        } else {
+            oracle
+        }
     }
 
     /// Sends the valid request. A read that does not show its effect could not show a second one.

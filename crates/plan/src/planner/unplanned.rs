@@ -2,6 +2,7 @@
 
 /// The reason, in words that say what would change it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its sentence")]
 pub enum Unplanned {
     #[error("its whole route is not known: declare `route`, or `prefix` under `[plan]`")]
     NoRoute,
@@ -29,8 +30,20 @@ pub enum Unplanned {
     NoDeleter,
     #[error("it names no object that the fixture can give")]
     NoObject,
-    #[error("no id is known to be missing, for a denial to be compared with")]
-    NoMissingId,
+    #[error("no create that the policy allows refers to its object")]
+    NoChildren,
+    #[error("its operation is under `never`")]
+    Never,
+    #[error("an operation that may not be sent has the same route")]
+    SharesRoute,
+    #[error("no valid request is known for its operation")]
+    Unreached,
+    #[error("no user is known: state one under `[plan.users]`")]
+    NoUser,
+    #[error("only one user is known: state another under `[plan.users]`")]
+    NoSecondUser,
+    #[error("every user has its role, or has it in what they made")]
+    NoLesserRole,
     #[error("the route does not show which object must lie within which: declare `parent`")]
     NoParent,
     #[error("it would take two actors with the operation's role")]

@@ -1,0 +1,234 @@
+//! What a run has learned of a service: recipes for users, objects and valid requests.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+/// The names under which an actor's account holds its values. The first two are also kinds of
+/// object, for operations that take a user by name.
+pub mod account {
+    /// The name that the user chose.
+    pub const NAME: &str = "user_name";
+    /// Their email address.
+    pub const EMAIL: &str = "user_email";
+    /// Their password.
+    pub const PASSWORD: &str = "password";
+    /// The token that they were given.
+    pub const TOKEN: &str = "token";
+}
+
+/// What is known of the whole service. Each operation's part is its [`Behaviour`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Learned {
+    /// A digest of the settings under which it was learned, without their secrets.
+    pub settings: String,
+    /// Whether all trials use one running service, and not a new one each.
+    pub is_shared: bool,
+    /// How many of the two ordinary actors there are with credentials.
+    pub users: usize,
+    /// How users are made and signed in.
+    pub accounts: Accounts,
+    /// Where objects come from, by kind.
+    pub objects: BTreeMap<String, ObjectKind>,
+}
+
+/// How users are made and signed in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Accounts {
+    /// The operation that makes one.
+    pub sign_up: Option<String>,
+    /// The param of that operation which holds each of the account's values.
+    pub values: BTreeMap<String, String>,
+    /// How a new user gets credentials. It may be by the sign-up itself.
+    pub sign_in: Option<SignIn>,
+    /// How the users that the configuration states get theirs, by name.
+    pub stated: BTreeMap<String, SignIn>,
+    /// Where the answers to signing up and in hold a user's id, by kind.
+    pub ids: BTreeMap<String, Binding>,
+    /// Whether the first user to sign up may do what others may not. That one is `admin`.
+    pub first_is_admin: bool,
+    /// How to tell whether a session has ended.
+    pub check: Option<SessionCheck>,
+}
+
+/// An operation that gives credentials.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SignIn {
+    /// The plan's name for it.
+    pub operation: String,
+    /// How its answer becomes credentials.
+    pub credential: Credential,
+}
+
+/// How the answer to a sign-in becomes credentials.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Credential {
+    /// The cookies that it sets are sent back.
+    Cookies,
+    /// It holds a token.
+    Token {
+        /// Where.
+        place: TokenPlace,
+        /// The header that takes it.
+        header: String,
+        /// That header's value, with `{token}` in the token's place.
+        template: String,
+    },
+    /// The answer holds none: each request bears the name and the password.
+    Basic,
+}
+
+/// Where an answer holds a token.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TokenPlace {
+    /// At this JSON pointer. The empty one is also a body of plain text.
+    Body(String),
+    /// In this header.
+    Header(String),
+}
+
+/// A read that answers one way with no session, and another way with one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SessionCheck {
+    /// The plan's name for it.
+    pub operation: String,
+    /// The status that it gives to credentials which do not count.
+    pub signed_out: u16,
+}
+
+/// One kind of object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ObjectKind {
+    /// Where its ids come from, unless they come with the user.
+    pub binding: Option<Binding>,
+    /// Whom it is for.
+    pub audience: Audience,
+}
+
+/// Whom an object is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Audience {
+    /// Its owner.
+    #[default]
+    Owner,
+    /// It has an owner, and others can list or read it.
+    Public,
+    /// It is a user.
+    User,
+    /// It has no owner: every user gets the same one, or only a role can make one.
+    Everyone,
+}
+
+/// A place in the answer to an operation's valid request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    /// Any suffix of the operation's path.
+    pub operation: String,
+    /// A JSON pointer, in which `*` stands for each item of a list in turn.
+    pub pointer: String,
+    /// What the pointer points into.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: IdPlace,
+    /// An operation that makes the object first. The list's item is the one with what that sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+}
+
+/// Where an exchange holds an id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum IdPlace {
+    /// In the answer's body.
+    #[default]
+    Body,
+    /// At the end of a URL in the answer's body.
+    Link,
+    /// At the end of the answer's `Location`.
+    Location,
+    /// In the request, since the client chooses it. The pointer is the param's name.
+    Sent,
+}
+
+impl Binding {
+    /// Which request gives the `nth` value, and the pointer to it in the answer.
+    pub fn locate(&self, nth: usize) -> (usize, String) {
+        match self
+            .pointer
+            .split_once('*')
+            .filter(|_| self.after.is_none())
+        {
+            Some((list, rest)) => (0, format!("{list}{nth}{rest}")),
+            None => (nth, self.pointer.clone()),
+        }
+    }
+
+    /// The operation that brings the object about.
+    pub fn maker(&self) -> &str {
+        self.after.as_ref().unwrap_or(&self.operation)
+    }
+}
+
+/// What a run has learned of one operation, beside the values in its fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Behaviour {
+    /// A digest of the operation as it was then.
+    pub interface: String,
+    /// Why no valid request was found.
+    #[serde(skip_serializing_if = "is_default")]
+    pub obstacle: Option<Obstacle>,
+    /// The actor who gets through, where an ordinary one does not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub caller: Option<String>,
+    /// Whether it is a way in, to be called with no credentials.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_entrance: bool,
+    /// Whether it refuses a caller with no credentials.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_guarded: bool,
+    /// Where it redirects to, if that is how it succeeds. Ids in it are `*`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub redirect: Option<String>,
+    /// Whether a second valid request on the same objects succeeds too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_repeatable: bool,
+    /// Whether it ends the session of its caller, or of a user that it names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_sessions: bool,
+    /// The read that shows what it writes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub witness: Option<String>,
+    /// Whether it is a read that shows only what is its caller's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_personal: bool,
+    /// The members of its answer that change by themselves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub volatile: BTreeSet<String>,
+    /// Whether its answer is text that changes by itself, and so shows no effect.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_unsteady: bool,
+}
+
+/// Why no valid request was found for an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Obstacle {
+    /// It refused each one.
+    Refuses,
+    /// It answers an ordinary request with a server error.
+    Errs,
+    /// It panics, hangs or dies on one.
+    Crashes,
+    /// It needs another service, which it cannot reach.
+    CallsOut,
+}

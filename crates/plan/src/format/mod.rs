@@ -1,0 +1,21 @@
+//! What a plan's file holds. All of it is plain data, with no live value.
+
+mod endpoint;
+mod learned;
+mod plan;
+mod step;
+mod template;
+
+pub use self::endpoint::{Endpoint, Field, Pick, Term, Valid};
+pub use self::learned::{
+    Accounts, Audience, Behaviour, Binding, Credential, IdPlace, Learned, ObjectKind, Obstacle,
+    SessionCheck, SignIn, TokenPlace, account,
+};
+pub(crate) use self::plan::SCHEMA;
+pub use self::plan::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};
+pub use self::step::{Branch, Caller, Check, Fault, ORACLE_VERSION, Step, When};
+pub use self::template::{Choice, Template};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

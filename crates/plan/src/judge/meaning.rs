@@ -1,0 +1,189 @@
+//! What an answer means. Plans, printed tests and recorded traffic all go by this.
+
+use std::fmt;
+use std::ops::Deref;
+
+use adversarial_exchange::{Exchange, Request, Response};
+use serde_json::Value;
+
+use crate::values::Given;
+
+/// What an answer says of its request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// It succeeded.
+    Success,
+    /// It was refused, as the caller's mistake or for who the caller is.
+    Refusal,
+    /// The redirect that a valid request gets. A refusal may well get the same.
+    UsualRedirect,
+    /// A redirect from an operation that otherwise answers outright.
+    Redirect,
+    /// It came too slowly or too often, so nothing was said of its content.
+    Timing,
+    /// Its method or media type is not served, so no handler saw it.
+    Misdirected,
+    /// The service failed.
+    ServerError,
+}
+
+impl Meaning {
+    /// Of a status alone.
+    pub fn of_status(status: u16) -> Self {
+        match status {
+            500.. => Self::ServerError,
+            408 | 425 | 429 => Self::Timing,
+            405 | 415 => Self::Misdirected,
+            400.. => Self::Refusal,
+            200..300 => Self::Success,
+            _ => Self::Redirect,
+        }
+    }
+
+    /// Of a whole answer. `usual` is where a valid request is redirected to, if it is.
+    pub fn of(response: &Response, usual: Option<&str>) -> Self {
+        match (Self::of_status(response.status), usual) {
+            (Self::Success, _) if says_no(response) => Self::Refusal,
+            (Self::Redirect, Some(usual)) if destination(response) == usual => Self::UsualRedirect,
+            (Self::Redirect, Some(_)) => Self::Refusal,
+            (meaning, _) => meaning,
+        }
+    }
+
+    /// Whether the request may have had its effect.
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Success | Self::UsualRedirect)
+    }
+}
+
+/// Whether a body is an error in spite of its status: `{"ok": false}`, or an error and no data.
+fn says_no(response: &Response) -> bool {
+    const LONGEST: usize = 2048;
+    let body = Some(&response.body).filter(|body| body.bytes.len() <= LONGEST);
+    let Some(Value::Object(members)) = body.and_then(|body| body.json()) else {
+        return false;
+    };
+    let is_empty = |value: &Value| {
+        matches!(
+            &*value.to_string(),
+            "null" | "false" | "0" | "\"\"" | "[]" | "{}"
+        )
+    };
+    let is_error = |(name, value): (&String, &Value)| {
+        matches!(&**name, "error" | "errors") && !is_empty(value)
+    };
+    let is_about_it = |(name, value): (&String, &Value)| {
+        is_empty(value) || matches!(&**name, "error" | "errors" | "code" | "message" | "status")
+    };
+    ["ok", "success"]
+        .iter()
+        .any(|name| members.get(*name) == Some(&Value::Bool(false)))
+        || members
+            .get("status")
+            .is_some_and(|status| status == "error" || status == "fail")
+            && !members.contains_key("id")
+        || members.iter().any(is_error) && members.iter().all(is_about_it)
+}
+
+/// The path that an answer redirects to, with `*` for each segment that may be an id.
+pub fn destination(response: &Response) -> String {
+    let target = Request::new("GET", response.headers.get("location").unwrap_or_default());
+    let is_id =
+        |segment: &str| segment.contains(|c: char| c.is_ascii_digit()) || segment.len() > 24;
+    let segments = target.path().split('/').enumerate();
+    let segments = segments.map(|(at, segment)| {
+        if at > 1 && is_id(segment) {
+            "*"
+        } else {
+            segment
+        }
+    });
+    Vec::from_iter(segments).join("/")
+}
+
+/// A body as JSON, or else as one string.
+pub fn content(response: &Response) -> Value {
+    let text = || response.body.text().unwrap_or_default().trim().into();
+    response.body.json().unwrap_or_else(text)
+}
+
+/// A response, with its request and its meaning.
+#[derive(Clone)]
+pub struct Reply {
+    /// What was sent.
+    pub request: Request,
+    /// What came back.
+    pub response: Response,
+    /// What that means.
+    pub meaning: Meaning,
+}
+
+impl Reply {
+    /// The reply of an operation whose valid request is redirected to `usual`, if anywhere.
+    pub fn new(request: Request, response: Response, usual: Option<&str>) -> Self {
+        Self {
+            meaning: Meaning::of(&response, usual),
+            request,
+            response,
+        }
+    }
+
+    /// The same reply, of an operation whose valid request is redirected to this path.
+    pub fn usually_to(self, path: &str) -> Self {
+        Self::new(self.request, self.response, Some(path))
+    }
+
+    /// Whether the request may have had its effect.
+    pub fn succeeded(&self) -> bool {
+        self.meaning.is_success()
+    }
+
+    /// The value at a JSON pointer into the body, in which `*` is the last item of a list.
+    ///
+    /// # Panics
+    ///
+    /// If there is none.
+    pub fn at(&self, pointer: &str) -> Given {
+        let body = content(self);
+        let value = match pointer.split_once("/*") {
+            Some((list, rest)) => body
+                .pointer(list)
+                .and_then(|list| list.as_array()?.last()?.pointer(rest)),
+            None => body.pointer(pointer),
+        };
+        Given(
+            value
+                .unwrap_or_else(|| panic!("there is no `{pointer}` in {self:?}"))
+                .clone(),
+        )
+    }
+
+    /// Its `Location` header.
+    pub fn location(&self) -> Given {
+        Given(self.headers.get("location").unwrap_or_default().into())
+    }
+
+    /// The request and this response.
+    pub fn exchange(&self) -> Exchange {
+        Exchange {
+            request: self.request.clone(),
+            response: Some(self.response.clone()),
+        }
+    }
+}
+
+impl Deref for Reply {
+    type Target = Response;
+
+    fn deref(&self) -> &Response {
+        &self.response
+    }
+}
+
+impl fmt::Debug for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Request { method, url, .. } = &self.request;
+        let body = String::from_utf8_lossy(&self.body.bytes);
+        write!(f, "{method} {url}: {} {body:.400}", self.status)
+    }
+}

@@ -1,0 +1,461 @@
+//! Runs trials one after another on a service, keeping the users and objects that are still good.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use adversarial_exchange::{Request, Response};
+use adversarial_model::config::Date;
+use serde_json::Value;
+
+use super::Service;
+use super::stated::Stated;
+use super::users::{Registrar, account_key};
+use crate::format::{Accounts, Audience, Endpoint, Field, Plan, Step, Valid, account};
+use crate::trial::render::TOMORROW;
+use crate::trial::{Actor, Counterpart, Halt, Made, Setup};
+use crate::values::SERIALS;
+
+/// After this many writes a user's lists are slow to read, and a new user is cheaper.
+const MOST_WRITES: usize = 200;
+
+/// The users of whom there is only one, and whom all workers therefore share.
+pub struct Roster {
+    /// What the configuration states.
+    pub stated: Stated,
+    present: Mutex<Users>,
+}
+
+impl Roster {
+    /// The first user to sign up, where that one may do more than others.
+    pub const ADMIN: &str = "admin";
+
+    /// How many workers can share one service.
+    pub const MOST_WORKERS: usize = 4;
+
+    /// One with nobody signed in yet.
+    pub fn new(stated: Stated) -> Self {
+        Self {
+            stated,
+            present: Mutex::default(),
+        }
+    }
+
+    /// Whether all workers share the actor of this name.
+    pub fn shares(&self, name: &str) -> bool {
+        name == Self::ADMIN || self.stated.users.contains_key(name)
+    }
+
+    fn present(&self) -> MutexGuard<'_, Users> {
+        self.present.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+struct Users {
+    /// That of the service which knows them.
+    generation: u64,
+    by_name: BTreeMap<String, User>,
+}
+
+struct User {
+    actor: Actor,
+    /// Their session may have ended.
+    is_doubted: bool,
+    /// Their name, address or password may have changed.
+    is_altered: bool,
+}
+
+impl From<Actor> for User {
+    fn from(actor: Actor) -> Self {
+        Self {
+            actor,
+            is_doubted: false,
+            is_altered: false,
+        }
+    }
+}
+
+/// One thread's view of the service.
+pub struct Worker<'a> {
+    /// The service.
+    pub service: Box<dyn Service + Send + 'a>,
+    roster: &'a Roster,
+    /// What the service gives by itself.
+    given: Setup,
+    own: Users,
+    /// The operation whose trials are under way.
+    focus: String,
+    /// In the order of their making, so each parent is before its children.
+    made: Vec<Made>,
+    /// The controls that have worked.
+    controls: BTreeSet<String>,
+    writes: usize,
+    /// Whether a fixture stays from one start to the next.
+    holds_service: bool,
+    serial: usize,
+}
+
+impl<'a> Worker<'a> {
+    /// Workers with different numbers never send the same names.
+    pub fn new(service: impl Service + Send + 'a, roster: &'a Roster, number: usize) -> Self {
+        Self {
+            service: Box::new(service),
+            roster,
+            given: Setup::default(),
+            own: Users::default(),
+            focus: String::new(),
+            made: Vec::new(),
+            controls: BTreeSet::new(),
+            writes: 0,
+            holds_service: false,
+            serial: number * (SERIALS / Roster::MOST_WORKERS),
+        }
+    }
+
+    /// Says whose trial comes next. Each operation starts with new objects.
+    pub fn focus_on(&mut self, operation: &str) {
+        if self.focus != operation {
+            self.focus = operation.to_owned();
+            self.forget_objects();
+        }
+        if self.writes > MOST_WRITES {
+            self.forget_users();
+        }
+    }
+
+    /// Has the next trial make its objects and send its controls anew.
+    pub fn forget_objects(&mut self) {
+        self.made.clear();
+        self.controls.clear();
+    }
+
+    /// Has the next trial make new users, and sign the shared ones in again.
+    pub fn forget_users(&mut self) {
+        self.own.by_name.clear();
+        self.writes = 0;
+        for user in self.roster.present().by_name.values_mut() {
+            (user.is_doubted, user.is_altered) = (true, true);
+        }
+        self.forget_objects();
+    }
+
+    /// Keeps a fixture from being built anew, or lets it be again.
+    pub fn hold_service(&mut self, holds: bool) {
+        self.holds_service = holds;
+    }
+
+    /// The account of a user who is in use.
+    pub fn account(&self, name: &str) -> BTreeMap<String, Value> {
+        let present = self.roster.present();
+        let user = self.own.by_name.get(name).or(present.by_name.get(name));
+        user.map(|user| user.actor.account().clone())
+            .unwrap_or_default()
+    }
+
+    /// Takes over a user whom the learner has signed up or in.
+    pub fn adopt(&mut self, actor: Actor) {
+        let name = actor.name().to_owned();
+        match self.roster.shares(&name) {
+            true => self.roster.present().by_name.insert(name, actor.into()),
+            false => self.own.by_name.insert(name, actor.into()),
+        };
+    }
+
+    /// Whether the session of a user who is in use has ended, as far as that can be told.
+    pub fn has_lost_a_session(&mut self, plan: &Plan) -> bool {
+        let roster = self.roster;
+        let mut present = roster.present();
+        let mut own = std::mem::take(&mut self.own.by_name);
+        let mut has_lost = false;
+        for user in own.values_mut().chain(present.by_name.values_mut()) {
+            if plan
+                .policy
+                .actors
+                .iter()
+                .any(|name| name == user.actor.name())
+            {
+                user.is_doubted = self.registrar(plan).is_signed_in(&user.actor) == Some(false);
+                has_lost |= user.is_doubted;
+            }
+        }
+        self.own.by_name = own;
+        has_lost
+    }
+
+    fn registrar<'s>(&'s mut self, plan: &'s Plan) -> Registrar<'s> {
+        Registrar {
+            plan,
+            accounts: accounts(plan),
+            service: &mut *self.service,
+            setup: &self.given,
+            serial: &mut self.serial,
+        }
+    }
+
+    fn reset(&mut self, plan: &Plan) -> Result<(), Halt> {
+        if !self.holds_service
+            || plan.is_shared()
+            || self.own.generation != self.service.generation()
+        {
+            self.given = self.service.reset(plan.is_shared())?;
+        }
+        if plan.learned.is_some() {
+            let tomorrow = Date::at(SystemTime::now() + Duration::from_secs(24 * 60 * 60));
+            self.given
+                .fall_back_on(&Actor::default().value(TOMORROW, tomorrow.to_string()));
+        }
+        self.given.fall_back_on(&self.roster.stated.values);
+        if plan.is_shared() {
+            self.given.disown_objects();
+        }
+        let (generation, roster) = (self.service.generation(), self.roster);
+        if self.own.generation != generation {
+            self.own = Users {
+                generation,
+                ..Users::default()
+            };
+            self.forget_objects();
+        }
+        let mut present = roster.present();
+        if present.generation != generation {
+            *present = Users {
+                generation,
+                ..Users::default()
+            };
+        }
+        if accounts(plan).first_is_admin && !present.by_name.contains_key(Roster::ADMIN) {
+            let admin = self.registrar(plan).sign_up(Roster::ADMIN)?;
+            present.by_name.insert(Roster::ADMIN.into(), admin.into());
+        }
+        Ok(())
+    }
+
+    /// Whether a user is still of use, if need be after a new sign-in.
+    fn restore(&mut self, plan: &Plan, user: &mut User, needs_account: bool) -> bool {
+        let name = user.actor.name().to_owned();
+        let (stated, is_ordinary) = (
+            self.roster.stated.users.get(&name),
+            plan.policy.actors.contains(&name),
+        );
+        let must_prove = needs_account && user.is_altered;
+        if !user.is_doubted && !must_prove {
+            return true;
+        }
+        if must_prove && !self.roster.shares(&name) {
+            return false;
+        }
+        let mut registrar = self.registrar(plan);
+        let is_checkable = is_ordinary || stated.is_none();
+        if !must_prove && is_checkable && registrar.is_signed_in(&user.actor) != Some(false) {
+            user.is_doubted = false;
+            return true;
+        }
+        let sign_in = accounts(plan)
+            .sign_in
+            .as_ref()
+            .filter(|way| Some(&way.operation) != accounts(plan).sign_up.as_ref());
+        let renewed = match (stated, sign_in) {
+            (Some(stated), _) => registrar.admit(&name, stated).ok(),
+            (None, Some(sign_in)) => registrar.sign_in(sign_in, &user.actor).ok(),
+            (None, None) => None,
+        };
+        let renewed =
+            renewed.filter(|actor| !is_checkable || registrar.is_signed_in(actor) != Some(false));
+        renewed.map(|actor| *user = actor.into()).is_some()
+    }
+
+    /// Drops the users who are of no more use. A shared one can only come back with a new start.
+    fn restore_users(&mut self, plan: &Plan, needs_account: bool) -> Result<(), Halt> {
+        let mut own = std::mem::take(&mut self.own.by_name);
+        let before = own.len();
+        own.retain(|_, user| self.restore(plan, user, needs_account));
+        if own.len() < before {
+            self.forget_objects();
+        }
+        self.own.by_name = own;
+
+        let roster = self.roster;
+        let mut present = roster.present();
+        if present
+            .by_name
+            .values_mut()
+            .all(|user| self.restore(plan, user, needs_account))
+        {
+            return Ok(());
+        }
+        drop(present);
+        self.service.discard();
+        self.reset(plan)
+    }
+
+    fn note_write(&mut self, plan: &Plan, step: &Step, endpoint: &Endpoint) {
+        let objects = plan
+            .learned
+            .iter()
+            .flat_map(|learned| learned.objects.values());
+        let is_maker = objects
+            .filter_map(|kind| kind.binding.as_ref())
+            .any(|binding| binding.maker() == step.operation);
+        let sent = sent_fields(endpoint, step);
+        if !(endpoint.is(|known| known.is_repeatable) && is_maker && step.operation == self.focus) {
+            // What lies around its object stays, as a project does when a task is edited.
+            let around = Vec::from_iter(
+                endpoint
+                    .path_objects()
+                    .rev()
+                    .skip(1)
+                    .filter_map(Field::kind),
+            );
+            let is_named = |made: &Made| sent.iter().any(|field| field.kind() == Some(&made.kind));
+            let first = self
+                .made
+                .iter()
+                .position(|made| is_named(made) && !around.contains(&&*made.kind));
+            self.made.truncate(first.unwrap_or(self.made.len()));
+        }
+        self.writes += 1;
+
+        let ends_sessions = endpoint.is(|known| known.ends_sessions);
+        let is_about_user = endpoint
+            .subject()
+            .is_none_or(|subject| is_user(plan, subject));
+        if !ends_sessions && (!is_about_user || is_maker || endpoint.is(|known| known.is_entrance))
+        {
+            return;
+        }
+        let alters = |field: &&Field| {
+            let is_as_it_was =
+                matches!(field.valid, Valid::Own(_)) && !step.set.contains_key(&field.param);
+            field.is_in_body()
+                && !is_as_it_was
+                && account_key(field.name()).is_some_and(|key| key != account::TOKEN)
+        };
+        let (alters, names_user) = (
+            sent.iter().any(alters),
+            sent.iter().any(|field| is_user(plan, field)),
+        );
+        let caller = step.actor.to_string();
+        let mut present = self.roster.present();
+        for (name, user) in self.own.by_name.iter_mut().chain(&mut present.by_name) {
+            if *name == caller || (names_user || ends_sessions) && plan.policy.actors.contains(name)
+            {
+                user.is_doubted = true;
+                user.is_altered |= alters;
+            }
+        }
+    }
+}
+
+fn accounts(plan: &Plan) -> &Accounts {
+    static NONE: LazyLock<Accounts> = LazyLock::new(Accounts::default);
+    plan.learned
+        .as_ref()
+        .map_or(&NONE, |learned| &learned.accounts)
+}
+
+fn is_user(plan: &Plan, field: &Field) -> bool {
+    let kind = plan
+        .learned
+        .as_ref()
+        .and_then(|learned| learned.objects.get(field.kind()?));
+    kind.is_some_and(|kind| kind.audience == Audience::User)
+}
+
+fn sent_fields<'e>(endpoint: &'e Endpoint, step: &Step) -> Vec<&'e Field> {
+    let set = step
+        .set
+        .keys()
+        .filter_map(|param| endpoint.field(param))
+        .flat_map(Field::with_inner);
+    endpoint.sent_fields().into_iter().chain(set).collect()
+}
+
+impl Counterpart for Worker<'_> {
+    fn prepare(&mut self, plan: &Plan, steps: &[&Step]) -> Result<Setup, Halt> {
+        self.reset(plan)?;
+        let takes_account = |step: &&Step| {
+            let fields = plan
+                .operations
+                .get(&step.operation)
+                .map(|endpoint| sent_fields(endpoint, step));
+            fields
+                .into_iter()
+                .flatten()
+                .any(|field| matches!(field.valid, Valid::Own(_)) || is_user(plan, field))
+        };
+        self.restore_users(plan, steps.iter().any(takes_account))?;
+        // Bindings count on from the trial's serial, by as much as they can be nested.
+        self.serial += 10;
+        let serial = if plan.is_shared() { self.serial } else { 0 };
+        Ok(Setup {
+            serial,
+            made: self.made.clone(),
+            ..self.given.clone()
+        })
+    }
+
+    fn user(&mut self, plan: &Plan, name: &str) -> Result<Actor, Halt> {
+        let roster = self.roster;
+        if let Some(user) = self
+            .own
+            .by_name
+            .get(name)
+            .or(roster.present().by_name.get(name))
+        {
+            return Ok(user.actor.clone());
+        }
+        // The trial under way has serials yet to use.
+        self.serial += 100;
+        let actor = match roster.stated.users.get(name) {
+            Some(stated) => self.registrar(plan).admit(name, stated)?,
+            None if plan.policy.actors.iter().position(|actor| actor == name)
+                >= plan.learned.as_ref().map(|learned| learned.users) =>
+            {
+                Actor::new(name)
+            }
+            None => self.registrar(plan).sign_up(name)?,
+        };
+        if !actor.credentials().is_empty() {
+            self.adopt(actor.clone());
+        }
+        Ok(actor)
+    }
+
+    fn send(&mut self, _: &str, requests: &[Request]) -> Result<Vec<Response>, Halt> {
+        self.serial += requests.len();
+        self.service.send(requests)
+    }
+
+    fn has_worked(&mut self, step: &Step) -> bool {
+        self.controls.contains(&step.id)
+    }
+
+    fn made(&mut self, made: &Made) {
+        self.writes += 1;
+        self.made.push(made.clone());
+    }
+
+    fn answered(&mut self, plan: &Plan, step: &Step, succeeded: Option<bool>) {
+        let Some(endpoint) = plan
+            .operations
+            .get(&step.operation)
+            .filter(|_| succeeded != Some(false))
+        else {
+            return;
+        };
+        if step.reusable && succeeded == Some(true) {
+            self.controls.insert(step.id.clone());
+        }
+        if !endpoint.is_safe()
+            || endpoint
+                .is(|known| known.ends_sessions || !known.is_repeatable && known.obstacle.is_none())
+        {
+            self.note_write(plan, step, endpoint);
+        }
+    }
+
+    fn log(&mut self) -> String {
+        self.service.log()
+    }
+}

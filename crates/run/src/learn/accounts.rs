@@ -1,0 +1,392 @@
+//! Learns to sign users up and in.
+
+use adversarial_exchange::is_secret_name;
+use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::operation::Action;
+use adversarial_model::vocabulary::Words;
+use adversarial_plan::{
+    Actor, Answered, Binding, Counterpart, Endpoint, Field, IdPlace, Roster, SignIn, Valid,
+    account, account_key, content, is_named_by,
+};
+
+use super::Learner;
+use super::attempt::behaviour;
+use super::guess::sample;
+use super::harvest::{Leaf, leaves};
+use super::search::Tried;
+use super::sources::{Form, Source};
+
+/// How many operations are tried for each way in.
+const MOST_CANDIDATES: usize = 4;
+
+/// The name of a user who is being signed in, and is no actor yet.
+pub const NEWCOMER: &str = "newcomer";
+
+impl<'a> Learner<'a, '_> {
+    /// Learns how each user gets credentials. It fails only for one whom the configuration states.
+    pub fn learn_accounts(&mut self) -> Result<(), Diagnostic> {
+        let roster = self.roster;
+        let actors = self.plan.policy.actors.clone();
+        let is_there = |name: &String| {
+            roster.stated.users.contains_key(name)
+                || self
+                    .given
+                    .actor(name)
+                    .is_some_and(|actor| !actor.credentials().is_empty())
+        };
+        let given = actors.iter().take_while(|name| is_there(name)).count();
+        self.learned().users = given;
+        // A new fixture for each request would forget the user who has just signed up.
+        self.worker.hold_service(true);
+        if given < actors.len() && self.given.actors.is_empty() {
+            self.learn_sign_up();
+        }
+        let unready = roster
+            .stated
+            .users
+            .iter()
+            .filter(|(_, stated)| !stated.is_ready());
+        let signed_in = unready
+            .map(|(name, stated)| {
+                self.learn_stated(name, &stated.actor, stated.operation.as_deref())
+            })
+            .collect();
+        self.worker.hold_service(false);
+        for kind in [account::NAME, account::EMAIL] {
+            if self.account_value(kind, None) == Some(Valid::Own(kind.into())) {
+                let source = Source {
+                    kind: kind.into(),
+                    noun: "user".into(),
+                    key: String::new(),
+                    shape: String::new(),
+                    form: Form::Text,
+                    merit: 0,
+                    is_user: true,
+                };
+                self.add_source(source, None);
+            }
+        }
+        signed_in
+    }
+
+    /// Whether the users of an earlier plan can still be made.
+    pub fn accounts_work(&mut self) -> bool {
+        let accounts = self.known().accounts.clone();
+        let sign_ins = accounts
+            .sign_in
+            .iter()
+            .chain(accounts.stated.values())
+            .map(|way| &way.operation);
+        let mut needed = sign_ins
+            .chain(&accounts.sign_up)
+            .chain(accounts.check.iter().map(|check| &check.operation));
+        let owner = self.owner();
+        let mut users = accounts
+            .stated
+            .keys()
+            .chain([&owner])
+            .filter(|name| self.given.actor(name).is_none());
+        needed.all(|name| self.plan.operations.contains_key(name))
+            && self.worker.prepare(&self.plan, &[]).is_ok()
+            && users.all(|name| self.worker.user(&self.plan, name).is_ok())
+            && !self.worker.has_lost_a_session(&self.plan)
+    }
+
+    /// The users who are not ordinary actors.
+    pub fn special_users(&self) -> Vec<String> {
+        let given = self
+            .given
+            .actors
+            .iter()
+            .map(|actor| actor.name().to_owned());
+        let first = self
+            .known()
+            .accounts
+            .first_is_admin
+            .then(|| Roster::ADMIN.to_owned());
+        let all = given
+            .chain(self.roster.stated.users.keys().cloned())
+            .chain(first);
+        all.filter(|name| !self.plan.policy.actors.contains(name))
+            .collect()
+    }
+
+    /// The writes that need no object, with how much each looks like this way in.
+    fn ways_in(&self, likeness: impl Fn(&Words, bool, bool) -> u8) -> Vec<&'a str> {
+        let scored = self.sendable.iter().filter_map(|(name, sendable)| {
+            let route = &sendable.routes[0];
+            let has_password = route
+                .all_fields()
+                .any(|field| account_key(field.name()) == Some(account::PASSWORD));
+            let creates = sendable
+                .operation
+                .action
+                .as_ref()
+                .is_some_and(|action| action.value == Action::Create);
+            let score = likeness(
+                &Words::of(&format!("{name} {}", route.route)),
+                has_password,
+                creates,
+            );
+            let is_open = !route.is_safe()
+                && route.path_objects().next().is_none()
+                && !self.shows_a_guard(name);
+            (is_open && score > 0).then_some((std::cmp::Reverse(score), route.route.len(), *name))
+        });
+        let mut scored = Vec::from_iter(scored);
+        scored.sort();
+        scored
+            .into_iter()
+            .take(MOST_CANDIDATES)
+            .map(|(.., name)| name)
+            .collect()
+    }
+
+    fn sign_ins(&self) -> Vec<&'a str> {
+        self.ways_in(
+            |words, has_password, creates| match words.names_a_sign_in() {
+                _ if words.names_a_sign_up() => 0,
+                true => 2 + u8::from(has_password),
+                false => u8::from(has_password && !creates),
+            },
+        )
+    }
+
+    fn learn_sign_up(&mut self) {
+        let candidates =
+            self.ways_in(
+                |words, has_password, creates| match words.names_a_sign_up() {
+                    true => 3 + u8::from(has_password),
+                    false if words.names_a_sign_in() || !creates => 0,
+                    false => {
+                        u8::from(words.has(&["user", "users", "account", "accounts"]))
+                            + u8::from(has_password)
+                    }
+                },
+            );
+        for name in candidates {
+            let mut first = self.entrance(name, None);
+            // Operations that take a user by address need one to have it.
+            let addresses = Vec::from_iter(
+                first
+                    .all_fields()
+                    .filter(|field| account_key(field.name()) == Some(account::EMAIL))
+                    .map(|field| field.param.clone()),
+            );
+            if let Some(address) = addresses.first().and_then(|param| first.field_mut(param)) {
+                address.required = true;
+            }
+            let tried = self.search(name, first);
+            let Ok(answered) = tried.attempt.result.as_ref() else {
+                continue;
+            };
+            if tried.attempt.succeeded() && self.admit_first_user(name, &tried, answered) {
+                return;
+            }
+            self.plan.operations.remove(name);
+        }
+    }
+
+    /// Gets credentials for the user who has just signed up, and takes that way for all users.
+    fn admit_first_user(&mut self, name: &str, tried: &Tried, answered: &Answered) -> bool {
+        let (mut actor, mut values) = (Actor::new(NEWCOMER), std::collections::BTreeMap::new());
+        for field in tried
+            .recipe
+            .sent_fields()
+            .into_iter()
+            .filter(|field| field.same_as.is_none())
+        {
+            let key = account_key(field.name())
+                .or(account_key(&field.param))
+                .filter(|key| *key != account::TOKEN);
+            let is_display_name = field.name() == "name" && values.contains_key(account::NAME);
+            if let Some((key, value)) = key
+                .zip(answered.values.get(&field.param))
+                .filter(|_| !is_display_name)
+            {
+                actor = actor.with_account(key, value.clone());
+                values.insert(key.to_owned(), field.param.clone());
+            }
+        }
+        let by_sign_up = self.find_credential(name, answered, &actor);
+        let by_sign_in = self
+            .sign_ins()
+            .into_iter()
+            .find_map(|sign_in| self.try_sign_in(sign_in, &actor));
+        // One request for a user, and not two, where both ways work.
+        let Some((sign_in, actor)) = by_sign_up.or(by_sign_in) else {
+            return false;
+        };
+        self.conclude(name, tried);
+        let actor = self.note_user_ids(name, answered, actor);
+        let has_stated_admin = self.roster.stated.users.contains_key(Roster::ADMIN);
+        let accounts = &mut self.learned().accounts;
+        (accounts.sign_up, accounts.values, accounts.sign_in) =
+            (Some(name.to_owned()), values, Some(sign_in));
+        accounts.first_is_admin = !has_stated_admin;
+        if !has_stated_admin {
+            self.worker.adopt(actor.renamed(Roster::ADMIN));
+        }
+        // Some services let only their first user sign up.
+        let (before, second) = (
+            std::mem::replace(&mut self.learned().users, 2),
+            self.plan.policy.actors[1].clone(),
+        );
+        if self.worker.user(&self.plan, &second).is_err() {
+            self.learned().users = before;
+        }
+        true
+    }
+
+    fn learn_stated(
+        &mut self,
+        user: &str,
+        actor: &Actor,
+        operation: Option<&str>,
+    ) -> Result<(), Diagnostic> {
+        let candidates = match operation {
+            Some(stated) => self
+                .sendable
+                .iter()
+                .filter(|(_, known)| is_named_by(stated, known.operation))
+                .map(|(name, _)| *name)
+                .collect(),
+            None => self.sign_ins(),
+        };
+        let mut last = "no operation that may be sent looks like a sign-in".to_owned();
+        for name in candidates {
+            // A way in that is known stays as it is, and goes by the same values.
+            let known = self.plan.operations.get(name).cloned();
+            if let Some((sign_in, actor)) = self.try_sign_in(name, &actor.clone().renamed(NEWCOMER))
+            {
+                let is_ordinary = self
+                    .plan
+                    .policy
+                    .actors
+                    .iter()
+                    .any(|ordinary| ordinary == user);
+                self.note(name, |own| {
+                    own.caller = (!is_ordinary && known.is_none()).then(|| user.to_owned())
+                });
+                self.learned()
+                    .accounts
+                    .stated
+                    .insert(user.to_owned(), sign_in);
+                self.worker.adopt(actor.renamed(user));
+                return Ok(());
+            }
+            self.plan
+                .operations
+                .extend(known.map(|known| (name.to_owned(), known)));
+            last = self.advice.remove(name).map_or(
+                format!("`{name}` gave no credentials that work"),
+                |(answer, _)| format!("`{name}` answered {answer}"),
+            );
+        }
+        let help = "check their `values`, name the operation with `sign_in`, or give a `token` or `headers`";
+        Err(Diagnostic::fatal(
+            "config",
+            format!("the user `{user}` cannot be signed in: {last}"),
+        )
+        .help(help))
+    }
+
+    fn try_sign_in(&mut self, name: &str, actor: &Actor) -> Option<(SignIn, Actor)> {
+        self.worker.adopt(actor.clone());
+        let first = match self.plan.operations.get(name) {
+            Some(known) => Endpoint {
+                fields: known.fields.clone(),
+                ..self.entrance(name, Some(actor))
+            },
+            None => self.entrance(name, Some(actor)),
+        };
+        let tried = self.search(name, first);
+        let answered = tried
+            .attempt
+            .result
+            .as_ref()
+            .ok()
+            .filter(|_| self.conclude(name, &tried));
+        let Some((answered, (sign_in, actor))) = answered
+            .and_then(|answered| Some((answered, self.find_credential(name, answered, actor)?)))
+        else {
+            self.plan.operations.remove(name);
+            return None;
+        };
+        self.note(name, |known| known.caller = None);
+        self.worker.adopt(actor.clone());
+        Some((sign_in, self.note_user_ids(name, answered, actor)))
+    }
+
+    /// The first guess at a way in. With an actor, it takes what their account holds.
+    fn entrance(&self, name: &str, actor: Option<&Actor>) -> Endpoint {
+        let (operation, unlearned) = (
+            self.sendable[name].operation,
+            &self.sendable[name].routes[0],
+        );
+        let mut recipe = unlearned.clone();
+        let own_value = |field: &Field| {
+            let actor = actor.filter(|_| field.fields.is_empty())?;
+            let by_name = [field.name(), &field.param].into_iter().find(|key| {
+                actor.account().contains_key(*key)
+                    && account_key(key).is_none_or(|key| key == account::TOKEN)
+            });
+            let by_key = || {
+                self.account_value(
+                    account_key(field.name()).filter(|key| *key != account::TOKEN)?,
+                    Some(actor),
+                )
+            };
+            by_name
+                .map(|key| Valid::Own(key.to_owned()))
+                .or_else(by_key)
+        };
+        for field in unlearned.all_fields() {
+            let Some(own) = recipe.field_mut(&field.param) else {
+                continue;
+            };
+            if let Some(valid) = own_value(field) {
+                (own.valid, own.required) = (valid, true);
+            } else if field.kind().is_some() {
+                own.valid = sample(operation, field);
+            }
+            own.required |= self
+                .given
+                .shared_value(&format!("{name}/{}", field.param))
+                .is_some();
+        }
+        let known = behaviour(&mut recipe);
+        (known.is_entrance, known.caller) = (true, actor.map(|actor| actor.name().to_owned()));
+        recipe
+    }
+
+    /// Notes where the answer to a way in gives the user's id.
+    fn note_user_ids(&mut self, name: &str, answered: &Answered, mut actor: Actor) -> Actor {
+        let recipe = self.plan.operations[name].clone();
+        for Leaf { pointer, value } in leaves(&content(answered.reply()), &[]) {
+            let key = pointer.rsplit('/').next().unwrap_or_default().to_owned();
+            let binding = Binding {
+                operation: name.into(),
+                pointer,
+                place: IdPlace::Body,
+                after: None,
+            };
+            let is_known = self
+                .known()
+                .accounts
+                .ids
+                .values()
+                .any(|known| *known == binding);
+            if !is_known
+                && Words::of(&key).names_an_id()
+                && !is_secret_name(&key)
+                && !binding.pointer.contains('*')
+                && let Some(kind) = self.note_id(&recipe, binding.clone(), &key, &value, 2, true)
+            {
+                actor = actor.owns(&kind, [value]);
+                self.learned().accounts.ids.insert(kind, binding);
+            }
+        }
+        actor
+    }
+}

@@ -1,0 +1,139 @@
+//! What an operation does beside succeeding: whom it refuses, what it ends, and what shows it.
+
+use std::cmp::Reverse;
+
+use adversarial_model::config::Method;
+use adversarial_model::operation::Action;
+use adversarial_plan::{
+    Answered, Behaviour, Caller, Comparison, Field, Meaning, Session, Step, content, holds_any,
+};
+use serde_json::Value;
+
+use super::Learner;
+use super::attempt::behaviour;
+
+/// How many reads are tried for what a write did.
+const MOST_WITNESSES: usize = 3;
+
+impl Learner<'_, '_> {
+    /// Changes what is known of an operation that is in the plan.
+    pub fn note(&mut self, name: &str, change: impl FnOnce(&mut Behaviour)) {
+        if let Some(recipe) = self.plan.operations.get_mut(name) {
+            change(behaviour(recipe));
+        }
+    }
+
+    /// Studies an operation whose valid request has just given this answer.
+    pub fn learn_habits(&mut self, name: &str, answered: &Answered) {
+        let ends_sessions = self.worker.has_lost_a_session(&self.plan);
+        self.note(name, |known| known.ends_sessions = ends_sessions);
+        self.harvest(name, answered);
+        let operation = self.sendable[name].operation;
+        let deletes = operation
+            .action
+            .as_ref()
+            .is_some_and(|action| action.value == Action::Delete);
+        if !ends_sessions && !deletes {
+            self.repeat(name);
+        }
+        let anonymous = self.send(&Step {
+            actor: Caller::Anonymous,
+            ..self.valid_step(name)
+        });
+        let is_refused = anonymous
+            .reply()
+            .is_some_and(|reply| matches!(reply.meaning, Meaning::Refusal | Meaning::Redirect));
+        let has_credentials =
+            self.known().users > 0 || self.plan.operations[name].special_caller().is_some();
+        // Only 401 and the like are surely about the caller.
+        let is_guarded = has_credentials
+            && is_refused
+            && (anonymous.is_turned_away() || self.shows_a_guard(name));
+        self.note(name, |known| known.is_guarded = is_guarded);
+    }
+
+    /// Sends the valid request twice on the same objects, with the reads that may show it between.
+    fn repeat(&mut self, name: &str) {
+        let step = self.valid_step(name);
+        let is_read = self.plan.operations[name].is_safe();
+        let reads = Vec::from_iter(
+            self.possible_witnesses(name)
+                .into_iter()
+                .map(|read| self.valid_step(&read)),
+        );
+        let mut session = Session::new(&self.plan, self.worker);
+        let first = session.start(&[&step]).and_then(|()| session.call(&step));
+        let Some(first) = first.ok().filter(|first| first.reply().succeeded()) else {
+            // Only a new user can do it again.
+            return self.worker.forget_users();
+        };
+        let marks = first.marks();
+        let mut shown = |read: &Step| {
+            Some(content(session.call(read).ok()?.reply())).filter(|body| holds_any(body, &marks))
+        };
+        let witness: Option<(&Step, Value)> = reads
+            .iter()
+            .filter(|_| !marks.is_empty())
+            .find_map(|read| Some((read, shown(read)?)));
+        session.use_new_samples();
+        let second = session
+            .call(&step)
+            .ok()
+            .filter(|second| second.reply().succeeded());
+
+        self.note(name, |known| known.is_repeatable = second.is_some());
+        if let Some(second) = second.filter(|_| is_read) {
+            let comparison = Comparison::default();
+            let volatile = comparison.differing_members(first.reply(), second.reply());
+            let is_unsteady = Comparison::new(&volatile)
+                .change(first.reply(), second.reply())
+                .is_some();
+            self.note(name, |known| {
+                (known.volatile, known.is_unsteady) = (volatile, is_unsteady)
+            });
+        }
+        if let Some((read, body)) = witness {
+            self.note(name, |known| known.witness = Some(read.operation.clone()));
+            let action = self.sendable[name].operation.action.as_ref();
+            if action.is_none_or(|action| action.value == Action::Create) {
+                self.harvest_listed(name, &read.operation, &marks, &body);
+            }
+        }
+    }
+
+    /// The reads near a write that need no object but its own, the nearest first.
+    fn possible_witnesses(&self, name: &str) -> Vec<String> {
+        let write = &self.plan.operations[name];
+        let kinds = Vec::from_iter(write.sent_fields().into_iter().filter_map(Field::kind));
+        let shape = write.shape();
+        let shared = |other: &str| {
+            shape
+                .bytes()
+                .zip(other.bytes())
+                .take_while(|(one, other)| one == other)
+                .count()
+        };
+        let reads = self.plan.operations.iter().filter(|(_, read)| {
+            let needs_no_more = read
+                .sent_fields()
+                .into_iter()
+                .filter_map(Field::kind)
+                .all(|kind| kinds.contains(&kind));
+            let is_steady =
+                read.is_usable() && !read.is(|known| known.is_unsteady || known.ends_sessions);
+            !write.is_safe()
+                && read.method == Method::Get
+                && is_steady
+                && needs_no_more
+                && (read.special_caller().is_none()
+                    || read.special_caller() == write.special_caller())
+        });
+        let mut reads = Vec::from_iter(reads);
+        reads.sort_by_cached_key(|(_, read)| (Reverse(shared(&read.shape())), read.route.len()));
+        reads
+            .into_iter()
+            .take(MOST_WITNESSES)
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+}

@@ -1,0 +1,387 @@
+//! What to change in a request that was refused.
+
+use adversarial_exchange::is_file_name_key;
+use adversarial_model::operation::{Param, ParamKind, Source, Step as Way};
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::values::NOVELTIES;
+use adversarial_plan::{Endpoint, Field, Valid, account, account_key, are_rivals};
+use serde_json::{Value, json};
+
+use super::Learner;
+use super::attempt::{Attempt, behaviour};
+use super::guess::sample;
+
+/// Texts of the forms that a service parses out of a plain string.
+const FORMS: [&str; 4] = [
+    "2040-01-01T12:00:00Z",
+    "00000000-0000-4000-8000-000000000001",
+    "https://example.invalid/1",
+    "1",
+];
+
+/// How likely a change is to help, the likeliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Move {
+    /// The answer points at it.
+    Named,
+    /// The source or a name suggests it.
+    Likely,
+    /// Nothing speaks for it.
+    Blind,
+}
+
+fn literal(value: &Value) -> Valid {
+    Valid::OneOf(vec![value.to_string()])
+}
+
+/// The recipe with these fields sent, and with these values where one is given.
+fn with<'f>(
+    recipe: &Endpoint,
+    edits: impl IntoIterator<Item = (&'f Field, Option<Valid>)>,
+) -> Endpoint {
+    let mut next = recipe.clone();
+    for (field, valid) in edits {
+        if let Some(field) = next.field_mut(&field.param) {
+            field.required = true;
+            field.valid = valid.unwrap_or(field.valid.clone());
+        }
+    }
+    next
+}
+
+impl Learner<'_, '_> {
+    /// The changes that may get a refused request further.
+    pub fn moves(&self, name: &str, recipe: &Endpoint, attempt: &Attempt) -> Vec<(Move, Endpoint)> {
+        let mut moves = Vec::new();
+        let how = if attempt.is_turned_away() {
+            Move::Named
+        } else {
+            Move::Likely
+        };
+        for caller in self
+            .callers(name, recipe)
+            .into_iter()
+            .filter(|_| !recipe.is(|known| known.is_entrance))
+        {
+            let mut next = recipe.clone();
+            behaviour(&mut next).caller = caller;
+            moves.push((
+                if attempt.depth() == 4 {
+                    Move::Blind
+                } else {
+                    how
+                },
+                next,
+            ));
+        }
+        if matches!(attempt.status(), Some(404 | 405) | None) || attempt.is_turned_away() {
+            moves.extend(
+                self.other_routes(name, recipe)
+                    .into_iter()
+                    .map(|next| (Move::Likely, next)),
+            );
+        }
+
+        let operation = self.sendable[name].operation;
+        let complaint = format!(
+            "_{}_",
+            Vec::from_iter(Words::of(&attempt.complaint).iter()).join("_")
+        );
+        let sent = recipe.sent_fields();
+        // What lies within a part that is left out would not be sent either.
+        let within = sent
+            .iter()
+            .filter(|field| field.valid != Valid::List(0))
+            .flat_map(|field| &field.fields);
+        let optional =
+            Vec::from_iter(
+                recipe.fields.iter().chain(within).filter(|field| {
+                    !field.required && operation.find_param(&field.param).is_some()
+                }),
+            );
+        for field in sent.iter().chain(&optional).copied() {
+            let own_name = Vec::from_iter(Words::of(field.name()).iter()).join("_");
+            let is_named =
+                complaint.contains(&format!("_{own_name}_")) && !is_file_name_key(field.name());
+            if !field.required {
+                let is_telling = account_key(field.name()) == Some(account::PASSWORD)
+                    || operation
+                        .find_param(&field.param)
+                        .is_some_and(|param| param.kind == ParamKind::Bytes);
+                let how = if is_named {
+                    Move::Named
+                } else if is_telling {
+                    Move::Likely
+                } else {
+                    Move::Blind
+                };
+                let object = self
+                    .named_objects(
+                        name,
+                        &self.sendable[name].routes[0],
+                        self.unlearned(name, field),
+                    )
+                    .into_iter()
+                    .next();
+                moves.push((
+                    how,
+                    with(
+                        recipe,
+                        [(
+                            field,
+                            object.filter(|_| self.unlearned(name, field).kind().is_some()),
+                        )],
+                    ),
+                ));
+                continue;
+            }
+            for (how, valid) in self.other_values(name, field, attempt, is_named) {
+                moves.push((
+                    if is_named { Move::Named } else { how },
+                    with(recipe, [(field, Some(valid))]),
+                ));
+            }
+        }
+        moves.extend(
+            self.wholesale(name, recipe, &sent, &optional)
+                .into_iter()
+                .map(|next| (Move::Likely, next)),
+        );
+        moves.extend(
+            other_variants(recipe)
+                .into_iter()
+                .map(|next| (Move::Likely, next)),
+        );
+        moves
+    }
+
+    /// The field as the signature has it.
+    pub fn unlearned<'f>(&'f self, name: &str, field: &'f Field) -> &'f Field {
+        self.sendable[name].routes[0]
+            .field(&field.param)
+            .unwrap_or(field)
+    }
+
+    /// The operation's other routes, and the prefixes of other operations where its own is unseen.
+    fn other_routes(&self, name: &str, recipe: &Endpoint) -> Vec<Endpoint> {
+        let sendable = &self.sendable[name];
+        let mut routes =
+            Vec::from_iter((0..sendable.routes.len()).map(|route| self.first_guess(name, route)));
+        if sendable
+            .operation
+            .routes
+            .iter()
+            .all(|route| route.unknown_prefix)
+            && self.plan.policy.prefix.is_none()
+        {
+            let reached = self
+                .plan
+                .operations
+                .iter()
+                .filter(|(other, known)| *other != name && known.is_usable());
+            let starts = reached.flat_map(|(_, known)| {
+                known
+                    .route
+                    .match_indices('/')
+                    .skip(1)
+                    .take(2)
+                    .map(|(at, _)| &known.route[..at])
+            });
+            let mut prefixes = Vec::from_iter(
+                starts
+                    .chain(["/api", "/api/v1", "/v1"])
+                    .filter(|prefix| !prefix.contains('{')),
+            );
+            prefixes.sort_unstable();
+            prefixes.dedup();
+            let own = &sendable.routes[0].route;
+            routes.extend(prefixes.into_iter().map(|prefix| Endpoint {
+                route: format!("{prefix}{own}"),
+                ..recipe.clone()
+            }));
+        }
+        routes
+    }
+
+    /// Changes to many fields at once: all optional values, empty lists, and dates for texts.
+    fn wholesale(
+        &self,
+        name: &str,
+        recipe: &Endpoint,
+        sent: &[&Field],
+        optional: &[&Field],
+    ) -> Vec<Endpoint> {
+        let is_plain = |field: &&&Field| !self.unlearned(name, field).holds_objects();
+        let is_single = |field: &&&Field| field.fields.is_empty();
+        let is_open = |field: &&&Field| {
+            self.param(name, field)
+                .is_some_and(|param| matches!(param.kind, ParamKind::Any | ParamKind::Object))
+        };
+        let mut changes = vec![
+            with(
+                recipe,
+                optional.iter().filter(is_open).map(|field| (*field, None)),
+            ),
+            with(
+                recipe,
+                optional
+                    .iter()
+                    .filter(is_plain)
+                    .filter(is_single)
+                    .map(|field| (*field, None)),
+            ),
+            with(recipe, optional.iter().map(|field| (*field, None))),
+            with(
+                recipe,
+                sent.iter()
+                    .filter(|field| matches!(field.valid, Valid::List(_)))
+                    .map(|field| (*field, Some(Valid::List(0)))),
+            ),
+        ];
+        let texts = sent
+            .iter()
+            .filter(|field| matches!(&field.valid, Valid::Text(text) if text == "sample1"));
+        changes.push(with(
+            recipe,
+            texts.map(|field| (*field, Some(literal(&json!(FORMS[0]))))),
+        ));
+        changes
+    }
+
+    fn param(&self, name: &str, field: &Field) -> Option<&Param> {
+        self.sendable[name].operation.find_param(&field.param)
+    }
+
+    fn other_values(
+        &self,
+        name: &str,
+        field: &Field,
+        attempt: &Attempt,
+        is_named: bool,
+    ) -> Vec<(Move, Valid)> {
+        let (unlearned, param) = (self.unlearned(name, field), self.param(name, field));
+        let compared = param
+            .filter(|param| param.kind != ParamKind::Bytes)
+            .map_or(&[][..], |param| &param.compared_with);
+        let mut values = Vec::from_iter(
+            compared
+                .iter()
+                .take(8)
+                .map(|value| (Move::Likely, literal(value))),
+        );
+        let objects = self.named_objects(name, &self.sendable[name].routes[0], unlearned);
+        values.extend(
+            objects
+                .into_iter()
+                .take(4)
+                .map(|object| (Move::Likely, object)),
+        );
+        if let Some(key) = account_key(field.name()).filter(|_| field.fields.is_empty()) {
+            values.extend(self.account_value(key, None).map(|own| (Move::Likely, own)));
+            let is_new = Words::of(field.name()).has(NOVELTIES);
+            values.push((
+                if is_new { Move::Likely } else { Move::Blind },
+                sample(self.sendable[name].operation, field),
+            ));
+        }
+        if unlearned.kind().is_some() {
+            values.push((Move::Blind, sample(self.sendable[name].operation, field)));
+            values.extend(
+                self.unnamed_objects(name, unlearned)
+                    .into_iter()
+                    .map(|object| (Move::Blind, object)),
+            );
+        }
+        let mut guesses = match param.map(|param| &param.kind) {
+            Some(ParamKind::Enum { units }) => {
+                units.iter().take(8).map(|unit| json!(unit)).collect()
+            }
+            Some(ParamKind::Boolean) => vec![json!(true)],
+            Some(ParamKind::Number(_)) => vec![json!(0), json!(2), json!(3), json!(100)],
+            Some(ParamKind::Any | ParamKind::Unresolved(_)) => {
+                vec![json!("sample"), json!([]), json!(1)]
+            }
+            Some(ParamKind::String(_) | ParamKind::Identifier(_))
+                if is_named || field.source == Source::Path =>
+            {
+                FORMS.map(Value::from).into()
+            }
+            _ => Vec::new(),
+        };
+        if is_named {
+            guesses.splice(0..0, mentioned(&attempt.complaint, param));
+        }
+        values.extend(guesses.iter().map(|guess| (Move::Blind, literal(guess))));
+        match &field.valid {
+            Valid::List(count) => values.push((Move::Blind, Valid::List(usize::from(*count == 0)))),
+            // The samples' dates lie far ahead, so that a plan never grows old.
+            Valid::OneOf(samples) => {
+                values.extend(soon(&samples[0]).map(|soon| (Move::Likely, soon)))
+            }
+            Valid::Text(text) if is_named => {
+                values.push((Move::Blind, Valid::Text(format!("samplesample{text}"))))
+            }
+            _ => {}
+        }
+        values
+    }
+}
+
+/// The numbers or quoted words in a complaint, such as a minimum or what was expected.
+fn mentioned(complaint: &str, param: Option<&Param>) -> Vec<Value> {
+    if param.is_some_and(|param| matches!(param.kind, ParamKind::Number(_))) {
+        let numbers = complaint
+            .split(|c: char| !c.is_ascii_digit())
+            .filter_map(|digits| digits.parse::<u32>().ok());
+        return numbers.take(3).map(Value::from).collect();
+    }
+    let quoted = complaint.split(['`', '\'']).skip(1).step_by(2);
+    let is_word = |word: &&str| {
+        (1..30).contains(&word.len()) && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
+    };
+    quoted.filter(is_word).take(4).map(Value::from).collect()
+}
+
+/// A time like this sample, on the day after the run.
+fn soon(sample: &str) -> Option<Valid> {
+    let time = sample.strip_prefix("\"2040-01-01")?.strip_suffix('"')?;
+    Some(Valid::Tomorrow(time.to_owned()))
+}
+
+/// The recipe with each other variant of an enum first, which is the one that is sent.
+fn other_variants(recipe: &Endpoint) -> Vec<Endpoint> {
+    let is_in_variant = |field: &&Field| {
+        field
+            .way
+            .iter()
+            .any(|way| matches!(way, Way::Variant { .. }))
+    };
+    let holders = recipe
+        .sent_fields()
+        .into_iter()
+        .map(|field| (Some(&field.param), &field.fields));
+    let mut recipes = Vec::new();
+    for (holder, fields) in holders.chain([(None, &recipe.fields)]) {
+        let mut leaders = Vec::<&Field>::new();
+        for field in fields.iter().filter(is_in_variant) {
+            if leaders
+                .iter()
+                .all(|leader| are_rivals(&leader.way, &field.way))
+            {
+                leaders.push(field);
+            }
+        }
+        for leader in leaders.iter().skip(1).take(4) {
+            let mut next = recipe.clone();
+            let siblings = match holder {
+                Some(param) => next.field_mut(param).map(|field| &mut field.fields),
+                None => Some(&mut next.fields),
+            };
+            if let Some(siblings) = siblings {
+                siblings.sort_by_key(|field| are_rivals(&leader.way, &field.way));
+            }
+            recipes.push(next);
+        }
+    }
+    recipes
+}

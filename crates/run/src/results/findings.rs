@@ -1,0 +1,323 @@
+//! Groups the failed trials by their cause.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use adversarial_core::assessment::{Finding, Shown};
+use adversarial_core::case::Severity;
+use adversarial_exchange::{Exchange, Request};
+use adversarial_model::diagnostic::Location;
+use adversarial_model::text::{clip, count};
+use adversarial_plan::{Check, Event, Fault, Outcome, Step, TrialRecord, whole_requests};
+
+use super::curl::curl;
+use super::{Results, Tried};
+
+/// How many lines of the log are shown.
+const LOG_LINES: usize = 6;
+
+/// What the failures of one group share.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Panic(Location),
+    /// The status or the manner of a crash, the kind of input, and the words of the error.
+    Error(String, String, String),
+    /// One guard serves many operations, so callers whom it lets in are one finding.
+    Guard(String),
+    /// Any other fault is the operation's own.
+    Operation(String, Fault),
+}
+
+impl Results<'_> {
+    pub(super) fn findings(&self, is_known: &dyn Fn(usize) -> bool) -> Vec<Finding> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for &tried in self
+            .tried
+            .iter()
+            .filter(|tried| tried.outcome() == Outcome::Fail)
+        {
+            groups.entry(self.cause(tried)).or_default().push(tried);
+        }
+        let mut findings = Vec::from_iter(groups.into_iter().map(|(cause, mut group)| {
+            group.sort_by_key(|tried| {
+                (
+                    Reverse(tried.severity()),
+                    tried.record.exchanges().count(),
+                    &tried.trial.case,
+                )
+            });
+            (group[0].fault(), self.finding(&cause, &group, is_known))
+        }));
+        findings.sort_by_key(|(fault, finding)| {
+            (
+                finding.known,
+                Reverse(finding.severity),
+                *fault,
+                Reverse(finding.cases.len()),
+            )
+        });
+        findings.into_iter().map(|(_, finding)| finding).collect()
+    }
+
+    fn cause(&self, tried: Tried<'_>) -> Cause {
+        let (fault, reason) = (tried.fault().unwrap_or(Fault::Crash), reason(tried));
+        let is_about_callers = tried.entry.is_some_and(|entry| entry.param().is_none());
+        match fault {
+            Fault::Crash | Fault::ServerError => match panic_location(reason) {
+                Some(location) => Cause::Panic(location),
+                None => Cause::Error(
+                    reason.trim_start_matches("the service ").to_owned(),
+                    self.input(tried),
+                    error_words(tried),
+                ),
+            },
+            Fault::Admitted if is_about_callers => Cause::Guard(self.input(tried)),
+            _ => Cause::Operation(tried.trial.operation().to_owned(), fault),
+        }
+    }
+
+    /// The kind of input, in words that follow "to".
+    fn input(&self, tried: Tried<'_>) -> String {
+        let is_ordinary = self
+            .plan
+            .operations
+            .get(tried.trial.operation())
+            .is_some_and(|recipe| !recipe.is_usable())
+            && self
+                .plan
+                .step(&tried.trial.case)
+                .is_some_and(|step| step.set.is_empty());
+        match tried.entry.filter(|_| !is_ordinary) {
+            Some(entry) => format!("`{}`", entry.kind()),
+            None => "an ordinary request".into(),
+        }
+    }
+
+    fn finding(
+        &self,
+        cause: &Cause,
+        group: &[Tried<'_>],
+        is_known: &dyn Fn(usize) -> bool,
+    ) -> Finding {
+        let first = group[0];
+        let operations = BTreeSet::from_iter(group.iter().map(|tried| tried.trial.operation()));
+        let (who, s) = match operations.len() {
+            1 => (format!("`{}`", first.trial.operation()), "s"),
+            many => (count(many, "operation"), ""),
+        };
+        let title = match cause {
+            Cause::Panic(location) => format!("{who} panic{s} at {location}"),
+            Cause::Error(how, input, _) => {
+                format!("{who} {how} to {input}").replacen(" answered ", &format!(" answer{s} "), 1)
+            }
+            Cause::Guard(input) => {
+                format!("{who} let{s} in a caller who should be refused: {input}")
+            }
+            Cause::Operation(_, fault) => format!("{who} {}", fault.phrase()),
+        };
+        let is_grave = first.fault() < Some(Fault::TookEffect);
+        Finding {
+            title,
+            severity: first.severity().max(if is_grave {
+                Severity::High
+            } else {
+                Severity::Medium
+            }),
+            cases: group.iter().map(|tried| tried.id()).collect(),
+            requests: self.shortest_requests(first),
+            reason: reason(first).to_owned(),
+            log: telling_lines(&first.record.log),
+            panic: panic_location(reason(first)),
+            known: group
+                .iter()
+                .all(|tried| tried.entry.is_some_and(|entry| is_known(entry.index))),
+        }
+    }
+
+    /// What makes the objects, the writes up to the failure, and the reads that it is seen by.
+    fn shortest_requests(&self, tried: Tried<'_>) -> Vec<Shown> {
+        let record = tried.record;
+        let failed = record
+            .worst_step()
+            .and_then(|verdict| self.plan.step(&verdict.step));
+        let is_last = |event: &Event| matches!(event, Event::Sent { step, .. } if failed.is_some_and(|failed| failed.id == *step));
+        let end = record
+            .events
+            .iter()
+            .position(is_last)
+            .unwrap_or(record.events.len().saturating_sub(1));
+        let is_needed = |step: &Step| {
+            let is_write = !self.plan.operations[&step.operation].is_safe()
+                && (step.case.is_some()
+                    || !step.id.contains("-control") && !step.id.ends_with("-missing"));
+            let is_seen_by = |failed: &Step| {
+                failed.id == step.id
+                    || !matches!(failed.oracle, Check::Deny { .. } | Check::Withhold { .. })
+                        && failed.oracle.references().contains(&&step.id)
+            };
+            is_write || failed.is_some_and(is_seen_by)
+        };
+        // Where each start is on a new service, what came before the last is gone.
+        let events = &record.events[..(end + 1).min(record.events.len())];
+        let start = events
+            .iter()
+            .rposition(|event| matches!(event, Event::Fixture(setup) if setup.made.is_empty()))
+            .unwrap_or(0);
+        let mut requests = whole_requests(self.plan, tried.trial, record).into_iter();
+        let mut shown = Vec::new();
+        for (at, event) in events.iter().enumerate() {
+            let Event::Sent {
+                step, exchanges, ..
+            } = event
+            else {
+                continue;
+            };
+            let (request, step) = (requests.next(), self.plan.step(step));
+            let is_early = at < start
+                || step.is_none()
+                    && events[at..]
+                        .iter()
+                        .any(|later| is_spent_control(self, later));
+            if let Some(request) = request.filter(|_| !is_early && step.is_none_or(is_needed)) {
+                let actor = actor_of(record, &request).unwrap_or_else(|| {
+                    step.map_or("anonymous".into(), |step| step.actor.to_string())
+                });
+                shown.push(Shown {
+                    curl: curl(&request, &actor, exchanges.len()),
+                    answer: answer(exchanges),
+                    actor,
+                });
+            }
+        }
+        shown
+    }
+}
+
+/// The objects that a write's first control has used up are of no interest.
+fn is_spent_control(results: &Results<'_>, event: &Event) -> bool {
+    let Event::Sent { step, .. } = event else {
+        return false;
+    };
+    let step = results.plan.step(step).filter(|step| step.reusable);
+    step.is_some_and(|step| !results.plan.operations[&step.operation].is_safe())
+}
+
+fn actor_of(record: &TrialRecord, request: &Request) -> Option<String> {
+    let mut actors = record.events.iter().flat_map(|event| match event {
+        Event::Fixture(setup) => &setup.actors[..],
+        Event::User(actor) => std::slice::from_ref(actor),
+        _ => &[],
+    });
+    let has = |(name, value): &(String, String)| {
+        request.headers.iter().any(|header| header == (name, value))
+    };
+    Some(
+        actors
+            .find(|actor| actor.credentials().first().is_some_and(has))?
+            .name()
+            .to_owned(),
+    )
+}
+
+fn answer(exchanges: &[Exchange]) -> String {
+    let answers = Vec::from_iter(
+        exchanges
+            .iter()
+            .filter_map(|exchange| exchange.response.as_ref()),
+    );
+    let Some(worst) = answers.iter().max_by_key(|answer| answer.status) else {
+        return "no answer".into();
+    };
+    let statuses =
+        Vec::from_iter(answers.iter().map(|answer| answer.status.to_string())).join(", ");
+    let body = String::from_utf8_lossy(&worst.body.bytes);
+    let words = body
+        .split("<!DOCTYPE")
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .take(80);
+    clip(
+        &Vec::from_iter([&*statuses].into_iter().chain(words)).join(" "),
+        200,
+    )
+    .into_owned()
+}
+
+fn reason<'a>(tried: Tried<'a>) -> &'a str {
+    tried
+        .record
+        .worst_step()
+        .map_or("", |verdict| &verdict.reason)
+}
+
+fn panic_location(reason: &str) -> Option<Location> {
+    let place = reason.split_once("panicked at ")?.1.split(": ").next()?;
+    let mut parts = place.trim_end_matches(':').rsplitn(3, ':').skip(1);
+    let line = parts.next()?.parse().ok()?;
+    Some(Location::new(parts.next()?.replace('\\', "/"), line))
+}
+
+fn is_error(line: &str) -> bool {
+    let line = line.to_lowercase();
+    ["error", "panic", "fatal"]
+        .iter()
+        .any(|word| line.contains(word))
+}
+
+/// From the first line that tells of an error, if one does.
+fn telling_lines(log: &[String]) -> Vec<String> {
+    let first = log
+        .iter()
+        .position(|line| is_error(line))
+        .unwrap_or(log.len().saturating_sub(LOG_LINES));
+    log[first..].iter().take(LOG_LINES).cloned().collect()
+}
+
+/// The plain words of the answer and of the logged error, without ids, times, paths or names.
+fn error_words(tried: Tried<'_>) -> String {
+    let step = tried
+        .record
+        .worst_step()
+        .map_or("", |verdict| &verdict.step);
+    let answers = tried.record.exchanges_of(step).filter_map(|sent| {
+        sent.response
+            .as_ref()
+            .filter(|answer| answer.is_server_error())
+    });
+    let body = answers
+        .map(|answer| String::from_utf8_lossy(&answer.body.bytes).into_owned())
+        .next()
+        .unwrap_or_default();
+    let logged = tried
+        .record
+        .log
+        .iter()
+        .find(|line| is_error(line))
+        .map_or("", |line| line);
+    let words = body
+        .split_whitespace()
+        .take(30)
+        .chain(logged.split_whitespace());
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    Vec::from_iter(words.filter(is_plain).take(40)).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_placed_on_every_system() {
+        let place = |reason| panic_location(reason).map(|location| location.to_string());
+        assert_eq!(
+            place("the service panicked at src/a.rs:4:9: no: never").unwrap(),
+            "src/a.rs:4"
+        );
+        assert_eq!(
+            place(r"the service panicked at C:\app\a.rs:4:9:").unwrap(),
+            "C:/app/a.rs:4"
+        );
+        assert_eq!(place("the service answered 500"), None);
+    }
+}

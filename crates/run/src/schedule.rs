@@ -1,0 +1,254 @@
+//! Takes a plan's trials through the service: side by side where they cannot disturb each other.
+
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use adversarial_exchange::Response;
+use adversarial_plan::{
+    Caller, Check, Outcome, Plan, Roster, Step, Term, Trial, TrialRecord, Worker,
+};
+use rustc_hash::FxHashMap;
+
+use crate::supervisor::Supervisor;
+
+/// How often a race is tried before it counts as not there.
+const RACE_ROUNDS: usize = 6;
+
+/// A slow request is a wide target, and shows its race at once.
+const RACE_TIME: Duration = Duration::from_millis(500);
+
+/// Runs these trials, and gives the record of each that ran to its end. `on_done` hears of each.
+///
+/// Whatever went wrong is tried again with nothing else running, and that verdict stands.
+pub fn run_trials(
+    plan: &Plan,
+    trials: &[&Trial],
+    workers: &mut [Worker<'_>],
+    roster: &Roster,
+    supervisor: &Supervisor,
+    on_done: &(dyn Fn() + Sync),
+) -> Vec<TrialRecord> {
+    let runner = Runner {
+        plan,
+        supervisor,
+        on_done,
+    };
+    let is_bulky = |trial: &&Trial| plan.steps_of(trial).iter().any(|(step, _)| step.is_bulky());
+    // What is huge goes last, since a list that holds it is slow to read, or too long.
+    let (bulky, plain): (Vec<_>, Vec<_>) = trials.iter().copied().partition(is_bulky);
+    let mut records = Vec::new();
+    for trials in [plain, bulky] {
+        let (alone, together): (Vec<_>, Vec<_>) = trials
+            .into_iter()
+            .partition(|trial| needs_quiet(plan, trial, roster));
+        for (trials, count) in [(together, workers.len()), (alone, 1)] {
+            for (trial, record) in runner.side_by_side(&trials, &mut workers[..count]) {
+                records.extend(runner.settle(trial, record, &mut workers[0], count > 1));
+            }
+        }
+    }
+    let order = FxHashMap::from_iter(trials.iter().map(|trial| &trial.case).zip(0..));
+    records.sort_by_key(|record| order[&record.case]);
+    records
+}
+
+/// Whether the trial uses a user of whom there is only one, races, or compares what others write.
+fn needs_quiet(plan: &Plan, trial: &Trial, roster: &Roster) -> bool {
+    plan.steps_of(trial).into_iter().any(|(step, check)| {
+        let endpoint = &plan.operations[&step.operation];
+        let compares = !check.references().is_empty() || matches!(check, Check::OwnList { .. });
+        let is_common = endpoint.is_safe()
+            && endpoint.subject().is_none()
+            && !endpoint.is(|known| known.is_personal);
+        let makers = endpoint.all_fields().filter_map(|field| {
+            plan.learned
+                .as_ref()?
+                .objects
+                .get(field.kind()?)?
+                .binding
+                .as_ref()
+        });
+        let mut callers =
+            makers.filter_map(|binding| plan.operations.get(binding.maker())?.special_caller());
+        step.copies.is_some()
+            || compares && is_common
+            || users_of(plan, step).any(|name| roster.shares(name))
+            || callers.next().is_some()
+    })
+}
+
+fn users_of<'a>(plan: &'a Plan, step: &'a Step) -> impl Iterator<Item = &'a str> {
+    let victims = step.set.values().filter_map(|term| match term {
+        Term::Object { owner, .. } => Some(&**owner),
+        _ => None,
+    });
+    victims.chain([plan.account_of(step), plan.owner_of(&Caller::Anonymous)])
+}
+
+struct Runner<'a> {
+    plan: &'a Plan,
+    supervisor: &'a Supervisor,
+    on_done: &'a (dyn Fn() + Sync),
+}
+
+impl Runner<'_> {
+    /// One worker takes all the trials of an operation, so that they can share its objects.
+    fn side_by_side<'t>(
+        &self,
+        trials: &[&'t Trial],
+        workers: &mut [Worker<'_>],
+    ) -> Vec<(&'t Trial, TrialRecord)> {
+        let mut first_seen = FxHashMap::default();
+        let mut trials = trials.to_vec();
+        for trial in &trials {
+            let next = first_seen.len();
+            first_seen.entry(trial.operation()).or_insert(next);
+        }
+        trials.sort_by_key(|trial| first_seen[trial.operation()]);
+        let queue = Mutex::new(
+            trials
+                .chunk_by(|one, other| one.operation() == other.operation())
+                .enumerate(),
+        );
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |worker: &mut Worker<'_>| {
+            Vec::from_iter(
+                std::iter::from_fn(next)
+                    .map(|(place, trials)| (place, self.one_operation(trials, worker))),
+            )
+        };
+        let mut done: Vec<_> = thread::scope(|scope| {
+            let threads = Vec::from_iter(
+                workers
+                    .iter_mut()
+                    .map(|worker| scope.spawn(|| work(worker))),
+            );
+            threads
+                .into_iter()
+                .flat_map(|thread| {
+                    thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .collect()
+        });
+        done.sort_by_key(|(place, _)| *place);
+        done.into_iter().flat_map(|(_, records)| records).collect()
+    }
+
+    fn one_operation<'t>(
+        &self,
+        trials: &[&'t Trial],
+        worker: &mut Worker<'_>,
+    ) -> Vec<(&'t Trial, TrialRecord)> {
+        let (mut records, mut new_users_help) = (Vec::new(), self.plan.is_shared());
+        for &trial in trials {
+            let mut record = self.race(trial, worker);
+            // An earlier trial may have spoiled the users or objects in a way that nothing showed.
+            if new_users_help
+                && record
+                    .as_ref()
+                    .is_some_and(|record| self.lacked_basics(record))
+            {
+                worker.forget_users();
+                record = self.race(trial, worker);
+                new_users_help = record
+                    .as_ref()
+                    .is_some_and(|record| !self.lacked_basics(record));
+            }
+            let Some(record) = record else { break };
+            records.push((trial, record));
+            (self.on_done)();
+        }
+        records
+    }
+
+    /// Whether the trial could not even make the operation's plain, valid request.
+    fn lacked_basics(&self, record: &TrialRecord) -> bool {
+        let worst = record
+            .worst_step()
+            .filter(|_| record.outcome == Outcome::Inconclusive);
+        let step = worst.and_then(|verdict| self.plan.step(&verdict.step));
+        step.is_some_and(|step| {
+            let is_answered = record.exchanges_of(&step.id).next().is_some();
+            let is_plain = step.oracle == Check::Control
+                && step.set.is_empty()
+                && record.case.starts_with(&step.operation);
+            is_plain || !is_answered && step.set.is_empty()
+        })
+    }
+
+    /// The trial's record. A race is tried several times, until it fails.
+    fn race(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
+        let races = self.plan.is_shared()
+            && self
+                .plan
+                .steps_of(trial)
+                .iter()
+                .any(|(step, _)| step.copies.is_some());
+        let started = Instant::now();
+        let mut record = self.once(trial, worker)?;
+        for _ in 1..if races { RACE_ROUNDS } else { 1 } {
+            if matches!(record.outcome, Outcome::Fail | Outcome::Inconclusive)
+                || started.elapsed() > RACE_TIME
+            {
+                break;
+            }
+            record = [self.once(trial, worker)?, record]
+                .into_iter()
+                .max_by_key(|record| record.outcome)?;
+        }
+        Some(record)
+    }
+
+    fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
+        worker.focus_on(trial.operation());
+        let record = adversarial_plan::run(self.plan, trial, worker);
+        self.supervisor.stopped().is_none().then_some(record)
+    }
+
+    /// The record that stands. `had_company` is whether other trials ran beside the first.
+    fn settle(
+        &self,
+        trial: &Trial,
+        first: TrialRecord,
+        worker: &mut Worker<'_>,
+        had_company: bool,
+    ) -> Option<TrialRecord> {
+        let may_be_disturbed = |record: &TrialRecord| {
+            let step = record
+                .worst_step()
+                .and_then(|verdict| self.plan.step(&verdict.step));
+            step.is_some_and(|step| {
+                !step.oracle.references().is_empty()
+                    || record
+                        .exchanges_of(&step.id)
+                        .all(|sent| sent.response.as_ref().is_none_or(Response::is_server_error))
+            })
+        };
+        let is_doubtful = match first.outcome {
+            Outcome::Fail => true,
+            Outcome::Inconclusive | Outcome::Question => had_company && may_be_disturbed(&first),
+            _ => false,
+        };
+        if !is_doubtful {
+            return Some(first);
+        }
+        // With its own objects, so that the record shows every request that it takes.
+        worker.focus_on(trial.operation());
+        worker.forget_objects();
+        let mut again = self.race(trial, worker);
+        if first.outcome == Outcome::Fail
+            && again
+                .as_ref()
+                .is_some_and(|again| again.outcome == Outcome::Inconclusive)
+        {
+            // The fault itself may have left the service unable to start the trial.
+            worker.service.discard();
+            again = self.race(trial, worker);
+        }
+        // A run that ends here must not lose what it saw alone.
+        again.or(Some(first).filter(|_| !had_company))
+    }
+}
