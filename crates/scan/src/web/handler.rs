@@ -144,12 +144,17 @@ impl<'a> Handler<'a> {
         }
     }
 
-    /// What each of its type parameters stands for.
+    /// What each type parameter of its impl and of itself stands for.
     pub fn bindings(&self) -> Vec<(&str, Type<'a>)> {
-        let names = self
-            .signature()
-            .into_iter()
-            .flat_map(|signature| &signature.generics);
+        let (of_impl, own) = match &self.inline {
+            Some(_) => (
+                &[][..],
+                self.signature()
+                    .map_or(&[][..], |signature| &signature.generics),
+            ),
+            None => self.def.type_parameters(),
+        };
+        let names = of_impl.iter().chain(own);
         let bound = |position: usize, name| {
             self.generics
                 .get(position)

@@ -24,8 +24,10 @@ pub enum Written {
     Opaque(String),
 }
 
-/// Type parameters, with their defaults.
-pub type Generics = Vec<(String, Option<Written>)>;
+/// Its name and its default.
+pub type TypeParameter = (String, Option<Written>);
+
+pub type Generics = Vec<TypeParameter>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
@@ -99,6 +101,7 @@ impl Attributes {
             let text = attribute.meta.to_token_stream().to_string();
             texts.extend(
                 attribute::read(&text)
+                    .filter(|opened| !opened.conditions.contains(&"test"))
                     .map(|opened| (opened.meta.text.to_owned(), opened.conditions.join(","))),
             );
         }

@@ -7,7 +7,7 @@ use syn::parse::Parse;
 use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
 use crate::file::outline::{Item, Sort};
-use crate::file::syntax::{self, Data, Parsed, Signature};
+use crate::file::syntax::{self, Data, Parsed, Signature, TypeParameter};
 use crate::file::{self, File, body};
 use adversarial_model::diagnostic::Location;
 
@@ -187,6 +187,26 @@ impl<'a> Def<'a> {
             Parsed::Function(signature) => Some(signature),
             _ => None,
         }
+    }
+
+    /// Those of a function's impl, and its own.
+    pub fn type_parameters(self) -> (&'a [TypeParameter], &'a [TypeParameter]) {
+        let is_generic = |block: &Self| {
+            block
+                .head()
+                .trim_start_matches("impl")
+                .trim_start()
+                .starts_with('<')
+        };
+        let of_impl = match self.owner().filter(is_generic).and_then(Self::parsed) {
+            Some(Parsed::Impl(generics, ..)) => generics,
+            _ => &[][..],
+        };
+        (
+            of_impl,
+            self.signature()
+                .map_or(&[], |signature| &signature.generics),
+        )
     }
 
     pub fn data(self) -> Option<&'a Data> {

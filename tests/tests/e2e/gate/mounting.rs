@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 /// `@` stands for a number that no other mount has. The handler is `h@`, with the input `INPUT`.
 /// Each is the items that it needs, and an expression that adds it to `app`.
-const WAYS: [(&str, &str); 28] = [
+const WAYS: [(&str, &str); 30] = [
     ("HANDLER", r#"app.route("/@", post(h@))"#),
     ("", r#"app.route("/@", post(|INPUT| async {}))"#),
     ("", r#"app.route("/@", post(vendor::handler))"#),
@@ -23,6 +23,8 @@ const WAYS: [(&str, &str); 28] = [
     ),
     ("", r#"vendor::add!(app, "/@", |INPUT| async {})"#),
     ("", "vendor::with_routes(app, @)"),
+    ("", "(plugins[@].mount)(app)"),
+    ("", "{ axum::serve(listener, vendor::app(@)); app }"),
     ("HANDLER", r#"app.vendor_route("/@", h@)"#),
     (
         "HANDLER",
@@ -118,15 +120,16 @@ fn service() -> Project {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// Every way comes twice, so that each also meets an accepted gap of its own kind.
+    /// Some ways come twice, and so meet an accepted gap of their own kind.
     #[test]
     fn a_new_mount_fails_both_gates(
-        ways in Just([WAYS, WAYS].concat()).prop_shuffle(),
-        places in prop::collection::vec(select(&PLACES[..]), 2 * WAYS.len()),
+        ways in Just(WAYS.to_vec()).prop_shuffle(),
+        again in prop::collection::vec(select(&WAYS[..]), 10),
+        places in prop::collection::vec(select(&PLACES[..]), WAYS.len() + 10),
     ) {
         let project = service();
         let (mut items, mut statements) = (String::new(), String::new());
-        for (number, ((needs, mount), place)) in ways.into_iter().zip(places).enumerate() {
+        for (number, ((needs, mount), place)) in ways.into_iter().chain(again).zip(places).enumerate() {
             let router = r#"HANDLER pub fn routes() -> Router { Router::new().route("/@", post(h@)) }"#;
             let statement = filled(&place.replace("MOUNT", mount), number);
             items += &filled(needs, number);

@@ -215,12 +215,9 @@ fn configured<'a>(interpreter: &mut Interpreter<'_, 'a>, filler: &Value<'a>) -> 
                 ..Value::default()
             }));
         } else if let Target::Item(def, types) = target {
-            let bound = def
-                .signature()
-                .map(|signature| interpreter.code.bind(&signature.generics, types, *def));
             let generics = Generics {
                 of_self: None,
-                bound: bound.unwrap_or_default(),
+                bound: interpreter.bound(*def, types),
             };
             let (returned, arguments) =
                 interpreter.call(*def, std::slice::from_ref(&lent), generics);

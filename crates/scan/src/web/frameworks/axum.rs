@@ -135,7 +135,13 @@ static BUILDER: Builder = Builder {
         "typed_get",
         "typed_post",
     ],
-    marks: &["Router", "ApiRouter", "OpenApiRouter", "Resource::named"],
+    marks: &[
+        "Router",
+        "ApiRouter",
+        "OpenApiRouter",
+        "Resource::named",
+        "axum::serve",
+    ],
     function,
     method,
     ..Builder::PLAIN
@@ -146,6 +152,12 @@ fn function<'a>(interpreter: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> O
         ("on" | "on_with" | "on_service", [_, handler, ..]) => Some(Value::of_entries(
             interpreter.register(handler, &call.methods()),
         )),
+        ("serve", [_, app]) if call.package == "axum" => {
+            let mut foreign = app.clone();
+            foreign.unseen.retain(|unseen| unseen.is_foreign());
+            foreign.entries.extend(interpreter.blind_spots(&foreign));
+            Some(Value::of_entries(foreign.entries))
+        }
         ("named", [name]) if call.owner == "Resource" => Some(Value::of_text(name.text.clone())),
         _ => interpreter.method_router(call),
     }

@@ -64,9 +64,16 @@ impl<'a> Interpreter<'_, 'a> {
                 whole
                     .part(name)
                     .cloned()
-                    .unwrap_or_else(|| self.derived(whole.any_part(), name))
+                    .unwrap_or_else(|| self.field(&whole, name))
             }
-            Expr::Index(list, _) => self.expr(list).any_part(),
+            Expr::Index(list, position) => {
+                let (list, position) = (self.expr(list), self.expr(position));
+                let item = position
+                    .text
+                    .known()
+                    .and_then(|position| list.part(position));
+                item.cloned().unwrap_or_else(|| list.any_part())
+            }
             Expr::For(pattern, list, body) => {
                 let list = self.expr(list);
                 for element in self.elements(&list) {

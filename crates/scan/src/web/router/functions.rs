@@ -21,7 +21,10 @@ impl<'a> Interpreter<'_, 'a> {
             Expr::Path(path) => path,
             Expr::Local { id, .. } => return self.variable_call(*id, written, arguments),
             Expr::Closure(closure) => return self.apply(closure, &arguments),
-            _ => return passed_on(self.expr(callee), &arguments),
+            _ => {
+                let callee = self.expr(callee);
+                return self.unseen_call(callee, &arguments);
+            }
         };
         let types = path
             .type_arguments
@@ -70,9 +73,24 @@ impl<'a> Interpreter<'_, 'a> {
             .filter_map(|target| target.item())
             .collect();
         match defs.iter().any(|&def| self.finder.handles_routers(def)) {
-            true => self.enter(&defs, Generics::default(), &[], written, &arguments),
-            false => passed_on(callee, &arguments),
+            true => self.enter(
+                &defs,
+                Generics::default(),
+                &[],
+                &Vec::from_iter(written),
+                &arguments,
+            ),
+            false => self.unseen_call(callee, &arguments),
         }
+    }
+
+    /// A function value that is out of sight may add routes to a router that it is given.
+    fn unseen_call(&mut self, mut callee: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+        if arguments.iter().any(Value::is_router) {
+            let added = self.blind_spots(&callee);
+            callee.entries.extend(added);
+        }
+        passed_on(callee, arguments)
     }
 
     fn own_call(
@@ -99,7 +117,7 @@ impl<'a> Interpreter<'_, 'a> {
                     ..Generics::default()
                 },
                 &types,
-                written,
+                &Vec::from_iter(written),
                 arguments,
             );
         }
@@ -131,29 +149,27 @@ impl<'a> Interpreter<'_, 'a> {
         defs: &[Def<'a>],
         generics: Generics<'a>,
         types: &[Type<'a>],
-        written: &[Expr],
+        written: &[&Expr],
         arguments: &[Value<'a>],
     ) -> Value<'a> {
         self.branches_if_several(defs, |this, def| {
             let signature = def.signature();
             let mut generics = generics.clone();
-            generics.bound.extend(
-                signature
-                    .into_iter()
-                    .flat_map(|signature| this.code.bind(&signature.generics, types, def)),
-            );
+            generics.bound = this.bound(def, types);
             let (returned, left) = this.call(def, arguments, generics);
+            // A method's receiver comes first, and is given back where it changed.
             let declared = signature
                 .into_iter()
                 .flat_map(|signature| signature.arguments.iter().rev());
-            for ((expr, value), declared) in written
+            let is_borrowed = declared.map(|declared| declared.by_reference).chain([true]);
+            for ((expr, (value, before)), is_borrowed) in written
                 .iter()
                 .rev()
-                .zip(left.into_iter().rev())
-                .zip(declared)
+                .zip(left.into_iter().zip(arguments).rev())
+                .zip(is_borrowed)
             {
-                if let Some(local) = variable_under(expr)
-                    .filter(|_| declared.by_reference && !value.entries.is_empty())
+                if let Some(local) =
+                    variable_under(expr).filter(|_| is_borrowed && value.entries != before.entries)
                 {
                     this.assign(local, value);
                 }

@@ -11,7 +11,7 @@ use crate::web::handler::{Convention, Handler};
 use crate::web::path::Syntax;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::syntax::{Argument, Written};
-use adversarial_source::program::{Code, Def, Type};
+use adversarial_source::program::{Bindings, Code, Def, Type};
 
 /// How deeply expressions may nest, through all the functions and macros that are entered.
 const DEPTH_LIMIT: usize = 1500;
@@ -232,18 +232,49 @@ impl<'c, 'a> Interpreter<'c, 'a> {
         if let Some(data) = ty.def() {
             value.data.get_or_insert(data);
         } else if value.router.framework.is_none() {
-            // The name of an `impl Trait` is its whole text.
-            let mut words = Lexer::new(ty.name()).map(|token| token.text);
-            let package = ty.outside().map(|(package, _)| package);
-            let builder = words.find_map(|word| {
-                let makes = |builder: &&&Builder| {
-                    builder.routers.contains(&word)
-                        && package.is_none_or(|package| builder.owns(package))
-                };
-                self.builders.iter().find(makes)
-            });
-            value.router.framework = builder.map(|builder| builder.framework);
-            value.router.is_borrowed = builder.is_some() && argument.by_reference;
+            value.router.framework = self.maker_of_type(&ty);
+            value.router.is_borrowed = value.router.framework.is_some() && argument.by_reference;
         }
+    }
+
+    /// The framework whose routers have this type.
+    pub(super) fn maker_of_type(&self, ty: &Type) -> Option<&'static str> {
+        let package = ty.outside().map(|(package, _)| package);
+        let mut builders = self.builders.iter().filter(|builder| {
+            ty.def().is_none() && package.is_none_or(|package| builder.owns(package))
+        });
+        // The name of an `impl Trait` is its whole text.
+        let maker = builders
+            .find(|builder| Lexer::new(ty.name()).any(|word| builder.routers.contains(&word.text)));
+        maker.map(|builder| builder.framework)
+    }
+
+    /// What the type parameters of a function and of its impl stand for, by those that a path gives.
+    pub fn bound(&self, def: Def<'a>, given: &[Type<'a>]) -> Bindings<'a> {
+        let (of_impl, own) = def.type_parameters();
+        let is_for_impl = !of_impl.is_empty() && given.len() != own.len();
+        let mut given = given.iter().cloned();
+        let outer = self
+            .frames
+            .last()
+            .map_or(&[][..], |frame| &frame.generics.bound);
+        let mut bound = Bindings::new();
+        for (name, _) in of_impl {
+            let inherited = || {
+                outer
+                    .iter()
+                    .find(|(other, _)| other == name)
+                    .map(|(_, ty)| ty.clone())
+            };
+            let ty = if is_for_impl { given.next() } else { None };
+            bound.push((
+                name,
+                ty.or_else(inherited).unwrap_or_else(|| Type::unknown(name)),
+            ));
+        }
+        for (name, _) in own {
+            bound.push((name, given.next().unwrap_or_else(|| Type::unknown(name))));
+        }
+        bound
     }
 }

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::interpreter::Interpreter;
 use super::text::Texts;
 use super::value::{UnseenSource, Value};
-use adversarial_source::file::body::{Body, Macro, Path, Pattern};
+use adversarial_source::file::body::{Body, Expr, Macro, Path, Pattern};
 use adversarial_source::file::lexer::{Kind, Lexer};
 use adversarial_source::file::{attribute, macro_rules};
 
@@ -31,12 +31,28 @@ impl<'a> Interpreter<'_, 'a> {
                 return value;
             }
         }
-        let arguments = self.all(&call.arguments);
+        // `name = value` in a macro's input assigns nothing.
+        let argument = |argument: &Expr| match argument {
+            Expr::Assign(_, value) => self.expr(value),
+            _ => self.expr(argument),
+        };
+        let arguments: Vec<_> = call.arguments.iter().map(argument).collect();
+        let is_plain = name == "routes"
+            && (call.path.segments.len() == 1
+                || self
+                    .builders
+                    .iter()
+                    .any(|builder| builder.owns(&call.path.segments[0])));
+        let is_handler =
+            |argument: &Value| !argument.targets.is_empty() || !argument.unseen.is_empty();
+        let lists_handlers = arguments.iter().any(is_handler)
+            && !arguments.iter().any(Value::is_router)
+            || is_plain && input.trim().is_empty();
         match name {
             "vec" => Value::of_items(arguments),
-            "format" | "formatcp" => Value::of_text(self.format(&arguments)),
+            "format" | "formatcp" => Value::of_text(self.format(&call.arguments, &arguments)),
             "concat" | "concatcp" | "uri" => Value::of_text(joined(arguments.iter())),
-            _ if name.contains("routes") && (!arguments.is_empty() || input.trim().is_empty()) => {
+            _ if name.contains("routes") && lists_handlers => {
                 let listed = arguments
                     .iter()
                     .flat_map(|handler| self.with_own_routes(handler));
@@ -129,7 +145,15 @@ impl<'a> Interpreter<'_, 'a> {
         })
     }
 
-    fn format(&mut self, arguments: &[Value<'a>]) -> Texts {
+    fn name_of<'e>(&'e self, expr: &'e Expr) -> Option<&'e str> {
+        match expr {
+            Expr::Path(path) => Some(path.name()),
+            Expr::Local { id, .. } => Some(&self.frame().variables[*id].name),
+            _ => None,
+        }
+    }
+
+    fn format(&mut self, written: &[Expr], arguments: &[Value<'a>]) -> Texts {
         let Some(template) = arguments.first().and_then(|template| template.text.known()) else {
             return Texts::default();
         };
@@ -146,7 +170,12 @@ impl<'a> Interpreter<'_, 'a> {
         let (mut pieces, mut following) = (template.split(['{', '}']), arguments[1..].iter());
         let mut text = literal(pieces.next());
         while let Some(name) = pieces.next() {
+            let given = written.iter().find_map(|argument| match argument {
+                Expr::Assign(key, value) if self.name_of(key) == Some(name) => Some(value),
+                _ => None,
+            });
             let value = match (name, name.parse::<usize>(), self.frame().named(name)) {
+                _ if let Some(given) = given => Some(self.expr(given)),
                 ("", ..) => following.next().cloned(),
                 (_, Ok(position), _) => arguments[1..].get(position).cloned(),
                 (.., Some(local)) => Some(self.variable(local)),

@@ -94,7 +94,7 @@ impl<'a> Interpreter<'_, 'a> {
                     .any(|builder| builder.registering.contains(&call.name))
                 || self.finder.gives_text(def)
         }) {
-            return self.enter_method(def, receiver, &call);
+            return self.enter_method(def, receiver, &method.receiver, &call);
         }
         for builder in self.builders_for(&receiver, &call) {
             self.builder = builder;
@@ -103,7 +103,7 @@ impl<'a> Interpreter<'_, 'a> {
             }
         }
         match self.method_named(&receiver, &call) {
-            Some(def) => self.enter_method(def, receiver, &call),
+            Some(def) => self.enter_method(def, receiver, &method.receiver, &call),
             None => self.other_method(receiver, &call),
         }
     }
@@ -162,6 +162,7 @@ impl<'a> Interpreter<'_, 'a> {
         &mut self,
         def: Def<'a>,
         receiver: Value<'a>,
+        written: &Expr,
         call: &Call<'_, 'a>,
     ) -> Value<'a> {
         let generics = Generics {
@@ -172,7 +173,9 @@ impl<'a> Interpreter<'_, 'a> {
             .into_iter()
             .chain(call.arguments.iter().cloned())
             .collect();
-        self.enter(&[def], generics, &call.types, call.written, &arguments)
+        let variable = matches!(written, Expr::Local { .. }).then_some(written);
+        let written = Vec::from_iter(variable.into_iter().chain(call.written));
+        self.enter(&[def], generics, &call.types, &written, &arguments)
     }
 
     /// A method of the standard library, or of some other package.
@@ -180,6 +183,12 @@ impl<'a> Interpreter<'_, 'a> {
         let text = std::mem::take(&mut receiver.text);
         match (call.name, &call.arguments[..]) {
             ("concat", []) => receiver.text = joined(receiver.items()),
+            ("join", [separator]) => {
+                let texts = receiver.items().map(|item| item.text.clone());
+                receiver.text = texts
+                    .reduce(|text, next| text.then(&separator.text).then(&next))
+                    .unwrap_or_default();
+            }
             ("push_str", [more]) => receiver.text = text.then(&more.text),
             ("unwrap_or_default", []) => receiver.text = text.or(Texts::whole("")),
             ("unwrap_or" | "unwrap_or_else" | "or" | "or_else", [other]) => {

@@ -18,6 +18,7 @@ mod macros;
 mod methods;
 mod middleware;
 mod names;
+mod settings;
 mod steps;
 mod text;
 mod value;
@@ -92,7 +93,7 @@ pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) ->
     parallel::map(&starts, |start| _ = start.model());
     let mut interpreter = Interpreter::new(code, search.builders, &finder, by_name(declared));
     let (mut runs, mut steps) = (Vec::<(Def, Run)>::new(), 0);
-    for _ in 0..CALLER_DEPTH {
+    'rounds: for _ in 0..CALLER_DEPTH {
         let first = runs.len();
         for start in starts {
             if interpreter.entered.contains(&start)
@@ -110,7 +111,7 @@ pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) ->
                 );
                 code.report
                     .add(Diagnostic::fatal("limit", message).at(start.location()));
-                return gather(Vec::new(), interpreter.helpers);
+                break 'rounds;
             }
             runs.push((start, run));
         }

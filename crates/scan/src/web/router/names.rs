@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::entry::Target;
 use super::frame::Generics;
 use super::interpreter::Interpreter;
+use super::text::Texts;
 use super::value::{Unseen, UnseenSource, Value};
 use adversarial_model::diagnostic::Location;
 use adversarial_source::file::body::Path;
@@ -23,14 +24,20 @@ impl<'a> Interpreter<'_, 'a> {
     pub(super) fn path(&mut self, path: &Path) -> Value<'a> {
         match self.resolve(&path.segments) {
             Meaning::Items(defs, of_self) => {
-                let types: Rc<[_]> = path
+                let types: Vec<_> = path
                     .type_arguments
                     .iter()
                     .map(|written| self.type_of(written))
                     .collect();
                 let values = defs.into_iter().map(|def| match def.sort() {
                     Sort::Function => Value {
-                        targets: vec![Target::Item(def, types.clone())],
+                        targets: vec![Target::Item(
+                            def,
+                            self.bound(def, &types)
+                                .into_iter()
+                                .map(|(_, ty)| ty)
+                                .collect(),
+                        )],
                         ..Value::default()
                     },
                     _ => self.constant(def, of_self, path),
@@ -93,6 +100,12 @@ impl<'a> Interpreter<'_, 'a> {
                 // A function that the type's attribute writes, as in `.configure(Api::configure)`.
                 if let Some(data) = self.data(owner).filter(|_| value.data.is_none()) {
                     self.note_data(&mut value, data);
+                    // A derive gives the constant `PATH` the path in the type's attribute.
+                    let texts = data
+                        .attributes()
+                        .filter_map(|attribute| attribute.meta.arguments().next()?.string());
+                    let mut paths = texts.filter(|text| variant == "PATH" && text.starts_with('/'));
+                    value.text = paths.next().map(Texts::whole).unwrap_or_default();
                 }
             }
             _ => {}

@@ -74,6 +74,44 @@ fn an_optional_prefix_leaves_the_routes_whole() {
 }
 
 #[test]
+fn a_setting_stands_for_its_default() {
+    let source = axum(
+        r#"
+        struct Settings { #[arg(long, default_value = "/a")] a: String, web: Web, plain: String }
+        struct Web { #[serde(default = "usual")] b: String, c: String }
+        fn usual() -> String { ["", "b"].join("/") }
+        impl Default for Web { fn default() -> Self { Self { b: usual(), c: String::new() } } }
+        fn app(settings: &Settings) -> Router {
+            Router::new().route(&settings.a, get(a)).route(&settings.web.b, get(b))
+                .route(&format!("{base}/c", base = settings.web.c), get(c)).route(&settings.plain, put(|| async {}))
+        }"#,
+    );
+    assert_eq!(
+        routes(&source),
+        ["a: GET /a", "put: PUT ..", "b: GET /b", "c: GET /c"]
+    );
+}
+
+#[test]
+fn a_builder_of_the_project_keeps_its_router_in_a_field() {
+    let source = axum(
+        r#"
+        struct Api { router: Router }
+        impl Api {
+            fn with(mut self, path: &str, to: MethodRouter) -> Self { self.router = self.router.route(path, to); self }
+            fn add_b(&mut self) { self.router = self.router.clone().route("/b", get(b)); }
+            fn build(self) -> Router { self.router }
+        }
+        fn main() {
+            let mut api = Api { router: Router::new() }.with("/a", get(a));
+            api.add_b();
+            Router::new().nest("/v1", api.build());
+        }"#,
+    );
+    assert_eq!(routes(&source), ["a: GET /v1/a", "b: GET /v1/b"]);
+}
+
+#[test]
 fn each_prefix_that_the_source_allows_gives_a_route() {
     let source = axum(
         r#"

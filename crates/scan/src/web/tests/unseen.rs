@@ -244,6 +244,26 @@ fn each_use_of_a_generic_handler_has_its_own_inputs() {
 }
 
 #[test]
+fn so_has_each_use_of_a_generic_impl() {
+    let source = axum(
+        r#"
+        struct Tag { on: bool } struct Note { text: String } struct Crud<T>(T);
+        impl<T> Crud<T> {
+            async fn create(Json(body): Json<T>) {}
+            fn routes() -> Router { Router::new().route("/", post(Self::create)) }
+        }
+        fn app() -> Router { Router::new().nest("/tags", Crud::<Tag>::routes()).nest("/notes", Crud::<Note>::routes()) }"#,
+    );
+    assert_eq!(
+        inputs(&source),
+        [
+            "create_note(text: string Json)",
+            "create_tag(on: boolean Json)"
+        ]
+    );
+}
+
+#[test]
 fn the_handlers_of_an_unknown_framework_are_blind_spots() {
     let source = r#"
         async fn a(request: tide::Request<State>) {} async fn b() {} fn c(state: gotham::State) {}
