@@ -25,6 +25,14 @@ impl<'a> Interpreter<'_, 'a> {
         call: &Call<'_, 'a>,
         covers_later: bool,
     ) {
+        // `layer.layer(router)` has them the other way round.
+        if let [router] = &call.arguments[..]
+            && !receiver.is_router()
+            && !router.entries.is_empty()
+        {
+            self.set_aside(receiver);
+            return *receiver = router.clone();
+        }
         for layer in &call.arguments {
             self.set_aside(layer);
         }

@@ -189,7 +189,13 @@ fn gather<'a>(mut runs: Vec<(Def<'a>, Run<'a>)>, helpers: FxHashSet<Def<'a>>) ->
                     .map(|inline| inline.location.clone()),
             );
             if run.registers {
-                placed.insert(identity);
+                placed.extend(
+                    handler
+                        .routes
+                        .iter()
+                        .any(|route| !route.unknown_prefix)
+                        .then_some(identity),
+                );
             } else if placed.contains(&identity) {
                 continue;
             }

@@ -96,7 +96,8 @@ impl<'a> Interpreter<'_, 'a> {
     /// `.get(handler)`. Maps and clients have such a method too.
     pub fn add_method(&mut self, router: &mut Value<'a>, call: &Call<'_, 'a>) -> Option<()> {
         let (method, handler) = (call.http_method()?, call.arguments.first()?);
-        let is_guess = router.router.framework != Some(self.builder.framework);
+        let is_guess =
+            router.router.framework != Some(self.builder.framework) || handler.targets.is_empty();
         if !router.is_router() && handler.targets.is_empty()
             || handler.text.is_a_path() && handler.targets.is_empty()
         {

@@ -81,7 +81,8 @@ fn methods_of_the_same_name_on_other_types_mount_nothing() {
         let (settings, found) = (settings.merge(vendor::defaults()).fallback(a), map.get(b));
         vendor::Client::new().get("/remote").query(&found).send();
         vendor::ServiceBuilder::new().service(vendor::connector());
-        Router::new().route("/c", get(c)).with_state(vendor::state(settings))
+        let app = Router::new().route("/c", get(c)).with_state(vendor::state(settings));
+        axum::serve(listener, axum::middleware::from_fn(a).layer(app).into_make_service())
     }"#,
     );
     assert_eq!(routes(&source), ["c: GET /c"]);
