@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 use self::extractor::Extractors;
 use self::frameworks::{Framework, other};
 pub use self::handler::{Content, Convention, Handler, Stated};
-use self::router::Search;
+use self::router::{Builder, Search};
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
 
@@ -60,7 +60,18 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
         .filter_map(|framework| framework.builder)
         .chain([&other::BUILDER])
         .collect();
+    let own_first = |own: &Vec<&Framework>| {
+        let mut builders = builders.clone();
+        let is_own = |builder: &Builder| {
+            own.iter()
+                .any(|framework| framework.name == builder.framework)
+        };
+        builders.sort_by_key(|builder| !is_own(builder));
+        builders
+    };
+    let by_package: Vec<_> = in_use.iter().map(own_first).collect();
     let search = Search {
+        by_package: &by_package,
         builders: &builders,
         routed: &routed,
         modules: &modules,

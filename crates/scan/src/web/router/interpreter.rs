@@ -76,8 +76,8 @@ impl Builder {
 
 pub struct Interpreter<'c, 'a> {
     pub code: &'c Code<'a>,
-    /// Those of the frameworks in use.
-    pub(super) builders: &'c [&'static Builder],
+    /// By package: those of all frameworks in use, its own first.
+    builders: &'c [Vec<&'static Builder>],
     pub(super) finder: &'c Finder,
     /// That of the framework whose call is being read.
     pub(super) builder: &'static Builder,
@@ -112,7 +112,7 @@ pub struct Run<'a> {
 impl<'c, 'a> Interpreter<'c, 'a> {
     pub(super) fn new(
         code: &'c Code<'a>,
-        builders: &'c [&'static Builder],
+        builders: &'c [Vec<&'static Builder>],
         finder: &'c Finder,
         declared: FxHashMap<Def<'a>, Vec<&'c Handler<'a>>>,
     ) -> Self {
@@ -120,7 +120,7 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             code,
             finder,
             builders,
-            builder: builders[0],
+            builder: &Builder::PLAIN,
             declared,
             entered: FxHashSet::default(),
             helpers: FxHashSet::default(),
@@ -129,6 +129,11 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             branches: Vec::new(),
             depth: 0,
         }
+    }
+
+    /// A glob import hides whose `Router` it is, so the package's own frameworks come first.
+    pub(super) fn builders(&self) -> &'c [&'static Builder] {
+        &self.builders[self.code.crate_of(self.frame().def.module).package_index]
     }
 
     /// Counts work, and says whether to go on.
@@ -240,7 +245,7 @@ impl<'c, 'a> Interpreter<'c, 'a> {
     /// The framework whose routers have this type.
     pub(super) fn maker_of_type(&self, ty: &Type) -> Option<&'static str> {
         let package = ty.outside().map(|(package, _)| package);
-        let mut builders = self.builders.iter().filter(|builder| {
+        let mut builders = self.builders().iter().filter(|builder| {
             ty.def().is_none() && package.is_none_or(|package| builder.owns(package))
         });
         // The name of an `impl Trait` is its whole text.

@@ -24,7 +24,7 @@ impl<'a> Interpreter<'_, 'a> {
         if let Some(value) = expanded.and_then(|text| self.text_as_code(&text, call.path.line)) {
             return value;
         }
-        for builder in self.builders {
+        for builder in self.builders() {
             self.builder = builder;
             if let Some(mut value) = (builder.macro_call)(self, name, &input) {
                 value.router.framework = Some(builder.framework);
@@ -40,7 +40,7 @@ impl<'a> Interpreter<'_, 'a> {
         let is_plain = name == "routes"
             && (call.path.segments.len() == 1
                 || self
-                    .builders
+                    .builders()
                     .iter()
                     .any(|builder| builder.owns(&call.path.segments[0])));
         let is_handler =

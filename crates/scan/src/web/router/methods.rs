@@ -89,7 +89,7 @@ impl<'a> Interpreter<'_, 'a> {
         if let Some(def) = typed.filter(|&def| {
             self.finder.handles_routers(def)
                 && !self
-                    .builders
+                    .builders()
                     .iter()
                     .any(|builder| builder.registering.contains(&call.name))
                 || self.finder.gives_text(def)
@@ -223,13 +223,13 @@ impl<'a> Interpreter<'_, 'a> {
     }
 
     fn maker_of(&self, value: &Value) -> Option<&'static Builder> {
-        let mut builders = self.builders.iter().copied();
+        let mut builders = self.builders().iter().copied();
         builders.find(|builder| value.router.framework == Some(builder.framework))
     }
 
     /// Frameworks share words, so the one that made a value in the call is asked first.
     pub(super) fn builders_for(&self, receiver: &Value, call: &Call) -> Vec<&'static Builder> {
-        let mut builders = self.builders.to_vec();
+        let mut builders = self.builders().to_vec();
         let values = || [receiver].into_iter().chain(&call.arguments);
         builders.sort_by_key(|builder| {
             values()

@@ -59,6 +59,8 @@ pub struct Routers<'a> {
 /// Where to look for router code.
 pub struct Search<'s> {
     pub builders: &'s [&'static Builder],
+    /// By package: the same, with its own first.
+    pub by_package: &'s [Vec<&'static Builder>],
     /// The modules of packages that use one of their frameworks.
     pub routed: &'s [usize],
     /// All modules of the members.
@@ -91,7 +93,7 @@ pub fn follow<'a>(code: &Code<'a>, search: &Search, declared: &[Handler<'a>]) ->
     };
     let mut starts: Vec<_> = parallel::flat_map(search.modules, starts_in);
     parallel::map(&starts, |start| _ = start.model());
-    let mut interpreter = Interpreter::new(code, search.builders, &finder, by_name(declared));
+    let mut interpreter = Interpreter::new(code, search.by_package, &finder, by_name(declared));
     let (mut runs, mut steps) = (Vec::<(Def, Run)>::new(), 0);
     'rounds: for _ in 0..CALLER_DEPTH {
         let first = runs.len();

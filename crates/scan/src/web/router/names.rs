@@ -48,7 +48,7 @@ impl<'a> Interpreter<'_, 'a> {
             Meaning::Outside(outside)
                 if outside[0] == "std"
                     || self
-                        .builders
+                        .builders()
                         .iter()
                         .any(|builder| builder.owns(&outside[0])) =>
             {

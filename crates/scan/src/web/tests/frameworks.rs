@@ -145,3 +145,19 @@ package.name = "axum"
 pub struct Json<T>(T); pub struct Router; pub mod routing { pub fn post<H>(handler: H) {} }"#;
     assert_eq!(inputs(source), ["a(on: boolean Json)"]);
 }
+
+#[test]
+fn a_router_from_a_glob_is_of_the_packages_own_framework() {
+    let source = r#"
+//- other/Cargo.toml
+package.name = "other"
+dependencies.axum = "0.8"
+//- Cargo.toml
+package.name = "app"
+dependencies.salvo = "1"
+//- src/lib.rs
+use salvo::prelude::*;
+#[handler] async fn a() {}
+fn app() -> Router { Router::new().push(Router::with_path("a").get(a)) }"#;
+    assert_eq!(routes(source), ["a: GET /a"]);
+}
