@@ -108,7 +108,12 @@ pub fn sendable(
 
     let kinds = Kinds::of(scope.members.iter().map(|member| member.operation));
     let endpoints = |member: &Member, objection: Option<Unplanned>| {
-        let is_hidden = |kind: &ParamKind| *kind == ParamKind::Unresolved(Blind::Handler);
+        let is_hidden = |kind: &ParamKind| {
+            matches!(
+                kind,
+                ParamKind::Unresolved(Blind::Handler | Blind::Framework)
+            )
+        };
         if member
             .operation
             .params

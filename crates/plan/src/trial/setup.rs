@@ -1,6 +1,6 @@
 //! What a trial starts from: its actors, their credentials, and their objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use adversarial_exchange::{Redactor, is_secret_name};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub struct Setup {
     /// The objects that earlier trials made and left as they were.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub made: Vec<Made>,
+    /// The bindings that a run has learned. They give objects only, whatever a param is called.
+    #[serde(skip)]
+    pub learned: BTreeSet<String>,
 }
 
 /// An object that a binding gave.
@@ -258,6 +261,7 @@ impl Setup {
     pub(crate) fn add_bindings_of(&mut self, plan: &Plan) {
         for (kind, object) in plan.learned.iter().flat_map(|learned| &learned.objects) {
             if let Some(binding) = &object.binding {
+                self.learned.insert(kind.clone());
                 self.bindings
                     .entry(kind.clone())
                     .or_insert_with(|| binding.clone());
@@ -344,7 +348,10 @@ impl Setup {
                 });
                 outright.or_else(|| {
                     Some(Origin::Bound {
-                        binding: self.bindings.get(name)?,
+                        binding: self
+                            .bindings
+                            .get(name)
+                            .filter(|_| !self.learned.contains(name))?,
                         nth: 0,
                     })
                 })

@@ -181,9 +181,10 @@ impl Learner<'_, '_> {
             complaint = format!("{told:.300}\n{complaint}");
         }
         let log = log.to_lowercase();
-        let called_out = reply.is_ok()
-            && (self.worker.service.called_out()
-                || CONNECTION_ERRORS.iter().any(|words| log.contains(words)));
+        // A task in the background may log such a line beside any answer.
+        let is_logged = reply.is_ok_and(|reply| reply.is_server_error())
+            && CONNECTION_ERRORS.iter().any(|words| log.contains(words));
+        let called_out = reply.is_ok() && self.worker.service.called_out() || is_logged;
         Attempt {
             result,
             complaint,

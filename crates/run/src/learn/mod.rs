@@ -143,7 +143,13 @@ pub fn learn(
                 .sendable
                 .keys()
                 .copied()
-                .filter(|name| !learner.plan.operations.contains_key(*name))
+                .filter(|name| {
+                    learner
+                        .plan
+                        .operations
+                        .get(*name)
+                        .is_none_or(|recipe| recipe.behaviour.is_none())
+                })
                 .collect()
         }
     };
@@ -266,7 +272,17 @@ impl<'a> Learner<'a, '_> {
             pending.sort_unstable();
             pending.dedup();
         }
-        for name in &pending {
+        // The read that tells whether a user is still signed in is needed all along.
+        let check = self
+            .known()
+            .accounts
+            .check
+            .as_ref()
+            .map(|check| check.operation.clone());
+        for name in pending
+            .iter()
+            .filter(|name| Some(**name) != check.as_deref())
+        {
             self.plan.operations.remove(*name);
         }
         Some(pending)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use adversarial_core::assessment::{Finding, Shown};
+use adversarial_core::assessment::{Entry, Finding, Shown};
 use adversarial_core::case::Severity;
 use adversarial_exchange::{Exchange, Request};
 use adversarial_model::diagnostic::Location;
@@ -22,21 +22,46 @@ enum Cause {
     Panic(Location),
     /// The status or the manner of a crash, the kind of input, and the words of the error.
     Error(String, String, String),
+    /// One param that fails in the same words for several kinds of input, and how it fails.
+    Param(String, String, String),
     /// One guard serves many operations, so callers whom it lets in are one finding.
     Guard(String),
     /// Any other fault is the operation's own.
     Operation(String, Fault),
 }
 
+impl Cause {
+    /// The same error, put down to the param that the trial has changed.
+    fn of_param(&self, tried: Tried<'_>) -> Option<Self> {
+        let Self::Error(how, _, words) = self else {
+            return None;
+        };
+        let param = format!("{}/{}", tried.trial.operation(), tried.entry?.param()?.name);
+        Some(Self::Param(how.clone(), param, words.clone()))
+    }
+}
+
 impl Results<'_> {
     pub(super) fn findings(&self, is_known: &dyn Fn(usize) -> bool) -> Vec<Finding> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for &tried in self
+        let failed = self
             .tried
             .iter()
-            .filter(|tried| tried.outcome() == Outcome::Fail)
+            .filter(|tried| tried.outcome() == Outcome::Fail);
+        let causes = Vec::from_iter(failed.map(|&tried| (self.cause(tried), tried)));
+        let mut at_param = BTreeMap::<_, usize>::new();
+        for cause in causes
+            .iter()
+            .filter_map(|(cause, tried)| cause.of_param(*tried))
         {
-            groups.entry(self.cause(tried)).or_default().push(tried);
+            *at_param.entry(cause).or_default() += 1;
+        }
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (cause, tried) in causes {
+            let shared = cause.of_param(tried).filter(|shared| at_param[shared] > 1);
+            groups
+                .entry(shared.unwrap_or(cause))
+                .or_default()
+                .push(tried);
         }
         let mut findings = Vec::from_iter(groups.into_iter().map(|(cause, mut group)| {
             group.sort_by_key(|tried| {
@@ -105,11 +130,21 @@ impl Results<'_> {
             1 => (format!("`{}`", first.trial.operation()), "s"),
             many => (count(many, "operation"), ""),
         };
+        let params =
+            BTreeSet::from_iter(group.iter().map(|tried| tried.entry.map(Entry::param_name)));
+        let place = match Vec::from_iter(params)[..] {
+            [Some(param)] if param != "-" => format!(" in `{param}`"),
+            _ => String::new(),
+        };
+        let now = |how: &str| how.replacen("answered ", &format!("answer{s} "), 1);
         let title = match cause {
             Cause::Panic(location) => format!("{who} panic{s} at {location}"),
-            Cause::Error(how, input, _) => {
-                format!("{who} {how} to {input}").replacen(" answered ", &format!(" answer{s} "), 1)
-            }
+            Cause::Error(how, input, _) => format!("{who} {} to {input}{place}", now(how)),
+            Cause::Param(how, ..) => format!(
+                "{who} {} to {}{place}",
+                now(how),
+                count(group.len(), "bad value")
+            ),
             Cause::Guard(input) => {
                 format!("{who} let{s} in a caller who should be refused: {input}")
             }

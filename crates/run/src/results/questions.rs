@@ -65,6 +65,10 @@ impl<'a> Results<'a> {
     fn question(&self, rule: Rule<'a>, entries: &[Entry<'a>], table: &str) -> Question {
         let first = entries[0];
         let (kind, title) = (first.kind(), first.case.kind.title().to_lowercase());
+        let input = match title == kind.replace('-', " ") {
+            true => format!("`{kind}`"),
+            false => format!("`{kind}` ({title})"),
+        };
         let (title, answers) = match (rule, first.case.input()) {
             (Rule::Reveals, _) => (
                 "May a refusal show that another user's object exists?".into(),
@@ -91,11 +95,11 @@ impl<'a> Results<'a> {
                 ["accept", "keep"],
             ),
             (Rule::Accepts(_), _) => (
-                format!("Is it right to accept `{kind}` ({title})?"),
+                format!("Is it right to accept {input}?"),
                 ["accept", "reject"],
             ),
             (Rule::Refuses(_), _) => (
-                format!("Is it right to refuse `{kind}` ({title})?"),
+                format!("Is it right to refuse {input}?"),
                 ["reject", "accept"],
             ),
         };
