@@ -44,6 +44,11 @@ pub fn number(numeric: Numeric) -> Value {
     match numeric {
         Numeric::Integer {
             signed: true,
+            bits: 128,
+        } => json!({ "type": "integer" }),
+        Numeric::Integer { bits: 128, .. } => json!({ "type": "integer", "minimum": 0 }),
+        Numeric::Integer {
+            signed: true,
             bits: 32,
         } => {
             json!({ "type": "integer", "format": "int32", "minimum": i32::MIN, "maximum": i32::MAX })

@@ -5,39 +5,44 @@ use std::fmt;
 use adversarial_model::vocabulary::callers::{DELEGATED, LOGINS};
 
 use adversarial_exchange::{Request, Response};
+use adversarial_plan::Meaning;
 
 /// The part of a response that is safe to show.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Answer {
     /// Its status, unless the request got no response.
     pub status: Option<u16>,
+    /// What the judge of plans makes of it.
+    pub(crate) meaning: Option<Meaning>,
     /// The path that it redirects to, without what could be an id or a token.
     pub redirect: Option<String>,
 }
 
 impl Answer {
     pub(super) fn of(response: Option<&Response>) -> Self {
-        let redirect = response.filter(|it| (300..400).contains(&it.status));
-        let location = redirect.and_then(|it| it.headers.get("location"));
+        let meaning = response.map(|response| Meaning::of(response, None));
+        let redirect = response.filter(|_| meaning == Some(Meaning::Redirect));
+        let location = redirect.and_then(|response| response.headers.get("location"));
         Self {
-            status: response.map(|it| it.status),
+            meaning,
+            status: response.map(|response| response.status),
             redirect: location.map(|url| outline(Request::new("GET", url).path())),
         }
     }
 
-    /// Whether it is a 2xx.
+    /// Whether the request succeeded.
     pub fn is_success(&self) -> bool {
-        matches!(self.status, Some(200..300))
+        self.meaning == Some(Meaning::Success)
     }
 
-    /// Whether it is a 4xx.
+    /// Whether the request was refused, for its content or its caller.
     pub fn is_refusal(&self) -> bool {
-        matches!(self.status, Some(400..500))
+        self.meaning == Some(Meaning::Refusal)
     }
 
     /// Whether it is a 5xx.
     pub fn is_server_error(&self) -> bool {
-        matches!(self.status, Some(500..600))
+        self.meaning == Some(Meaning::ServerError)
     }
 
     /// Whether it refuses the caller, or sends them to log in.
@@ -55,7 +60,10 @@ impl Answer {
 
     /// Whether the request was stopped for its method, media type or rate, or never answered.
     pub fn is_beside_the_point(&self) -> bool {
-        matches!(self.status, None | Some(405 | 406 | 415 | 429))
+        matches!(
+            self.meaning,
+            None | Some(Meaning::Misdirected | Meaning::Timing)
+        )
     }
 }
 

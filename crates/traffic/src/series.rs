@@ -100,7 +100,9 @@ impl<'a> History<'a> {
                 }
             }
         };
-        let was_served = !earlier.answer().is_refusal() && !earlier.answer().denies();
+        let was_served = !earlier.answer().is_refusal()
+            && !earlier.answer().is_beside_the_point()
+            && !earlier.answer().denies();
         // Of two at once, either may be the one that is refused.
         (earlier.call.process == call.process
             && (was_served || earlier.overlaps(call) == Some(true)))

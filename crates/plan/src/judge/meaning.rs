@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::values::Given;
 
 /// What an answer says of its request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     /// It succeeded.
     Success,

@@ -224,10 +224,9 @@ impl<'c, 'a> Shapes<'c, 'a> {
         slot.within(holder)
     }
 
-    fn emit_holder(&mut self, slot: Slot, kind: ParamKind) -> Option<usize> {
-        let index = self.params.len();
+    fn emit_holder(&mut self, slot: Slot, kind: ParamKind) -> usize {
         self.emit(slot, kind);
-        (index < self.params.len()).then_some(index)
+        self.params.len() - 1
     }
 
     /// Adds an input that cannot be seen into, wherever it comes from.
@@ -266,17 +265,7 @@ impl<'c, 'a> Shapes<'c, 'a> {
         if param.type_name.is_empty() {
             param.type_name = param.kind.name().into();
         }
-        // A shadowed param is only kept so that a valid request can be built for its variant.
-        if !shadowed || param.presence == Presence::Required || !is_leaf(&param.kind) {
-            self.total.fetch_add(1, Ordering::Relaxed);
-            tree::attach(&mut self.params, param);
-        }
+        self.total.fetch_add(1, Ordering::Relaxed);
+        tree::attach(&mut self.params, param);
     }
-}
-
-fn is_leaf(kind: &ParamKind) -> bool {
-    !matches!(
-        kind,
-        ParamKind::Object | ParamKind::Collection(_) | ParamKind::Enum { .. }
-    )
 }

@@ -148,8 +148,8 @@ impl Slot {
     }
 
     /// Makes what is found from here on lie within the param with this index.
-    pub(super) fn within(mut self, holder: Option<usize>) -> Self {
-        self.param.node.holder = holder.or(self.param.node.holder);
+    pub(super) fn within(mut self, holder: usize) -> Self {
+        self.param.node.holder = Some(holder);
         self
     }
 

@@ -4,8 +4,8 @@
 //! case is proposed only where something shows that the test meant it.
 
 mod intent;
-mod judge;
 mod norms;
+mod weigh;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -13,8 +13,8 @@ use std::fmt;
 use serde::Serialize;
 
 use self::intent::Name;
-use self::judge::Judge;
 use self::norms::Norms;
+use self::weigh::Carrier;
 use super::{Answer, Session};
 use adversarial_core::assessment::Assessment;
 use adversarial_model::operation::Route;
@@ -87,7 +87,7 @@ pub fn sightings<'a>(assessment: &Assessment, tests: &'a [Passed<'_>]) -> Vec<Si
                     continue;
                 };
                 let ends_test = last == Some(*operation);
-                let judge = Judge {
+                let carrier = Carrier {
                     assessment,
                     norms: &norms,
                     name: &name,
@@ -95,7 +95,7 @@ pub fn sightings<'a>(assessment: &Assessment, tests: &'a [Passed<'_>]) -> Vec<Si
                     ends_test,
                 };
                 for &case in &visit.carried {
-                    let doubt = judge.weigh(assessment.entry(case)).err();
+                    let doubt = carrier.weigh(assessment.entry(case)).err();
                     if best
                         .get(&(test, case))
                         .is_none_or(|known| doubt < known.doubt)

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Passed;
 use adversarial_core::assessment::Entry;
+use adversarial_plan::Meaning;
 
 #[derive(Default)]
 pub struct Norms {
@@ -37,16 +38,20 @@ impl Norms {
                     norms.working.insert(operation);
                     norms.accepted.extend(&visit.carried);
                 }
-                if matches!(visit.answer.status, Some(..400)) && !visit.answer.denies() {
+                if matches!(
+                    visit.answer.meaning,
+                    Some(Meaning::Success | Meaning::Redirect)
+                ) && !visit.answer.denies()
+                {
                     norms.admitting.insert((operation, visit.has_credentials));
                 }
             }
-            operations
-                .into_iter()
-                .for_each(|it| *norms.reaching.entry(it).or_default() += 1);
-            cases
-                .into_iter()
-                .for_each(|it| *norms.sending.entry(it).or_default() += 1);
+            for index in operations {
+                *norms.reaching.entry(index).or_default() += 1;
+            }
+            for index in cases {
+                *norms.sending.entry(index).or_default() += 1;
+            }
         }
         norms
     }

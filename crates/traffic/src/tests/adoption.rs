@@ -32,6 +32,19 @@ fn proposes(name: &str, lines: &[&str], expected: &[&str]) {
 }
 
 #[test]
+fn an_answer_means_what_it_means_to_a_plan() {
+    let line = |status| format!("{status} a GET /notes?limit=-1");
+    proposes(
+        "negative_limit",
+        &[&line(400)],
+        &["list_notes/limit/negative"],
+    );
+    for about_something_else in [405, 408, 415, 425, 429] {
+        proposes("negative_limit", &[&line(about_something_else)], &[]);
+    }
+}
+
+#[test]
 fn a_refusal_is_put_down_to_the_one_fault() {
     let title = r#"422 a POST /notes {"title":"","tags":[]}"#;
     proposes("validates", &[title], &["create_note/title/empty"]);

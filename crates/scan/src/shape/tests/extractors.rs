@@ -1,6 +1,6 @@
 use adversarial_exchange::encode;
 use adversarial_model::input::{Input, sample_part};
-use adversarial_model::operation::{Encoding, Operation, PartKind, Source};
+use adversarial_model::operation::{Encoding, Operation, PartKind, Source, Style};
 use adversarial_model::oracle::Oracle::Reject;
 
 use super::{demands, operation, params};
@@ -39,6 +39,12 @@ fn a_query_is_written_as_its_parser_reads_it() {
         ),
         "?n=1"
     );
+    let posted = axum("post", "serde_qs::axum::QsForm<Filter>", list);
+    assert_eq!(
+        posted.encoding(Source::Form),
+        Some(Encoding::Form(Style::Brackets.into()))
+    );
+    assert_eq!(posted.params[0].source, Source::Form);
     let joined = r#"struct Filter {
         #[serde_as(as = "StringWithSeparator::<CommaSeparator, u8>")] n: [u8; 2] }"#;
     assert_eq!(query("axum::extract::Query<Filter>", joined), "?n=1%2C2");

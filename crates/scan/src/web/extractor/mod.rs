@@ -268,7 +268,8 @@ pub fn by_name<'a>(ty: &Type<'a>) -> Option<Role<'a>> {
 pub fn source_in(words: &Words) -> Option<Source> {
     words.iter().find_map(|word| match word {
         "json" => Some(Source::Json),
-        "query" | "qs" => Some(Source::Query),
+        "query" => Some(Source::Query),
+        "qs" if !words.has(&["form"]) => Some(Source::Query),
         "form" => Some(Source::Form),
         "path" => Some(Source::Path),
         "multipart" => Some(Source::Multipart),

@@ -10,7 +10,8 @@ use adversarial_model::input::Input;
 use adversarial_model::operation::{Auth, Operation, Param, Source};
 use adversarial_model::oracle::Oracle;
 
-pub struct Judge<'a> {
+/// A request of a test, among the rest of its suite.
+pub struct Carrier<'a> {
     pub assessment: &'a Assessment,
     pub norms: &'a Norms,
     pub name: &'a Name,
@@ -19,10 +20,10 @@ pub struct Judge<'a> {
     pub ends_test: bool,
 }
 
-type Verdict = Result<(), WeakSign>;
+type Weighed = Result<(), WeakSign>;
 
-impl Judge<'_> {
-    pub fn weigh(&self, entry: Entry<'_>) -> Verdict {
+impl Carrier<'_> {
+    pub fn weigh(&self, entry: Entry<'_>) -> Weighed {
         let answer = &self.visit.answer;
         require(!answer.is_beside_the_point(), WeakSign::OtherCause)?;
         match (entry.case.input(), entry.param()) {
@@ -57,7 +58,7 @@ impl Judge<'_> {
         }
     }
 
-    fn anonymous(&self, entry: Entry<'_>) -> Verdict {
+    fn anonymous(&self, entry: Entry<'_>) -> Weighed {
         let (answer, operation) = (&self.visit.answer, entry.case.operation);
         require(
             answer.denies() && !self.norms.admits_anonymous(operation),
@@ -75,7 +76,7 @@ impl Judge<'_> {
         require(is_plain || wants_caller, WeakSign::OtherCause)
     }
 
-    fn value(&self, entry: Entry<'_>, param: &Param) -> Verdict {
+    fn value(&self, entry: Entry<'_>, param: &Param) -> Weighed {
         let (answer, oracle) = (&self.visit.answer, entry.case.oracle());
         let (oddity, is_named) = (Oddity::of(entry), self.is_named(entry));
         let stands_out = oddity != Oddity::Everyday && !self.norms.is_usual(entry);
@@ -96,7 +97,8 @@ impl Judge<'_> {
             require(!expects_success(oracle), WeakSign::Unexpected)?;
         }
         require(
-            self.faults().all(|it| it.case.param == entry.case.param),
+            self.faults()
+                .all(|fault| fault.case.param == entry.case.param),
             WeakSign::SeveralFaults,
         )?;
         // A form answers with a redirect either way, so there the input must speak for itself.
@@ -109,7 +111,7 @@ impl Judge<'_> {
         )
     }
 
-    fn repeat(&self, entry: Entry<'_>) -> Verdict {
+    fn repeat(&self, entry: Entry<'_>) -> Weighed {
         let Visit {
             answer,
             earlier_answer,
@@ -128,7 +130,7 @@ impl Judge<'_> {
         let refusals = earlier_answer
             .iter()
             .chain([answer])
-            .filter(|it| it.is_refusal())
+            .filter(|answer| answer.is_refusal())
             .count();
         require(refusals < 2, WeakSign::OtherCause)?;
         require(
@@ -183,13 +185,13 @@ impl Judge<'_> {
     fn is_named(&self, entry: Entry<'_>) -> bool {
         let input = entry.case.input();
         self.is_subject(entry)
-            && entry.param().map_or(self.name.has_input(input), |it| {
-                self.name.has_input_of(input, it)
+            && entry.param().map_or(self.name.has_input(input), |param| {
+                self.name.has_input_of(input, param)
             })
     }
 }
 
-fn require(holds: bool, otherwise: WeakSign) -> Verdict {
+fn require(holds: bool, otherwise: WeakSign) -> Weighed {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
