@@ -15,7 +15,7 @@ use crate::case::{Case, Details};
 use crate::executor::{Executor, Task};
 use crate::extension::{Extension, ExtraTrial, Scanned};
 use crate::listing::{self, Job, Listing, Trial};
-use crate::registration::{Registration, Verdict};
+use crate::registration::{Registration, TrialResult};
 use crate::trials;
 
 /// The `main` of a `harness = false` test target.
@@ -141,7 +141,7 @@ impl Harness {
         }
     }
 
-    fn run_job(&self, root: &Path, name: &str, job: Job) -> Verdict {
+    fn run_job(&self, root: &Path, name: &str, job: Job) -> TrialResult {
         match (job, &self.extension) {
             (Job::Call { function, case }, _) => {
                 on_own_thread(name, || self.call(&function, *case))
@@ -152,7 +152,7 @@ impl Harness {
         }
     }
 
-    fn call(&self, function: &str, details: Details) -> Verdict {
+    fn call(&self, function: &str, details: Details) -> TrialResult {
         let mut named =
             Registration::all().filter(|registered| function.ends_with(registered.name));
         let registration = named
@@ -201,7 +201,7 @@ fn own_target<'a>(analysis: &'a Analysis, binary: &Path) -> Result<&'a TargetId,
 }
 
 /// As under libtest, a panic names its test, and no thread-local outlives it.
-fn on_own_thread(name: &str, run: impl FnOnce() -> Verdict + Send) -> Verdict {
+fn on_own_thread(name: &str, run: impl FnOnce() -> TrialResult + Send) -> TrialResult {
     thread::scope(|scope| {
         let thread = thread::Builder::new()
             .name(name.into())

@@ -23,11 +23,11 @@ pub struct Registration {
 }
 
 pub enum Body {
-    Sync(fn(Case) -> Verdict),
-    Async(fn(Case) -> Pin<Box<dyn Future<Output = Verdict>>>),
+    Sync(fn(Case) -> TrialResult),
+    Async(fn(Case) -> Pin<Box<dyn Future<Output = TrialResult>>>),
 }
 
-pub(crate) type Verdict = Result<(), String>;
+pub(crate) type TrialResult = Result<(), String>;
 
 inventory::collect!(Registration);
 
@@ -46,7 +46,7 @@ impl Registration {
         modules.chain([self.name]).collect::<Vec<_>>().join("::")
     }
 
-    pub(crate) fn call(&self, case: Case, executor: &Executor) -> Verdict {
+    pub(crate) fn call(&self, case: Case, executor: &Executor) -> TrialResult {
         match self.body {
             Body::Sync(function) => function(case),
             Body::Async(function) => executor.block_on(function(case))?,
@@ -57,17 +57,17 @@ impl Registration {
 /// What a marked function may return.
 #[diagnostic::on_unimplemented(message = "a trial returns `()` or a `Result<(), E>`")]
 pub trait Outcome {
-    fn judge(self) -> Verdict;
+    fn judge(self) -> TrialResult;
 }
 
 impl Outcome for () {
-    fn judge(self) -> Verdict {
+    fn judge(self) -> TrialResult {
         Ok(())
     }
 }
 
 impl<E: Debug> Outcome for Result<(), E> {
-    fn judge(self) -> Verdict {
+    fn judge(self) -> TrialResult {
         self.map_err(|error| format!("Error: {error:?}"))
     }
 }

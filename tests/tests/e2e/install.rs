@@ -1,34 +1,17 @@
-//! The tool works once it is installed outside the checkout. These see only what is committed.
+//! The tool works once it is installed outside the checkout. From git, only what is committed is seen.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use adversarial_tests::{Project, Run, repository};
+use adversarial_tests::{Project, Run, published_packages, repository};
 
-const SOURCE: &str = "use axum::extract::Path;\n\n\
-    pub async fn delete_note(Path(_id): Path<u64>) {}\n";
+const CLI: &str = "cargo-adversarial";
 
-/// Installs into a folder of its own, and gives the binary.
-fn install(home: &Project, source: &[impl AsRef<OsStr>]) -> PathBuf {
-    let mut install = home.command(env!("CARGO"));
-    install
-        .args(["install", "--debug", "--root", "."])
-        .args(source);
-    // The libraries are built there already.
-    Run::of(install.arg("--target-dir").arg(repository().join("target"))).success();
-    home.path("bin/cargo-adversarial")
+const LIBRARY: &str = "#[adversarial_macros::adversarial_operation(params(ids(max = 2)))]
+pub fn archive(ids: Vec<u64>) -> bool {
+    ids.len() <= 2
 }
-
-fn service(name: &str) -> Project {
-    let project = Project::empty();
-    let axum = "axum = { version = '0.8', default-features = false, features = ['form', 'json', 'query'] }";
-    let manifest =
-        format!("[package]\nname = '{name}'\nedition = '2024'\n\n[dependencies]\n{axum}\n");
-    project
-        .write("Cargo.toml", manifest)
-        .write("src/lib.rs", SOURCE);
-    project
-}
+";
 
 /// One test, since both installations build in one place.
 #[test]
@@ -36,6 +19,21 @@ fn service(name: &str) -> Project {
 fn installed_from_packages_or_from_git_it_works_on_another_project() {
     from_packages();
     from_git();
+}
+
+#[test]
+fn each_package_holds_its_licences_and_the_readme() {
+    for (name, _) in published_packages() {
+        let mut list = Project::empty().command(env!("CARGO"));
+        list.args(["package", "--list", "--allow-dirty", "--package", &name]);
+        let list = Run::of(list.current_dir(repository()));
+        for file in ["LICENSE-APACHE", "LICENSE-MIT", "README.md"] {
+            assert!(
+                list.success().stdout.lines().any(|line| line == file),
+                "{list}"
+            );
+        }
+    }
 }
 
 fn from_packages() {
@@ -49,64 +47,110 @@ fn from_packages() {
         "--target-dir",
     ]);
     Run::of(package.arg(home.root()).current_dir(repository())).success();
-    let version = "0.1.0";
-    let mut arguments = vec![format!("--path=cargo-adversarial-{version}")];
-    let libraries = [
-        "core", "exchange", "model", "plan", "record", "scan", "source", "syntax", "traffic",
-    ]
-    .map(|name| format!("adversarial-{name}"));
-    for name in libraries
-        .iter()
-        .map(String::as_str)
-        .chain(["cargo-adversarial"])
-    {
-        Run::of(
-            home.command("tar")
-                .args(["-xf", &format!("package/{name}-{version}.crate")]),
-        )
-        .success();
+
+    let version = Project::empty().run(&["--version"]).stdout;
+    let folder = |name: &str| format!("{name}-{}", version.split_whitespace().last().unwrap());
+    for (name, _) in published_packages() {
+        let archive = format!("package/{}.crate", folder(&name));
+        Run::of(home.command("tar").args(["-xf", &archive])).success();
     }
     // The libraries are in no registry, so their packages stand in for it.
-    arguments.extend(
-        libraries.map(|name| format!("--config=patch.crates-io.{name}.path='{name}-{version}'")),
+    let patches = |user: &str| {
+        let patch = |name: String| {
+            let path = home.path(&folder(&name));
+            format!("patch.crates-io.{name}.path = '{}'\n", path.display())
+        };
+        String::from_iter(
+            our_packages_in(user)
+                .into_iter()
+                .filter(|name| name != user)
+                .map(patch),
+        )
+    };
+    home.write("patches.toml", patches(CLI));
+    let source = format!("--path={}", folder(CLI));
+    let binary = install(&home, &[&source, "--locked", "--config=patches.toml"]);
+
+    let project = Project::empty();
+    project.write(".cargo/config.toml", patches("adversarial-runtime"));
+    let macros = format!(
+        "path = '{}'",
+        home.path(&folder("adversarial-macros")).display()
     );
-    arguments.push("--locked".into());
-    let binary = install(&home, &arguments);
-    let project = service("checked-from-packages");
-    Run::of(project.command(binary).args(["check", "--deny=low"]))
-        .exits(1)
-        .says("delete_note");
+    stub_and_test(&binary, &project, "from_packages", &macros);
 }
 
 fn from_git() {
     let home = Project::empty();
-    let url = format!(
-        "file:///{}",
-        repository()
-            .to_str()
-            .unwrap()
-            .replace('\\', "/")
-            .trim_start_matches('/')
+    let path = repository().to_str().unwrap().replace('\\', "/");
+    let url = format!("file:///{}", path.trim_start_matches('/'));
+    let binary = install(&home, &["--locked", "--git", &url, CLI]);
+
+    let mut head = home.command("git");
+    let head = Run::of(head.args(["rev-parse", "HEAD"]).current_dir(repository())).stdout;
+    let macros = format!("git = '{url}', rev = '{}'", head.trim());
+    let project = Project::empty();
+    stub_and_test(&binary, &project, "from_git", &macros);
+    let manifest = project.read("Cargo.toml");
+    assert_eq!(manifest.matches(&url).count(), 2, "{manifest}");
+}
+
+/// Those of our packages that this one is built from.
+fn our_packages_in(package: &str) -> Vec<String> {
+    let mut tree = Project::empty().command(env!("CARGO"));
+    tree.args([
+        "tree",
+        "--prefix=none",
+        "--edges=no-dev",
+        "--all-features",
+        "--package",
+        package,
+    ]);
+    let tree = Run::of(tree.current_dir(repository()));
+    let used = Vec::from_iter(
+        tree.success()
+            .stdout
+            .lines()
+            .filter_map(|line| line.split(' ').next()),
     );
-    let binary = install(&home, &["--locked", "--git", &url, "cargo-adversarial"]);
-    let project = service("stubbed-from-git");
-    Run::of(project.command(&binary).args(["check", "--deny=low"]))
-        .exits(1)
-        .says("delete_note");
-    Run::of(
-        project
-            .command(&binary)
-            .args(["stub", "delete_note/id/nonexistent"]),
-    )
-    .success();
-    assert!(
-        project.read("Cargo.toml").contains(&url),
-        "{}",
-        project.read("Cargo.toml")
+    let ours = published_packages().into_iter().map(|(name, _)| name);
+    ours.filter(|name| used.contains(&name.as_str())).collect()
+}
+
+/// Installs into a folder of its own, and gives the binary.
+fn install(home: &Project, source: &[impl AsRef<OsStr>]) -> PathBuf {
+    let mut install = home.command(env!("CARGO"));
+    install
+        .args(["install", "--debug", "--root", "."])
+        .args(source);
+    // Most of the libraries are built there already.
+    Run::of(install.arg("--target-dir").arg(repository().join("target"))).success();
+    home.path("bin").join(CLI)
+}
+
+/// The main job, in a crate of edition 2021 with no lockfile. Its resolver takes the newest version
+/// of everything, whatever Rust that needs.
+fn stub_and_test(binary: &Path, project: &Project, name: &str, macros: &str) {
+    let manifest = format!(
+        "[package]\nname = '{name}'\nedition = '2021'\n\n\
+         [dependencies]\nadversarial-macros = {{ {macros} }}\n"
     );
     project
-        .cargo(&["test"])
+        .write("Cargo.toml", manifest)
+        .write("src/lib.rs", LIBRARY);
+    let run = |arguments: &[&str]| Run::of(project.command(binary).args(arguments));
+    run(&["check"]).exits(1).says("archive");
+    run(&["stub", "over-max"]).success();
+    project.replace(
+        "tests/adversarial/archive.rs",
+        r#"todo!("{case}: send `case.value()`, assert the outcome")"#,
+        &format!("assert!(!{name}::archive(case.value()));"),
+    );
+
+    let mut cargo = project.command(env!("CARGO"));
+    project.remove("Cargo.lock");
+    Run::of(cargo.args(["test", "--test=adversarial"]))
         .success()
-        .says("delete_note/id/nonexistent")
-        .says("ignored");
+        .says("1 passed");
+    run(&["report", "over-max"]).success().says("1 met");
 }

@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::Namespace;
-use super::scope::{Binding, Target, namespace_of};
+use super::scope::{Binding, Namespace, Resolved, Target, namespace_of};
 use super::{Code, Def};
 
 /// How many imports a name may pass through.
@@ -15,23 +14,6 @@ const PRELUDE: [&str; 22] = [
     "String", "Vec", "Option", "Result", "Box", "str", "bool", "char", "f32", "f64", "u8", "u16",
     "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
 ];
-
-#[derive(Clone, PartialEq)]
-pub enum Resolved<'a> {
-    Module(usize),
-    Item(Def<'a>),
-    /// A path that starts with the name of a package outside the workspace, or with `std`.
-    Outside(Vec<String>),
-}
-
-impl<'a> Resolved<'a> {
-    pub fn item(self) -> Option<Def<'a>> {
-        match self {
-            Self::Item(def) => Some(def),
-            _ => None,
-        }
-    }
-}
 
 /// The state of one question, which ends cycles and spares repeated work.
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! The names that each module defines and imports, and the crates that it can name.
 
-use super::Resolved;
 use super::{Code, Def, Program};
 use crate::file::outline::Sort;
 use crate::file::uses;
@@ -16,6 +15,23 @@ pub enum Namespace {
     Type,
     /// Functions and constants.
     Value,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Resolved<'a> {
+    Module(usize),
+    Item(Def<'a>),
+    /// A path that starts with the name of a package outside the workspace, or with `std`.
+    Outside(Vec<String>),
+}
+
+impl<'a> Resolved<'a> {
+    pub fn item(self) -> Option<Def<'a>> {
+        match self {
+            Self::Item(def) => Some(def),
+            _ => None,
+        }
+    }
 }
 
 /// The names of each module.

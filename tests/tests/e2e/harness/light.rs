@@ -1,10 +1,10 @@
-//! What users compile is light, builds as it is, and says so when it lacks a reader.
+//! What users compile is light, and says so when it lacks a reader.
 
 use std::collections::BTreeSet;
 
-use adversarial_tests::{Project, Run, repository};
+use adversarial_tests::Project;
 
-use super::{SHARED_BUILD, tests_with};
+use super::SHARED_BUILD;
 
 const MOST_PACKAGES: usize = 70;
 const MACROS: &str = "[dependencies]\nadversarial-macros.workspace = true\n";
@@ -51,34 +51,4 @@ fn a_harness_that_lacks_a_reader_fails_and_stub_adds_it() {
         r#"adversarial-runtime = { workspace = true, features = ["foreign-tests", "yaml"] }"#;
     let manifest = project.read("Cargo.toml");
     assert!(manifest.contains(added), "{manifest}");
-}
-
-/// Resolver 2 takes the newest version of everything, whatever Rust that needs.
-#[test]
-#[ignore = "resolves against the registry"]
-fn a_crate_of_edition_2021_with_no_lockfile_runs_its_first_test() {
-    let macros = repository().join("adversarial-macros");
-    let manifest = format!(
-        "[package]\nname = 'unlocked'\nedition = '2021'\n\n\
-         [dependencies]\nadversarial-macros.path = '{}'\n",
-        macros.display()
-    );
-    let project = Project::empty();
-    project
-        .write("Cargo.toml", manifest)
-        .write("src/lib.rs", LIBRARY);
-    project.run(&["stub", "over-max"]).success();
-    project.replace(
-        "tests/adversarial/archive.rs",
-        r#"todo!("{case}: send `case.value()`, assert the outcome")"#,
-        "assert!(!unlocked::archive(case.value()));",
-    );
-
-    let mut cargo = project.command(env!("CARGO"));
-    project.remove("Cargo.lock");
-    let run = Run::of(cargo.args(["test", "--test=adversarial"]));
-    assert_eq!(
-        tests_with(run.success(), "ok"),
-        ["archive/ids/over-max::archive::ids_over_max"]
-    );
 }
