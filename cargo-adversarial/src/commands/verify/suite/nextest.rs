@@ -36,6 +36,8 @@ pub fn run(cargo: &Cargo, args: &SuiteArgs, folder: &Path, jobs: &[Job]) -> Resu
     }
 
     let mut command = cargo.command(&["nextest", "run"], Mode::Nextest(folder.into()))?;
+    // nextest would start a helper of its own for each test, and that then ours.
+    command.env("NEXTEST_DOUBLE_SPAWN", "0");
     // A retry would add its receipts to those of the first attempt.
     command.args([
         "--no-fail-fast",
