@@ -13,6 +13,23 @@ pub fn archive(ids: Vec<u64>) -> bool {
 }
 ";
 
+/// A service that fails whatever it is asked.
+const SERVICE: &str = r#"use std::io::{Read, Write};
+
+#[adversarial_macros::adversarial_operation(route = "GET /notes/{id}")]
+fn show(id: u64) -> String {
+    format!("HTTP/1.1 {id} \r\nconnection: close\r\ncontent-length: 0\r\n\r\n")
+}
+
+fn main() {
+    let address = std::env::args().nth(1).unwrap();
+    for mut stream in std::net::TcpListener::bind(address).unwrap().incoming().flatten() {
+        _ = stream.read(&mut [0; 1 << 16]);
+        _ = stream.write_all(show(500).as_bytes());
+    }
+}
+"#;
+
 /// One test, since both installations build in one place.
 #[test]
 #[ignore = "installs the tool twice"]
@@ -78,6 +95,7 @@ fn from_packages() {
         home.path(&folder("adversarial-macros")).display()
     );
     stub_and_test(&binary, &project, "from_packages", &macros);
+    run_a_service(&binary, &project);
 }
 
 fn from_git() {
@@ -91,6 +109,7 @@ fn from_git() {
     let macros = format!("git = '{url}', rev = '{}'", head.trim());
     let project = Project::empty();
     stub_and_test(&binary, &project, "from_git", &macros);
+    run_a_service(&binary, &project);
     let manifest = project.read("Cargo.toml");
     assert_eq!(manifest.matches(&url).count(), 2, "{manifest}");
 }
@@ -153,4 +172,13 @@ fn stub_and_test(binary: &Path, project: &Project, name: &str, macros: &str) {
         .success()
         .says("1 passed");
     run(&["report", "over-max"]).success().says("1 met");
+}
+
+fn run_a_service(binary: &Path, project: &Project) {
+    project
+        .write("src/main.rs", SERVICE)
+        .write("adversarial.toml", "service.args = ['127.0.0.1:{port}']");
+    Run::of(project.command(binary).args(["run", "show"]))
+        .exits(1)
+        .says("500");
 }

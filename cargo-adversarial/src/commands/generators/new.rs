@@ -37,6 +37,7 @@ pub fn run(
     }: Args,
     context: &Context,
 ) -> Result<Exit> {
+    let _lock = context.lock()?;
     let (workspace, config) = context.load()?;
     let (syntax, ending) = match format {
         Format::Yaml => (Syntax::Yaml, "yaml"),

@@ -46,6 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let _lock = context.lock()?;
     let (workspace, config) = context.load()?;
     // Not narrowed: a package's plan also covers the members that it depends on.
     let analysis = Analysis::of(workspace, config, Options::default());

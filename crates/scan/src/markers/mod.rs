@@ -38,6 +38,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
         .modules
         .iter()
         .enumerate()
+        .filter(|(id, _)| code.is_in_member(*id))
         .filter(|(id, module)| code.mentions_us(*id) || aliases.occur_in(&module.file))
     {
         modules_by_file
@@ -51,11 +52,8 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
     markers.extend(in_unreached_files(code, files));
     markers.extend(foreign::markers(code, files));
     markers.sort_by(|a, b| a.location.cmp(&b.location));
-    let modules = 0..if options.list_tests {
-        code.modules.len()
-    } else {
-        0
-    };
+    // `cargo test --workspace` runs no test of a path dependency that is no member.
+    let modules = (0..code.modules.len()).filter(|&id| options.list_tests && code.is_in_member(id));
     Scan {
         markers,
         harnesses: (0..code.crates.len())

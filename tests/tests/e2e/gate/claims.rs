@@ -161,3 +161,19 @@ fn claims_from_other_languages_are_proposed_by_init_and_totalled_apart() {
         .says("1 met, 1 claimed in other languages");
     assert_eq!(project.report()["summary"]["met_in_other_languages"], 1);
 }
+
+#[test]
+fn a_test_of_a_path_dependency_that_is_no_member_claims_nothing() {
+    let outside = Project::new("outside");
+    outside.write("src/lib.rs", test_of(OVER_MAX));
+    let manifest = format!(
+        "[dependencies]\noutside.path = '{}'\n",
+        outside.root().display()
+    );
+    let project = Project::with_manifest("crm", &manifest);
+    project.write(
+        "src/lib.rs",
+        format!("pub use outside::*;\n{}", super::LIST_CONTACTS),
+    );
+    assert_eq!(project.report().case(OVER_MAX)["status"], "not_assessed");
+}

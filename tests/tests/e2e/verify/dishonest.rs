@@ -117,7 +117,7 @@ fn honest_tests_hold_the_gate_up_to_their_level(project: &Project) {
         .says("constant/size/zero");
     verify(project, &["--deny=high"])
         .exits(1)
-        .says("archive/ids/over-max");
+        .says("gaps at high or above");
 }
 
 #[test]
