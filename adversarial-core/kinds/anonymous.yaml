@@ -26,7 +26,7 @@ cases:
       - { severity: high, when: [mutates] }
       - { severity: high, when: [declared-caller] }
       # With no role or id to get wrong, this is the only test of who may read it.
-      - { severity: high, unless: [role, names-object] }
+      - { severity: high, unless: [role, names-object, takes-tenant-id] }
     expectation: Refuses the caller, shows nothing, and changes nothing.
   - kind: anonymous
     when: [remote, mutates, entrance]

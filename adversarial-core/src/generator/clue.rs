@@ -73,6 +73,7 @@ clues! {
         MayOmit = "may-omit": "a field of the body may be left out",
         OptionalFilters = "optional-filters": "the operation has params, and every one may be left out",
         NamesObject = "names-object": "the operation takes an id that must be sent",
+        TakesTenantId = "takes-tenant-id": "the operation takes the id of a tenant's object, perhaps as a filter",
         Batch = "batch": "the operation takes a list",
         Related = "related": "the operation names two objects",
     }

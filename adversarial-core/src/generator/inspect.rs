@@ -266,6 +266,13 @@ fn of_params(targets: &[Target]) -> Clues {
         Clue::NamesObject,
         count(&[Identifier, TopLevel, Required], &[]) > 0,
     );
+    clues.add(
+        Clue::TakesTenantId,
+        count(
+            &[Identifier, TopLevel, Clue::TenantScoped],
+            &[Item, Clue::Communal],
+        ) > 0,
+    );
     clues.add(Clue::Batch, count(&[Collection, TopLevel], &[]) > 0);
     clues.add(
         Clue::Related,

@@ -194,3 +194,17 @@ fn an_extractor_that_collects_the_body_gives_bytes() {
         impl<S> FromRequest<S> for Whole { async fn from_request(all: Req, _: &S) -> R { Ok(Self(to_bytes(all.into_body()).await?)) } }";
     assert_eq!(inputs("whole: Whole", "", extractor), "Body whole: bytes");
 }
+
+#[test]
+fn a_request_that_hands_out_typed_values_gives_params() {
+    let body = "let page: Option<u8> = req.query(\"page\"); req.file(\"scan\").await; req.form::<bool>(\"draft\").await;";
+    assert_eq!(
+        inputs("req: Request", body, ""),
+        "Query page: number, Multipart scan: bytes, Multipart draft: boolean"
+    );
+    let body = "let note: Note = req.parse_json().await?;";
+    assert_eq!(
+        inputs("req: Request", body, "struct Note { text: String }"),
+        "Json text: string"
+    );
+}

@@ -133,6 +133,17 @@ impl<'c, 'a> Uses<'c, 'a> {
     pub fn finish(mut self) -> Usage<'a> {
         let is_unknown = |source| !self.understood.contains(source);
         self.usage.hand_parsed |= self.opened.iter().any(is_unknown);
+        // A form with a file is sent in parts.
+        if self.understood.contains(&Source::Multipart) {
+            for input in self
+                .usage
+                .inputs
+                .iter_mut()
+                .filter(|input| input.source == Source::Form)
+            {
+                input.source = Source::Multipart;
+            }
+        }
         self.usage.callers.sort();
         self.usage.callers.dedup();
         self.usage
@@ -153,6 +164,11 @@ impl<'c, 'a> Uses<'c, 'a> {
             );
             let ty = match call.name {
                 "file" | "files" => Some(Type::Slice(Type::standard("u8").into(), None)),
+                "query" | "param" | "form"
+                    if call.type_arguments.is_empty() && part == Part::Request =>
+                {
+                    self.named_type(site, site.assigned_type)
+                }
                 _ => self.named_type(site, call.type_arguments.first()),
             };
             if let Some(key) = key.fixed() {

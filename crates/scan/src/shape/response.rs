@@ -32,6 +32,10 @@ fn json_in<'a>(code: &Code<'a>, ty: &Type<'a>, depth: usize) -> Option<(Option<u
         // `(StatusCode, Json<T>)`
         (Type::Tuple(parts), _) => return json_in(code, parts.last()?, depth + 1),
         (_, Some("Result" | "Option")) => return json_in(code, first?, depth + 1),
+        // An alias that a macro hides.
+        (Type::Unknown(name, _), _) if name.ends_with("Result") => {
+            return json_in(code, first?, depth + 1);
+        }
         (_, Some("Json")) => None,
         (_, Some("HttpResponseOk")) => Some(200),
         (_, Some("HttpResponseCreated" | "CreatedJson")) => Some(201),
