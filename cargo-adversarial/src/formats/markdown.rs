@@ -7,6 +7,7 @@ use adversarial_core::case::Severity;
 use adversarial_core::text::{Printable, clip, count};
 
 use super::finding::predicament;
+use super::text;
 use crate::problems::Problems;
 use crate::{invocation, terminal};
 
@@ -134,6 +135,9 @@ fn tasks(f: &mut Formatter, view: View) -> fmt::Result {
     }
     if left > 0 {
         writeln!(f, "\nNot shown: {}.", count(left, "case"))?;
+    }
+    if let Some((command, what)) = text::run(view, &tasks) {
+        writeln!(f, "\n{} {what}, with no test to write.", Code(&command))?;
     }
     let command = invocation::command(["explain", &first.id()]);
     writeln!(

@@ -21,7 +21,11 @@ impl Task<'_> {
         if self.urgency.is_judged() {
             return judged(&self.cases);
         }
-        let mut line = format!("{}: {}", effect(self.first().operation), risk(self.first()));
+        let mut line = format!(
+            "{}. Untested: {}",
+            effect(self.first().operation),
+            risk(self.first())
+        );
         let mut named = vec![self.first().kind()];
         for &entry in &self.cases {
             if named.contains(&entry.kind()) {
@@ -62,7 +66,7 @@ fn effect(operation: &Operation) -> &'static str {
         Some(Action::Update) => "Updates",
         Some(Action::Delete) => "Deletes",
         None if holds(&operation.mutates) => "Writes",
-        None if operation.routes.is_empty() => "Takes",
+        None if operation.routes.is_empty() => "Takes input",
         None => "Reads",
     }
 }

@@ -63,7 +63,7 @@ fn a_rare_risk_outweighs_many_fields_with_a_common_one() {
     assert_eq!(names(&assessment)[0], "upload");
     let reason = View::of(&assessment).tasks()[0].reason();
     assert!(
-        reason.starts_with("Writes: a path that climbs out (file_name); "),
+        reason.starts_with("Writes. Untested: a path that climbs out (file_name); "),
         "{reason}"
     );
 }

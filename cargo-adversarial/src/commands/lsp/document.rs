@@ -60,18 +60,21 @@ impl Document {
     pub fn edits_to(&self, new: &str) -> Vec<TextEdit> {
         let [old, new] = [&*self.text, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
         let changes = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
-        let changes = changes
-            .iter()
-            .filter(|change| change.tag() != DiffTag::Equal);
         let start = |line: usize| self.line(line as u32).start;
-        let edit = |change: &similar::DiffOp| {
-            let lines = change.old_range();
-            TextEdit::new(
-                self.range(start(lines.start)..start(lines.end)),
-                new[change.new_range()].concat(),
-            )
-        };
-        changes.map(edit).collect()
+        // Each edit is what lies between two runs of kept lines, so no two touch.
+        let kept = changes
+            .iter()
+            .filter(|change| change.tag() == DiffTag::Equal);
+        let kept = kept.map(|change| (change.old_range(), change.new_range()));
+        let (mut edits, mut from) = (Vec::new(), (0, 0));
+        for (in_old, in_new) in kept.chain([(old.len()..old.len(), new.len()..new.len())]) {
+            if from != (in_old.start, in_new.start) {
+                let range = self.range(start(from.0)..start(in_old.start));
+                edits.push(TextEdit::new(range, new[from.1..in_new.start].concat()));
+            }
+            from = (in_old.end, in_new.end);
+        }
+        edits
     }
 }
 
@@ -129,6 +132,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
+            cases: 2_000,
             rng_seed: prop::test_runner::RngSeed::Fixed(1),
             ..ProptestConfig::default()
         })]

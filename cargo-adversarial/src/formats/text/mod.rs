@@ -11,7 +11,7 @@ use std::fmt::{self, Display};
 use adversarial_core::assessment::{Entry, Urgency, View};
 
 pub use self::explain::{CaseText, OperationText};
-pub use self::next::{Next, wants_stub};
+pub use self::next::{Next, run, wants_stub};
 use crate::terminal::{PALETTE, Palette};
 
 /// The columns that prose keeps within. Ids and paths are never cut.

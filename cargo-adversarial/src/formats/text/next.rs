@@ -1,9 +1,12 @@
 //! The commands to type after a report.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
-use adversarial_core::assessment::{Breach, Entry, Status, Task, View};
+use adversarial_core::assessment::{Breach, Entry, Status, Task, Urgency, View};
 use adversarial_core::diagnostic::Level;
+use adversarial_core::text::count;
+use adversarial_plan::can_try;
 
 use crate::invocation;
 use crate::terminal::{PALETTE, Palette};
@@ -20,6 +23,15 @@ impl Next {
         let mut next = Self::default();
         if let Some(task) = tasks.first() {
             next.take_up(view, task, tasks);
+        }
+        if let Some(run) = run(view, tasks) {
+            // What has failed comes before what has not been tried.
+            let at = if tasks[0].urgency.is_judged() {
+                next.0.len()
+            } else {
+                0
+            };
+            next.0.insert(at, run);
         }
         let mut stale = assessment.stale();
         if gated && stale.any(|stale| stale.status != Some(Status::Waived)) {
@@ -78,6 +90,36 @@ impl Next {
             self.add(["baseline", "--accept"], "accept them for now");
         }
     }
+}
+
+/// The command that settles open cases with no test to write, and how many it can.
+pub fn run(view: View, tasks: &[Task]) -> Option<(String, String)> {
+    let assessment = view.assessment;
+    if tasks.is_empty() || assessment.run.is_some() {
+        return None;
+    }
+    // What one run has left open, the next would leave open too.
+    let recorded = assessment
+        .entries()
+        .filter(|entry| entry.recorded().is_some());
+    let tried: HashSet<_> = recorded.map(|entry| entry.case.operation).collect();
+    let open = view.entries().filter(|&entry| {
+        entry.status() == Status::NotAssessed
+            && (assessment.gate().is_none() || entry.breach().is_some())
+            && (tried.is_empty()
+                || view.urgency(entry) == Urgency::New && !tried.contains(&entry.case.operation))
+    });
+    let settled = open
+        .filter(|entry| can_try(entry.operation, entry.case))
+        .count();
+    let filter = view.filter.map(ToString::to_string);
+    let command = invocation::command(["run"].into_iter().chain(filter.as_deref()));
+    (settled > 0).then(|| {
+        (
+            command,
+            format!("can settle up to {}", count(settled, "open case")),
+        )
+    })
 }
 
 /// Whether `stub` would write a test for it.

@@ -142,3 +142,26 @@ fn every_printed_command_works_from_where_the_user_stands() {
         .find(|part| part.starts_with("cargo "));
     shell(&project, help.unwrap()).success();
 }
+
+#[test]
+fn a_report_leads_to_run_with_the_number_of_open_cases_that_it_can_settle() {
+    let project = notes();
+    let filtered = project.run(&["report", "anonymous"]);
+    let first = filtered
+        .stdout
+        .split("Next:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    assert!(
+        first.starts_with("  cargo adversarial run anonymous "),
+        "{filtered}"
+    );
+    assert!(first.ends_with("up to 6 open cases"), "{filtered}");
+    project
+        .run(&["check", "--format=markdown"])
+        .says("`cargo adversarial run` can settle");
+    super::crm().run(&[]).never_says("adversarial run");
+}

@@ -349,3 +349,19 @@ fn the_page_holds_no_body_of_a_closure_or_of_a_neighbour() {
     page.says("async fn inner(Path(shown)").says("get_a");
     assert!(!page.to_string().contains("IN_A_BODY"));
 }
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn the_page_of_run_shows_findings_questions_and_unreached_operations() {
+    at_both_widths(&Project::fixture("shelf"), &["run"], |browser| {
+        let finding = browser.texts("#findings details[open]").concat();
+        for part in ["curl ", "/pages/51", "500", "<b>too many</b>"] {
+            assert!(finding.contains(part), "{part} in {finding}");
+        }
+        assert_eq!(browser.texts("b").len(), 0);
+        assert!(browser.texts("#questions").concat().contains("dust/-/"));
+        assert_eq!(browser.texts("#unreached .name"), ["vault"]);
+        browser.click("#findings a");
+        assert_eq!(browser.texts(&format!("{OPEN_CASE} .status")), ["FAILED"]);
+    });
+}

@@ -57,7 +57,8 @@ function drawQuestion(question) {
     ["It is wrong", [copier(question.no)]],
     ["Cases", caseLinks(question.cases)],
   ]);
-  return folded(badge(question.severity), prose(question.title), count(question.cases.length, "case"), body);
+  const others = question.cases.length > 1 ? `, and ${count(question.cases.length - 1, "more case")}` : "";
+  return folded(badge(question.severity), prose(question.title), `\`${question.cases[0]}\`${others}`, body);
 }
 
 /** @param {Unreached} unreached */
