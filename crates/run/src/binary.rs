@@ -108,6 +108,7 @@ impl Service for Connection<'_> {
         self.generation = binary.generation.load(Relaxed);
         Ok(Setup {
             is_reused: true,
+            variables: binary.variables.clone(),
             ..Setup::default()
         })
     }

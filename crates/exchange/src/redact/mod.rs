@@ -43,17 +43,25 @@ impl Redactor {
         variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
     ) -> Self {
         let mut redactor = Self::default();
+        redactor.learn_environment(variables);
+        redactor
+    }
+
+    /// Redacts the secrets among these variables from now on.
+    pub fn learn_environment(
+        &mut self,
+        variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
+    ) {
         for (name, value) in variables {
             let name = name.as_ref().to_string_lossy();
             let value = value.as_ref().to_string_lossy();
             let is_key = names::may_name_a_key(&name) && find::looks_random(&value);
             // The shell's `PWD` is no password.
             if is_key || is_secret_name(&name) && name != "PWD" {
-                redactor.learn(&[Found::plain(&value, 0..value.len())]);
+                self.learn(&[Found::plain(&value, 0..value.len())]);
             }
-            redactor.learn(&in_text(&value));
+            self.learn(&in_text(&value));
         }
-        redactor
     }
 
     /// Leaves a user's name readable, even if a password equals it. To hide it wherever it stands

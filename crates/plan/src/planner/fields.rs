@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::unplanned::Unplanned;
 use crate::format::{Field, Pick, Valid};
 use crate::kinds::{self, Kinds};
+use crate::values::{SERIALS, stamped};
 use adversarial_model::input::{Input, is_countable, sample, sample_nth};
 use adversarial_model::operation::{
     Action, Collection, Operation, Param, ParamKind, Presence, Route, Source, Spelling,
@@ -216,6 +217,12 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Whether a sample still fits the param's patterns once it is counted up and holds a serial.
+fn can_vary(param: &Param, sample: &str) -> bool {
+    let serials = [0, 1, SERIALS - 1];
+    (serials.iter()).all(|&serial| is_countable(param, &stamped(sample, serial)))
+}
+
 /// The valid value of a param that names no object.
 pub fn sample_of(operation: &Operation, param: &Param) -> Result<Valid, Unplanned> {
     let first = sample(operation, param).map_err(|_| Unplanned::TooLarge)?;
@@ -230,7 +237,7 @@ pub fn sample_of(operation: &Operation, param: &Param) -> Result<Valid, Unplanne
         (ParamKind::Collection(_), Value::Array(items)) => Valid::List(items.len()),
         (ParamKind::Object, _) => Valid::Struct,
         (ParamKind::Enum { units }, _) if units.is_empty() => Valid::Struct,
-        (_, Value::String(text)) if is_text && is_countable(param, &text) => Valid::Text(text),
+        (_, Value::String(text)) if is_text && can_vary(param, &text) => Valid::Text(text),
         _ => {
             let list = operation.holder(param).filter(|_| param.is_item());
             let longest = list.and_then(|list| Input::OverMax.measure(list));

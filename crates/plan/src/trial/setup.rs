@@ -32,6 +32,9 @@ pub struct Setup {
     /// The bindings that a run has learned. They give objects only, whatever a param is called.
     #[serde(skip)]
     pub learned: BTreeSet<String>,
+    /// The service's environment, whose secrets its answers may show.
+    #[serde(skip)]
+    pub variables: Vec<(String, String)>,
 }
 
 /// An object that a binding gave.
@@ -366,7 +369,9 @@ impl Setup {
 
     /// A copy for the evidence. The redactor learns its secrets.
     pub fn redacted(&self, redactor: &mut Redactor) -> Self {
+        redactor.learn_environment(self.variables.iter().cloned());
         let mut copy = Self {
+            variables: Vec::new(),
             actors: self
                 .actors
                 .iter()
