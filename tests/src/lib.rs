@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: temporary projects, and the real binary to run on them.
 
+mod conformance;
 mod editor;
 mod project;
 mod report;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+pub use self::conformance::assert_conforms;
 pub use self::editor::Editor;
 pub use self::project::Project;
 pub use self::report::Report;

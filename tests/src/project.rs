@@ -52,7 +52,7 @@ impl Project {
         Self::copy_of(&repository().join("tests").join("fixtures").join(name))
     }
 
-    fn copy_of(folder: &Path) -> Self {
+    pub(crate) fn copy_of(folder: &Path) -> Self {
         let project = Self::empty();
         project.copy(folder, "");
         if !project.read("Cargo.toml").contains("[workspace") {

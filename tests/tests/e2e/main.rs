@@ -7,6 +7,7 @@ mod harness;
 mod install;
 mod layers;
 mod plans;
+mod run;
 mod scan;
 mod upgrade;
 mod verify;
