@@ -74,18 +74,27 @@ pub fn add_expansions(program: &mut Program, loader: &Loader) {
     }
 }
 
-/// Whether a macro could define a type, a module or a free function. Most only give impls.
+/// Whether a macro could define a type, a handler, a router or a module with a file. Most only give
+/// impls, and expanding them all would cost a sixth of the scan.
 fn defines_items(rules: &str, defining: &FxHashSet<String>) -> bool {
-    let mut in_impl = false;
-    Lexer::new(rules).any(|token| match token.text {
-        "struct" | "enum" | "async" | "mod" => true,
-        "type" => rules.contains("type $"),
-        "fn" => !in_impl,
-        word => {
-            in_impl |= word == "impl";
-            defining.contains(word)
+    let mut tokens = Lexer::new(rules);
+    while let Some(token) = tokens.next() {
+        let defines = match token.text {
+            "struct" | "enum" | "async" => true,
+            "type" => tokens.upcoming() == "$",
+            "mod" => tokens.clone().take(3).any(|next| next.text == ";"),
+            word => {
+                word.contains("route")
+                    || word.contains("Route")
+                    || word.starts_with("\"/")
+                    || defining.contains(word)
+            }
+        };
+        if defines {
+            return true;
         }
-    })
+    }
+    false
 }
 
 fn expand<'a>(program: &'a Program<'a>, loader: &Loader, call: Def<'a>) -> Option<Node> {

@@ -13,9 +13,9 @@ use adversarial_source::program::{Code, Def, Type};
 
 pub use self::bounds::{End, tighten};
 
-/// validator and serde_valid, garde, schemars, utoipa, poem-openapi and Rocket.
-const FAMILIES: [&str; 7] = [
-    "validate", "garde", "schemars", "schema", "param", "oai", "field",
+/// validator and serde_valid, garde, schemars, utoipa, poem-openapi, Rocket and async-graphql.
+const FAMILIES: [&str; 8] = [
+    "validate", "garde", "schemars", "schema", "param", "oai", "field", "graphql",
 ];
 
 /// Applies what the attributes of a field or an argument say about its param, and about its items.
@@ -136,6 +136,12 @@ impl<'a> Rules<'_, 'a> {
                 }
             }
             "validator" => self.apply_all(rule),
+            "max_length" | "min_length" | "chars_max_length" | "chars_min_length"
+                if self.family == "graphql" =>
+            {
+                let key = rule.name.trim_start_matches("chars_");
+                self.bound(key, rule.value, key == rule.name);
+            }
             // garde's `inner` opens one type, and the value in an `Option` is the param itself.
             "inner" if self.family == "garde" && self.ty.is_standard("Option") => {
                 self.opened(self.index).apply_all(rule);

@@ -148,6 +148,7 @@ fn exports(package: &str, name: &str) -> bool {
             "serde_json",
             "bytes",
             "secrecy",
+            "async_graphql",
         ]
         .contains(&package);
         shape.is_some() && (is_home || !by_name_alone)

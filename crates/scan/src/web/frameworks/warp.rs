@@ -122,8 +122,8 @@ fn function<'a>(interpreter: &mut Interpreter<'_, 'a>, call: &Call<'_, 'a>) -> O
         (_, "any", _) | ("body", "content_length_limit", _) | ("host", "exact", _) => {
             filter(interpreter, None, None)
         }
-        ("ext" | "addr" | "host" | "header" | "cookie" | "path" | "sse", ..)
-        | (_, "ws" | "method" | "header" | "cookie", _) => {
+        ("ext" | "addr" | "host" | "header" | "cookie" | "path", ..)
+        | (_, "ws" | "last_event_id" | "method" | "header" | "cookie", _) => {
             let index = filter(interpreter, None, None);
             interpreter.run.entries[index].extracted = 1;
             index

@@ -160,7 +160,11 @@ impl<'a> Interpreter<'_, 'a> {
         arguments: &[Value<'a>],
     ) -> Value<'a> {
         let result = self.apply(closure, arguments);
-        if !result.entries.is_empty() {
+        if result
+            .entries
+            .iter()
+            .any(|&index| self.run.entries[index].target.is_some())
+        {
             return result;
         }
         let inline = Inline {
@@ -172,6 +176,7 @@ impl<'a> Interpreter<'_, 'a> {
         };
         Value {
             targets: vec![Target::Inline(self.frame().def, inline.into())],
+            entries: result.entries,
             ..Value::of_text(result.text)
         }
     }

@@ -85,8 +85,7 @@ impl Finder {
 
     /// Whether the function or the `static` may register routes.
     pub fn registers(&self, def: Def) -> bool {
-        !def.code().is_empty()
-            && (self.mentions_routes(def.body()) || self.mentions_routes(def.head()))
+        !def.code().is_empty() && self.mentions_routes(&def.text()[def.attribute_text().len()..])
     }
 
     /// Whether the function takes, gives or fills a router.

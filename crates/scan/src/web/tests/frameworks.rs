@@ -18,7 +18,7 @@ const WARP: &str = r#"
         let list = warp::path("notes").and(warp::path::end()).and(warp::get()).and(warp::query::<Page>()).and(with_db()).then(list);
         let edit = warp::path!("notes" / u64).and(warp::put()).and(signed_in()).and(body()).then(edit).map(add_headers);
         let team = warp::path("teams").and(warp::path::param()).and_then(load);
-        let file = warp::path("files").and(warp::path::tail()).and(warp::header::optional::<u8>("x-part")).map(|rest, part| "");
+        let file = warp::path("files").and(warp::path::tail()).and(warp::header::optional::<u8>("x-part")).map(|rest, part| warp::sse::reply(rest));
         let api = list.or(edit).or(warp::get().and(team).then(show)).or(file).or(vendor::metrics());
         warp::serve(warp::path("api").and(api).recover(reject));
     }"#;
@@ -98,7 +98,7 @@ fn graphql() {
     let source = r#"
         #[async_graphql::Object] impl Mutation {
             #[graphql(guard = "RoleGuard::new(Role::Admin)")]
-            async fn publish(&self, cx: &Context<'_>, post_id: u32, note: Option<String>) {}
+            async fn publish(&self, cx: &Context<'_>, post_id: u32, #[graphql(validator(max_length = 9))] note: Option<String>) {}
             #[graphql(skip)] fn helper(&self) {}
         }
         #[juniper::graphql_object] impl Query { fn updates(context: &Db, #[graphql(ctx)] db: &Db, first: i32) {} }"#;
@@ -109,6 +109,7 @@ fn graphql() {
     assert_eq!(inputs(source), expected);
     let found = operations(source);
     assert!(holds(&found[0].mutates) && !holds(&found[1].mutates));
+    assert!(found[0].params[1].max.as_ref().unwrap().value.counts_bytes);
     assert_eq!(found[0].role.as_ref().unwrap().value, "admin");
 }
 
