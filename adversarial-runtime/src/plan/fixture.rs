@@ -144,7 +144,8 @@ pub(super) async fn read_body<E: std::fmt::Display>(
 ) -> Answer {
     // A stream of events is not meant to end.
     let content_type = response.headers.get("content-type");
-    response.body.truncated = content_type.is_some_and(|it| it.starts_with("text/event-stream"));
+    response.body.truncated =
+        content_type.is_some_and(|media| media.starts_with("text/event-stream"));
     while !response.body.truncated && response.body.bytes.len() <= limit {
         let Some(chunk) = next_chunk().await else {
             break;

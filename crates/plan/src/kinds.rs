@@ -42,11 +42,11 @@ impl Kinds {
             route
                 .path
                 .rsplit('/')
-                .filter(|it| !it.is_empty() && !it.contains('{'))
+                .filter(|segment| !segment.is_empty() && !segment.contains('{'))
         };
         let segment = || {
             segments()
-                .find(|it| it.ends_with('s'))
+                .find(|segment| segment.ends_with('s'))
                 .or(segments().next_back())
         };
         let named = known.or_else(|| stems.into_iter().flatten().next());

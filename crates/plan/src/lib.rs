@@ -34,7 +34,7 @@ pub use self::live::{
 };
 pub use self::planner::fields::sample_of;
 pub use self::planner::{
-    ORDINARY, Steering, Unplanned, can_try, empty, is_named_by, make, policy, sendable, writes,
+    Steering, Unplanned, can_try, empty, is_named_by, make, policy, sendable, writes,
 };
 pub use self::proposal::Proposal;
 pub use self::regression::regression_test;
@@ -48,4 +48,4 @@ pub use self::trial::{
     Actor, Answered, Counterpart, Event, Halt, Made, Outcome, Session, Setup, StepRecord,
     TrialRecord, holds_any, outline, run,
 };
-pub use self::values::{Given, forge, unused_like};
+pub use self::values::{Given, forge};

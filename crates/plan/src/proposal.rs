@@ -33,7 +33,7 @@ impl Proposal {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let text = text::read(path, SIZE_LIMIT).map_err(|error| error.to_string());
         let proposal =
-            text.and_then(|it| serde_json::from_str(&it).map_err(|error| error.to_string()));
+            text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
         proposal.map_err(|error| {
             Diagnostic::fatal(
                 "proposal",

@@ -104,7 +104,7 @@ pub fn whole_requests(plan: &Plan, trial: &Trial, record: &TrialRecord) -> Vec<R
 
 struct Recorded<'a> {
     events: std::slice::Iter<'a, Event>,
-    /// Older oracles may have taken other branches, and written forms in another way.
+    /// Older oracles may have taken other branches, and written some requests in another way.
     is_older: bool,
     /// How the record departs from the plan.
     fault: Option<String>,
@@ -183,8 +183,7 @@ impl Counterpart for Recorded<'_> {
 
 /// Whether the recorded request is the planned one, as far as redaction lets that be seen.
 fn agree(planned: &Request, recorded: &Request, is_older: bool) -> bool {
-    let is_json = planned.headers.get("content-type") == Some("application/json");
-    if is_older && !is_json {
+    if is_older && is_now_written_otherwise(recorded) {
         return planned.method == recorded.method && texts_agree(planned.path(), recorded.path());
     }
     // An actor's credential is planned as the very placeholder that the record has for them.
@@ -205,6 +204,13 @@ fn agree(planned: &Request, recorded: &Request, is_older: bool) -> bool {
             .zip(recorded.headers.iter())
             .all(same_header)
         && bodies_agree(&planned.body, &recorded.body)
+}
+
+/// Whether a request of the older oracles' has parts, raw bytes or several cookies.
+fn is_now_written_otherwise(recorded: &Request) -> bool {
+    let is_opaque =
+        |media: &str| media.starts_with("multipart/") || media.ends_with("/octet-stream");
+    recorded.headers.get("content-type").is_some_and(is_opaque) || recorded.cookies().count() > 1
 }
 
 /// Either may hold placeholders: the planned text was made from redacted answers and values.

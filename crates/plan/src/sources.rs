@@ -29,12 +29,17 @@ fn folders_of(workspace: &Workspace, selects: impl Fn(&TargetId) -> bool) -> Str
         .flat_map(|package| &package.targets);
     let folders = targets
         .filter(|target| selects(&target.id))
-        .filter_map(|it| it.root.parent());
+        .filter_map(|target| target.root.parent());
     let entries = BTreeSet::from_iter(folders)
         .into_iter()
         .flat_map(walkdir::WalkDir::new)
         .flatten();
-    let files = entries.filter(|entry| entry.path().extension().is_some_and(|it| it == "rs"));
+    let files = entries.filter(|entry| {
+        entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "rs")
+    });
     let digests = files.map(|file| (workspace.relative(file.path()), of_file(file.path())));
     digest(&BTreeMap::from_iter(digests))
 }

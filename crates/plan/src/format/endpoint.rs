@@ -188,7 +188,7 @@ impl Field {
     }
 
     /// Whether the body carries it.
-    pub fn is_in_body(&self) -> bool {
+    pub(crate) fn is_in_body(&self) -> bool {
         matches!(
             self.source,
             Source::Json | Source::Form | Source::Multipart | Source::Body
@@ -196,7 +196,7 @@ impl Field {
     }
 
     /// Whether it is a value in the body that needs no object, and that a read may show.
-    pub fn is_plain_content(&self) -> bool {
+    pub(crate) fn is_plain_content(&self) -> bool {
         self.is_in_body()
             && !self.holds_objects()
             && !is_secret_name(&self.param)

@@ -161,7 +161,7 @@ pub enum IdPlace {
 
 impl Binding {
     /// Which request gives the `nth` value, and the pointer to it in the answer.
-    pub fn locate(&self, nth: usize) -> (usize, String) {
+    pub(crate) fn locate(&self, nth: usize) -> (usize, String) {
         match self
             .pointer
             .split_once('*')

@@ -127,12 +127,12 @@ impl Plan {
     }
 
     /// The other of the two ordinary actors.
-    pub fn peer_of(&self, actor: &str) -> &str {
+    pub(crate) fn peer_of(&self, actor: &str) -> &str {
         &self.policy.actors[usize::from(actor == self.policy.actors[0])]
     }
 
     /// The operation that this suffix of its path names, with the plan's name for it.
-    pub fn operation_named(&self, name: &str) -> Option<(&String, &Endpoint)> {
+    pub(crate) fn operation_named(&self, name: &str) -> Option<(&String, &Endpoint)> {
         let suffix = format!("::{name}");
         let has_suffix =
             |(_, endpoint): &(_, &Endpoint)| format!("::{}", endpoint.path).ends_with(&suffix);

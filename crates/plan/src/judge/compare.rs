@@ -79,14 +79,14 @@ impl Comparison {
                         || self.ignores_marks && MARKS_OF_A_WRITE.contains(&name)
                         || self.volatile.contains(name))
                 });
-                members
-                    .values_mut()
-                    .for_each(|member| self.strip(member, depth + 1));
+                for member in members.values_mut() {
+                    self.strip(member, depth + 1);
+                }
             }
             Value::Array(items) => {
-                items
-                    .iter_mut()
-                    .for_each(|item| self.strip(item, depth + 2));
+                for item in &mut *items {
+                    self.strip(item, depth + 2);
+                }
                 items.sort_by_cached_key(Value::to_string);
             }
             _ => {}

@@ -12,8 +12,6 @@ mod script;
 mod select;
 mod sequences;
 mod served;
-#[cfg(test)]
-mod tests;
 mod trials;
 mod unplanned;
 
@@ -34,7 +32,8 @@ use self::script::{Script, Steps};
 use self::select::Draft;
 use self::served::Served;
 pub use self::served::writes;
-pub use self::trials::{ORDINARY, can_try};
+use self::trials::ORDINARY;
+pub use self::trials::can_try;
 pub use self::unplanned::Unplanned;
 use crate::format::{Choice, Endpoint, Learned, ORACLE_VERSION, Plan, SCHEMA};
 use crate::scope::{Member, Scope};

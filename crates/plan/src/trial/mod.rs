@@ -74,9 +74,8 @@ impl TrialRun<'_> {
             let later = self.steps[index + 1..]
                 .iter()
                 .take_while(|(step, _)| !step.fresh);
-            self.session.start(&Vec::from_iter(
-                [step].into_iter().chain(later.map(|(step, _)| *step)),
-            ))?;
+            self.session
+                .start_under(&self.steps[index..=index + later.count()])?;
         }
         if step.reusable && self.session.counterpart.has_worked(step) {
             self.journal().reused(&step.id);

@@ -75,9 +75,17 @@ impl<'a> Session<'a> {
     ///
     /// To create an object later would change what a read before it had seen.
     pub fn start(&mut self, steps: &[&Step]) -> Result<(), Halt> {
+        self.start_under(&Vec::from_iter(
+            steps.iter().map(|&step| (step, &step.oracle)),
+        ))
+    }
+
+    /// The same, with the check that applies to each step. A mere control needs no foreign object.
+    pub(super) fn start_under(&mut self, checked: &[(&Step, &Check)]) -> Result<(), Halt> {
+        let steps = Vec::from_iter(checked.iter().map(|(step, _)| *step));
         self.setup = self
             .counterpart
-            .prepare(self.plan, steps)
+            .prepare(self.plan, &steps)
             .map_err(|halt| self.not_started(halt))?;
         if let Some(journal) = &mut self.journal {
             journal.started(&self.setup);
@@ -87,9 +95,9 @@ impl<'a> Session<'a> {
         if self.setup.bindings.is_empty() {
             return Ok(());
         }
-        for step in steps.iter().filter(|step| !step.reusable) {
+        for (step, check) in checked.iter().filter(|(step, _)| !step.reusable) {
             self.render(step, true)?;
-            self.foreign(step, &step.oracle)?;
+            self.foreign(step, check)?;
         }
         Ok(())
     }

@@ -46,40 +46,43 @@ fn evidence_that_disagrees_with_itself_is_refused() {
     type Edit = fn(&mut Vec<Value>);
     let edits: [(Edit, &str); 10] = [
         (
-            |it| it[1]["plan"]["plan"]["budget"] = json!(15),
+            |lines| lines[1]["plan"]["plan"]["budget"] = json!(15),
             "its plan was altered",
         ),
         (
-            |it| it[0]["run"]["plan_sha256"] = json!("0"),
+            |lines| lines[0]["run"]["plan_sha256"] = json!("0"),
             "its plan is not the one that was run",
         ),
-        (|it| it[0]["run"]["schema"] = json!(2), "it has schema 2"),
         (
-            |it| _ = it.remove(0),
+            |lines| lines[0]["run"]["schema"] = json!(2),
+            "it has schema 2",
+        ),
+        (
+            |lines| _ = lines.remove(0),
             "does not begin by saying what was run",
         ),
         (
-            |it| finding(it)["outcome"] = json!("pass"),
+            |lines| finding(lines)["outcome"] = json!("pass"),
             "its steps say fail",
         ),
         (
-            |it| finding(it)["verdicts"][4]["outcome"] = json!("pass"),
+            |lines| finding(lines)["verdicts"][4]["outcome"] = json!("pass"),
             "its answers say fail",
         ),
         (
-            |it| _ = finding(it)["events"].as_array_mut().unwrap().pop(),
+            |lines| _ = finding(lines)["events"].as_array_mut().unwrap().pop(),
             "is not recorded",
         ),
         (
-            |it| last_exchange(it)["response"] = json!({ "status": 404 }),
+            |lines| last_exchange(lines)["response"] = json!({ "status": 404 }),
             "its answers say pass",
         ),
         (
-            |it| last_exchange(it)["request"]["url"] = json!("/objects/101"),
+            |lines| last_exchange(lines)["request"]["url"] = json!("/objects/101"),
             "is not the one",
         ),
         (
-            |it| last_exchange(it)["request"]["headers"][0][1] = json!("Bearer REDACTED-2"),
+            |lines| last_exchange(lines)["request"]["headers"][0][1] = json!("Bearer REDACTED-2"),
             "is not the one that its plan makes",
         ),
     ];
@@ -107,6 +110,12 @@ fn a_damaged_file_gets_a_plain_error() {
             .exits(2)
             .says(reason);
     }
+}
+
+#[test]
+fn a_file_that_windows_saved_is_read() {
+    let folder = recorded();
+    let whole = folder.read(AFTER);
     folder.write(
         "windows.jsonl",
         format!("\u{feff}{}", whole.replace('\n', "\r\n\r\n")),
@@ -115,7 +124,11 @@ fn a_damaged_file_gets_a_plain_error() {
         .run(&["replay", "windows.jsonl"])
         .success()
         .says("cases: 8 passed;");
-    folder
+}
+
+#[test]
+fn the_evidence_is_not_overwritten_by_what_is_made_of_it() {
+    recorded()
         .run(&["replay", AFTER, "--format=har", "-o", AFTER])
         .exits(2)
         .says("not overwritten");
@@ -186,7 +199,7 @@ fn the_trace_is_exported_as_har_without_its_credentials() {
     let exchanges = har::import(&folder.read("trace.har")).unwrap().exchanges;
     let over_max = exchanges
         .iter()
-        .find(|it| it.request.query() == Some("limit=101"))
+        .find(|exchange| exchange.request.query() == Some("limit=101"))
         .unwrap();
     assert_eq!(over_max.request.url, "http://localhost/objects?limit=101");
     assert_eq!(

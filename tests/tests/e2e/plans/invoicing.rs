@@ -2,7 +2,7 @@
 
 use adversarial_tests::Run;
 
-use super::{Built, example};
+use super::{Built, example, plan};
 
 /// Each defect, and a case that must find it.
 const DEFECTS: [(&str, &str); 24] = [
@@ -38,35 +38,51 @@ const DEFECTS: [(&str, &str); 24] = [
     ("key-race", "create_payment/-/concurrent-submit"),
 ];
 
+/// Runs the case that must find a defect, and gives the file with its evidence.
+fn find(built: &Built, defect: &str, case: &str) -> String {
+    let evidence = format!("{defect}.jsonl");
+    let mut harness = built.command(&evidence);
+    harness
+        .env("DEFECT", defect)
+        .args(["--exact", &format!("{case}::plan")]);
+    Run::of(&mut harness)
+        .exits(101)
+        .says("the plan found a defect");
+    evidence
+}
+
 #[test]
-fn the_plan_and_the_tests_made_from_it_find_each_defect_and_nothing_else() {
-    let built = Built::new(example("invoicing"));
+fn the_correct_service_raises_nothing() {
+    let built = Built::invoicing();
     built.run("correct.jsonl", &[]).success();
     let summary = &built.replayed("correct.jsonl")["summary"];
     assert_eq!(
         ["findings", "inconclusive", "not_run"].map(|count| &summary[count]),
         [0; 3]
     );
+}
 
-    let mut trials = Vec::new();
+#[test]
+fn each_defect_is_found_by_its_case() {
+    let built = Built::invoicing();
     for (defect, case) in DEFECTS {
-        let evidence = format!("{defect}.jsonl");
-        let mut harness = built.command(&evidence);
-        harness
-            .env("DEFECT", defect)
-            .args(["--exact", &format!("{case}::plan")]);
-        Run::of(&mut harness)
-            .exits(101)
-            .says("the plan found a defect");
+        let evidence = find(&built, defect, case);
         assert_eq!(built.replayed(&evidence)["cases"][case], "fail", "{defect}");
-        trials.push((evidence, case.to_owned()));
     }
+}
+
+#[test]
+fn printed_tests_fail_with_their_defect_and_pass_without_it() {
+    let built = Built::invoicing();
+    let found = DEFECTS.map(|(defect, case)| (find(&built, defect, case), case.to_owned()));
+    let mut trials = found.to_vec();
     trials.dedup_by(|(_, one), (_, other)| one == other);
-    trials.push(("correct.jsonl".into(), "archive_invoices/ids/at-max".into()));
-    trials.push((
-        "correct.jsonl".into(),
-        "create_payment/-/replay-deleted".into(),
-    ));
+    let passing = [
+        "archive_invoices/ids/at-max",
+        "create_payment/-/replay-deleted",
+    ];
+    built.run("correct.jsonl", &passing).success();
+    trials.extend(passing.map(|case| ("correct.jsonl".into(), case.into())));
     built.write_regressions(&trials);
     let regressions = built.project.cargo(&["test", "--test=regressions"]);
     regressions
@@ -92,31 +108,6 @@ fn the_plan_and_the_tests_made_from_it_find_each_defect_and_nothing_else() {
     }
 }
 
-/// The defects that Schemathesis finds, as docs/plans.md reports.
-const FOUND_BY_FUZZING: [&str; 7] = [
-    "read-any-client",
-    "any-token",
-    "limit-off-by-one",
-    "offset-overflow",
-    "archive-all-if-empty",
-    "send-twice",
-    "key-ignores-body",
-];
-
-#[test]
-fn a_quarter_of_the_steps_find_what_fuzzing_finds() {
-    let built = Built::new(example("invoicing"));
-    built.project.run(&["plan", "--budget=152"]).success();
-    built.run("correct.jsonl", &[]).success();
-    assert_eq!(built.replayed("correct.jsonl")["summary"]["requests"], 206);
-    for defect in FOUND_BY_FUZZING {
-        let mut harness = built.command(&format!("{defect}.jsonl"));
-        Run::of(harness.env("DEFECT", defect))
-            .exits(101)
-            .says("the plan found a defect");
-    }
-}
-
 #[test]
 fn it_decides_most_high_and_critical_cases_even_with_no_declared_outcome() {
     let project = example("invoicing");
@@ -126,19 +117,17 @@ fn it_decides_most_high_and_critical_cases_even_with_no_declared_outcome() {
         config.split("[plan.package.invoicing.").next().unwrap(),
     );
     project.run(&["plan"]).success();
-    let report = project.report();
+    let (report, plan) = (project.report(), plan(&project));
+    let decides = |id: &str| {
+        let mut trials = plan["trials"].as_array().unwrap().iter();
+        trials.any(|trial| trial["case"] == id && trial["decides"] == true)
+    };
     let cases = report.rows("cases").iter();
     let serious =
         cases.filter(|case| matches!(case["severity"].as_str(), Some("high" | "critical")));
-    let (met, open): (Vec<_>, Vec<_>) = serious.partition(|case| case["status"] == "met");
-    assert!(
-        met.len() * 10 >= (met.len() + open.len()) * 7,
-        "{} and {}",
-        met.len(),
-        open.len()
-    );
-    assert_eq!(
-        report.case("create_client/-/double-submit")["status"],
-        "not_assessed"
-    );
+    let (decided, open): (Vec<_>, Vec<_>) =
+        serious.partition(|case| decides(case["id"].as_str().unwrap()));
+    let (decided, open) = (decided.len(), open.len());
+    assert!(decided * 10 >= (decided + open) * 7, "{decided} and {open}");
+    assert!(!decides("create_client/-/double-submit"));
 }

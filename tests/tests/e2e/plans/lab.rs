@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use adversarial_tests::{Project, Run};
 use serde_json::json;
 
-use super::{Built, example};
+use super::{Built, example, plan};
 use crate::gate::browser::Browser;
 
 pub const BEFORE: &str = "before.jsonl";
@@ -13,7 +13,7 @@ pub const AFTER: &str = "after.jsonl";
 
 /// The evidence of the vulnerable run, of the fixed one, and of the fixed one in two parts.
 static EVIDENCE: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
-    let lab = Built::new(example("ownership-lab"));
+    let lab = Built::lab();
     let before = Run::of(lab.command(BEFORE).env("LAB_MODE", "vulnerable"));
     before
         .exits(101)
@@ -28,9 +28,9 @@ static EVIDENCE: LazyLock<[(&str, String); 4]> = LazyLock::new(|| {
 /// A folder with the lab's evidence, and no workspace.
 pub fn recorded() -> Project {
     let folder = Project::empty();
-    EVIDENCE
-        .iter()
-        .for_each(|(file, text)| _ = folder.write(file, text));
+    for (file, text) in &*EVIDENCE {
+        folder.write(file, text);
+    }
     folder
 }
 
@@ -88,7 +88,7 @@ fn a_finding_raises_its_template_in_the_next_plan() {
     lab.write(BEFORE, folder.read(BEFORE))
         .run(&["plan", "--history", BEFORE])
         .success();
-    let first = &super::planning::plan(&lab)["decisions"][0];
+    let first = &plan(&lab)["decisions"][0];
     let choice = json!({ "operation": "get_object", "template": "ownership" });
     assert_eq!((&first["choice"], &first["score"]), (&choice, &json!(150)));
     assert!(lab.report().codes().is_empty());

@@ -1,14 +1,20 @@
 //! Frozen plans: making them, running them, and replaying their evidence.
 
+mod consent;
 mod evidence;
+mod executor;
+mod freshness;
 mod invoicing;
 mod lab;
 mod oracles;
 mod planning;
+mod stand_in;
+mod upgrade;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use adversarial_tests::{Project, Run, repository};
 use serde_json::Value;
@@ -23,43 +29,64 @@ fn example(name: &str) -> Project {
     let project = Project::example(name);
     project.write(
         "adversarial.toml",
-        String::from_iter(tables.flat_map(|it| ["\n[", it])),
+        String::from_iter(tables.flat_map(|table| ["\n[", table])),
     );
     project
 }
 
-/// A project's harness, built once to be run many times.
+/// The plan in a project's file.
+fn plan(project: &Project) -> Value {
+    serde_json::from_str::<Value>(&project.read(PLAN)).unwrap()["plan"].take()
+}
+
+/// A copy of a project, with a harness that all its copies share.
 struct Built {
     project: Project,
-    binary: PathBuf,
+    binary: &'static Path,
 }
 
 impl Built {
-    fn new(project: Project) -> Self {
-        let built = project.cargo(&["test", "--test=plan", "--no-run", "--message-format=json"]);
-        let messages = built
-            .success()
-            .stdout
-            .lines()
-            .map(serde_json::from_str::<Value>);
-        let binary = messages
-            .flatten()
-            .find_map(|it| Some(it["executable"].as_str()?.to_owned()));
-        // Another copy of the project may be built over it.
-        let binary = PathBuf::from(binary.unwrap());
-        let own = project.root().join(binary.file_name().unwrap());
-        fs::hard_link(&binary, &own)
-            .or_else(|_| fs::copy(&binary, &own).map(drop))
-            .unwrap();
-        Self {
-            project,
-            binary: own,
-        }
+    fn lab() -> Self {
+        static BINARY: OnceLock<PathBuf> = OnceLock::new();
+        Self::new(example("ownership-lab"), "lab", &BINARY)
+    }
+
+    fn invoicing() -> Self {
+        static BINARY: OnceLock<PathBuf> = OnceLock::new();
+        Self::new(example("invoicing"), "invoicing", &BINARY)
+    }
+
+    fn unruly() -> Self {
+        static BINARY: OnceLock<PathBuf> = OnceLock::new();
+        Self::new(Project::fixture("unruly"), "unruly", &BINARY)
+    }
+
+    fn new(project: Project, name: &str, binary: &'static OnceLock<PathBuf>) -> Self {
+        let build = || {
+            let built =
+                project.cargo(&["test", "--test=plan", "--no-run", "--message-format=json"]);
+            let lines = built.success().stdout.lines();
+            let mut messages = lines.flat_map(serde_json::from_str::<Value>);
+            let built =
+                messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
+            // Another copy of the project may be built over it.
+            let (built, folder) = (
+                built.unwrap(),
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join(name),
+            );
+            let own = folder.join(built.file_name().unwrap());
+            let _ = fs::remove_dir_all(&folder);
+            fs::create_dir_all(&folder).unwrap();
+            fs::hard_link(&built, &own).unwrap();
+            own
+        };
+        let binary = binary.get_or_init(build);
+        Self { project, binary }
     }
 
     /// The harness, set to write its evidence to this file of the project.
     fn command(&self, evidence: &str) -> Command {
-        let mut command = self.project.command(&self.binary);
+        let mut command = self.project.command(self.binary);
         for inherited in ["CARGO_PKG_NAME", "NEXTEST_RUN_ID"] {
             command.env_remove(inherited);
         }

@@ -1,8 +1,11 @@
 //! A service that crashes, hangs and misleads. Nothing passes unless it was really decided.
 
-use adversarial_tests::{Project, Run};
+use std::sync::LazyLock;
 
-use super::{Built, PLAN};
+use adversarial_tests::Run;
+use serde_json::Value;
+
+use super::Built;
 
 /// A case, how it must go, and what its trial must say.
 const EXPECTED: [(&str, &str, &str); 21] = [
@@ -75,98 +78,105 @@ const EXPECTED: [(&str, &str, &str); 21] = [
 
 const SECRETS: [&str; 4] = ["Credential", "Real-Password", "Issued-", "Sample-pass"];
 
+fn planned() -> Built {
+    let built = Built::unruly();
+    built.project.run(&["plan"]).success();
+    built
+}
+
+/// One run of the whole plan.
+struct WholeRun {
+    run: Run,
+    evidence: String,
+    /// The outcome of each case, as `replay` has it.
+    cases: Value,
+}
+
+static WHOLE: LazyLock<WholeRun> = LazyLock::new(|| {
+    let built = planned();
+    WholeRun {
+        run: built.run("run.jsonl", &[]),
+        evidence: built.project.read("run.jsonl"),
+        cases: built.replayed("run.jsonl")["cases"].take(),
+    }
+});
+
 #[test]
 fn no_crash_ends_the_run_and_no_trick_passes() {
-    let built = Built::new(Project::fixture("unruly"));
-    let project = &built.project;
-    built
-        .run("run.jsonl", &[])
-        .exits(101)
-        .says("`unruly` has a fixture, but no plan");
-    project.run(&["plan"]).success();
-
-    let run = built.run("run.jsonl", &[]);
-    let cases = built.replayed("run.jsonl")["cases"].take();
+    let WholeRun { run, cases, .. } = &*WHOLE;
     for (case, outcome, reason) in EXPECTED {
-        assert_eq!(cases[case], outcome, "{case}\n{}", run.stdout);
-        let said = run
-            .stdout
-            .split("\n---- ")
-            .find(|it| it.starts_with(&format!("{case}::plan")));
-        assert!(
-            said.unwrap_or_default().contains(reason),
-            "{case}: {said:?}"
-        );
+        let mut failures = run.stdout.split("\n---- ");
+        let said = failures.find(|failure| failure.starts_with(&format!("{case}::plan")));
+        let said = said.unwrap_or_default();
+        assert_eq!(cases[case], outcome, "{case}: {said}");
+        assert!(said.contains(reason), "{case}: {said}");
     }
-    let shapes = cases
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(id, _)| id.starts_with("create_shape/"));
-    for (case, outcome) in shapes {
-        assert!(
-            outcome == "pass" || outcome == "survived",
-            "{case}\n{}",
-            run.stdout
-        );
+}
+
+#[test]
+fn the_valid_request_of_a_nested_body_is_valid() {
+    let WholeRun { run, cases, .. } = &*WHOLE;
+    let all = cases.as_object().unwrap().iter();
+    for (case, outcome) in all.filter(|(id, _)| id.starts_with("create_shape/")) {
+        assert!(outcome == "pass" || outcome == "survived", "{case}\n{run}");
     }
     assert!(
         cases["create_shape/outer_shape.Polygon.corners/empty"].is_string(),
         "{cases}"
     );
+}
+
+#[test]
+fn no_secret_is_printed_or_kept() {
+    let WholeRun { run, evidence, .. } = &*WHOLE;
     for secret in SECRETS {
         run.never_says(secret);
-        assert!(
-            !project
-                .read("run.jsonl")
-                .lines()
-                .skip(2)
-                .any(|it| it.contains(secret)),
+        // The plan's own samples, on the second line, are no secret.
+        let mut trials = evidence.lines().skip(2);
+        assert_eq!(
+            trials.find(|trial| trial.contains(secret)),
+            None,
             "{secret}"
         );
     }
-    assert_eq!(
-        project.report().case("star_notes/ids/empty")["status"],
-        "not_assessed"
-    );
-
-    the_kill_switch_stops_every_request(&built);
-    a_hang_is_a_finding(&built);
-    project.replace(PLAN, "\"reject\"", "\"survive\"");
-    built
-        .run("run.jsonl", &[])
-        .exits(101)
-        .says("was altered")
-        .never_says("::plan");
 }
 
-fn the_kill_switch_stops_every_request(built: &Built) {
+#[test]
+fn the_kill_switch_stops_every_request() {
+    let built = planned();
     let mut harness = built.command("stopped.jsonl");
     Run::of(harness.arg("get_note").env("ADVERSARIAL_STOP", "1"))
         .exits(101)
         .says("kill switch");
+    assert_eq!(built.replayed("stopped.jsonl")["summary"]["requests"], 0);
     built.project.write("adversarial.stop", "");
     built
         .run("stopped.jsonl", &["get_note"])
         .exits(101)
         .says("adversarial.stop exists");
     assert_eq!(built.replayed("stopped.jsonl")["summary"]["requests"], 0);
-    built.project.remove("adversarial.stop");
+}
+
+#[test]
+fn evidence_replaces_no_other_file() {
+    let built = planned();
+    let manifest = built.project.read("Cargo.toml");
     built
         .run("Cargo.toml", &["get_note"])
         .exits(101)
         .says("is not overwritten");
+    assert_eq!(built.project.read("Cargo.toml"), manifest);
 }
 
-fn a_hang_is_a_finding(built: &Built) {
+#[test]
+fn a_hang_is_a_finding() {
+    let built = Built::unruly();
     built
         .project
-        .replace("adversarial.toml", "\"hangs/*/*\" = \"unplanned\"", "");
-    built
-        .project
-        .replace("adversarial.toml", "[plan]", "[plan]\nmax_seconds = 3");
-    built.run("hang.jsonl", &[]).exits(101).says("is stale");
-    built.project.run(&["plan"]).success();
+        .replace("adversarial.toml", "\"hangs/*/*\" = \"unplanned\"", "")
+        .replace("adversarial.toml", "[plan]", "[plan]\nmax_seconds = 3")
+        .run(&["plan"])
+        .success();
     built
         .run("hang.jsonl", &["hangs/on/true"])
         .exits(101)

@@ -1,4 +1,4 @@
-//! `plan`, and what a plan claims while it is fresh and after it is not.
+//! What `plan` writes, and what steers it.
 
 use std::collections::BTreeSet;
 
@@ -6,31 +6,15 @@ use adversarial_plan::digest;
 use adversarial_tests::Project;
 use serde_json::{Value, json};
 
-use super::{PLAN, example};
-
-const OWNERSHIP: &str = "get_object/id/wrong-tenant";
-
-pub fn plan(project: &Project) -> Value {
-    serde_json::from_str::<Value>(&project.read(PLAN)).unwrap()["plan"].take()
-}
+use super::{PLAN, example, plan};
 
 fn lab() -> Project {
     example("ownership-lab")
 }
 
-#[track_caller]
-fn claims_nothing(project: &Project, code: &str, reason: &str) {
-    let report = project.report();
-    assert_eq!(report.with_status("met"), [""; 0]);
-    assert!(
-        report.diagnostic(code)["message"]
-            .as_str()
-            .unwrap()
-            .contains(reason)
-    );
-    project
-        .run(&["check", "--deny=critical"])
-        .exits(i32::from(code != "unused-plan"));
+fn has_trial(plan: &Value, case: &str) -> bool {
+    let mut trials = plan["trials"].as_array().unwrap().iter();
+    trials.any(|trial| trial["case"] == case)
 }
 
 #[test]
@@ -56,84 +40,53 @@ fn the_same_input_gives_the_committed_bytes() {
 }
 
 #[test]
-fn what_does_not_affect_a_plan_leaves_it_fresh() {
+fn a_plan_alone_meets_no_case() {
     let project = lab();
-    project
-        .replace(PLAN, "\n", "\r\n")
-        .replace("src/lib.rs", "async fn", "// A remark.\nasync fn")
-        .replace("src/lib.rs", "FORBIDDEN", "NOT_FOUND")
-        .replace("Cargo.toml", "[workspace]", "[workspace]\nmembers = [\"other\"]")
-        .append("adversarial.toml", "\n[plan.package.other]\nbudget = 3\n")
-        .write("other/Cargo.toml", "[package]\nname = \"other\"\nedition = \"2024\"\n[dependencies]\naxum.workspace = true")
-        .write("other/src/lib.rs", project.read("src/lib.rs"));
-    let report = project.report();
-    assert_eq!(report.codes(), [""; 0]);
-    assert_eq!(
-        report.case(&format!("ownership_lab::{OWNERSHIP}"))["status"],
-        "met"
-    );
-    assert_eq!(
-        report.case(&format!("other::{OWNERSHIP}"))["status"],
-        "not_assessed"
-    );
-    project.run(&["plan"]).success().says("Unchanged");
+    assert!(has_trial(&plan(&project), "get_object/id/wrong-tenant"));
+    assert_eq!(project.report().with_status("met"), [""; 0]);
+    project.run(&["check", "--deny=high"]).exits(1);
 }
 
 #[test]
-fn a_stale_or_altered_plan_claims_nothing_and_fails_the_gate() {
-    claims_nothing(
-        lab().replace("src/lib.rs", "= 100", "= 50"),
-        "stale-plan",
-        "operations have changed",
-    );
-    claims_nothing(
-        lab().replace("adversarial.toml", "= false", "= true"),
-        "stale-plan",
-        "policy has changed",
-    );
-    claims_nothing(
-        lab().append("adversarial.toml", "\n[kinds]\nnegative = \"off\""),
-        "stale-plan",
-        "generators",
-    );
-    claims_nothing(
-        lab().replace(PLAN, "\"reject\"", "\"survive\""),
-        "altered-plan",
-        "digest",
-    );
-    claims_nothing(
-        lab().write(PLAN, "<<<<<<< HEAD"),
-        "altered-plan",
-        "is not a plan",
-    );
-
-    let project = lab();
-    let weakened = plan(project.replace(PLAN, "\"reject\"", "\"survive\""));
-    project.write(
-        PLAN,
-        json!({ "sha256": digest(&weakened), "plan": weakened }).to_string(),
-    );
-    claims_nothing(&project, "stale-plan", "the planner now makes another");
-    project.run(&["plan"]).success();
-    assert_eq!(project.report().case(OWNERSHIP)["status"], "met");
-}
-
-#[test]
-fn a_plan_claims_only_while_a_live_harness_has_the_fixture() {
-    claims_nothing(
-        lab().replace("tests/plan.rs", ".fixture(fixture)", ""),
-        "unused-plan",
-        "no harness",
-    );
-    claims_nothing(
-        lab().replace(
+fn a_plan_that_nothing_runs_is_remarked_on() {
+    lab().run(&["plan"]).success().never_says("warning");
+    for (file, old, new) in [
+        ("tests/plan.rs", ".fixture(fixture)", ""),
+        (
             "Cargo.toml",
             "harness = false",
             "harness = false\ntest = false",
         ),
-        "unused-plan",
-        "no harness",
-    );
+    ] {
+        let run = lab().replace(file, old, new).run(&["plan"]);
+        run.success().says("nothing runs its plan");
+    }
+}
+
+#[test]
+fn a_plan_grows_no_faster_than_the_fields_of_a_body() {
+    let [small, large] = [100, 400].map(|count| {
+        let fields = String::from_iter((0..count).map(|nth| format!("f{nth}: Option<String>,")));
+        let source = format!(
+            "use axum::{{Json, Router, routing::get}};
+            #[derive(serde::Deserialize)] pub struct Settings {{ {fields} }}
+            async fn read() {{}}
+            async fn update(Json(settings): Json<Settings>) {{}}
+            pub fn app() -> Router {{ Router::new().route(\"/\", get(read).patch(update)) }}"
+        );
+        let project = Project::with_manifest("wide", "[dependencies]\naxum.workspace = true");
+        project
+            .write("src/lib.rs", source)
+            .write("adversarial.toml", "[plan]\nmethods = [\"GET\", \"PATCH\"]")
+            .run(&["plan"])
+            .success();
+        let steps = plan(&project)["steps"].as_array().unwrap().len();
+        assert!(steps > count);
+        [steps, project.read(PLAN).len()]
+    });
+    for (small, large) in small.into_iter().zip(large) {
+        assert!(large * 10 < small * 42, "from {small} to {large}");
+    }
 }
 
 #[test]
@@ -148,12 +101,9 @@ fn only_reads_are_planned_until_the_policy_names_other_methods() {
         .as_object()
         .unwrap()
         .values()
-        .map(|it| it["method"].as_str());
+        .map(|endpoint| endpoint["method"].as_str());
     assert_eq!(BTreeSet::from_iter(methods), [Some("GET")].into());
-    assert_eq!(
-        project.report().case("delete_client/-/anonymous")["status"],
-        "not_assessed"
-    );
+    assert!(!has_trial(&plan, "delete_client/-/anonymous"));
 }
 
 #[test]
@@ -184,17 +134,24 @@ fn every_budget_is_kept_and_each_case_is_accounted_for() {
             .success();
         let plan = plan(&project);
         let list = |name: &str| plan[name].as_array().unwrap();
-        let selected = list("decisions").iter().filter(|it| it["selected"] == true);
-        let cost: u64 = selected.map(|it| it["cost"].as_u64().unwrap()).sum();
+        let selected = list("decisions")
+            .iter()
+            .filter(|decision| decision["selected"] == true);
+        let cost: u64 = selected
+            .map(|decision| decision["cost"].as_u64().unwrap())
+            .sum();
         assert!(cost <= budget && cost == list("steps").len() as u64);
         assert_eq!(
             list("trials").len() + plan["unplanned"].as_object().unwrap().len(),
             cases
         );
     }
-    assert_eq!(project.report().codes(), [""; 0]);
-    project
-        .run(&["plan", "--budget=2001"])
+}
+
+#[test]
+fn the_command_line_cannot_raise_the_budget() {
+    example("invoicing")
+        .run(&["plan", "--budget=50001"])
         .exits(2)
         .says("cannot raise it");
 }
@@ -203,8 +160,8 @@ fn every_budget_is_kept_and_each_case_is_accounted_for() {
 fn each_further_use_of_a_template_scores_less() {
     let plan = plan(&example("invoicing"));
     let decisions = plan["decisions"].as_array().unwrap().iter();
-    let ownership = decisions.filter(|it| it["choice"]["template"] == "ownership");
-    let scores = Vec::from_iter(ownership.map(|it| it["score"].as_u64().unwrap()));
+    let ownership = decisions.filter(|decision| decision["choice"]["template"] == "ownership");
+    let scores = Vec::from_iter(ownership.map(|decision| decision["score"].as_u64().unwrap()));
     assert_eq!(scores[..4], [100, 50, 33, 25]);
 }
 
@@ -242,10 +199,8 @@ fn a_proposal_reorders_the_choices_and_can_do_nothing_else() {
     let before = plan(&project);
     propose(json!({ "suggestions": [one("callers", "list_objects")] })).success();
     assert_eq!(plan(&project)["policy"], before["policy"]);
-    assert_eq!(
-        project.report().case("list_objects/-/anonymous")["status"],
-        "met"
-    );
+    assert!(!has_trial(&before, "list_objects/-/anonymous"));
+    assert!(has_trial(&plan(&project), "list_objects/-/anonymous"));
 }
 
 #[test]
@@ -264,9 +219,9 @@ fn slips_in_the_policy_are_named() {
         .exits(2)
         .says("is no case id");
     with("\n[plan.outcomes]\n\"a/b/c\" = \"accept\"")
-        .success()
+        .exits(2)
         .says("there is no such case");
     with("\n[plan.package.ownership]")
-        .success()
+        .exits(2)
         .says("did you mean `ownership-lab`?");
 }

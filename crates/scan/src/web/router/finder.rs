@@ -140,7 +140,7 @@ pub fn pairs_paths_with_handlers(body: &str) -> bool {
         (is_chained || lexer.eat(",") && !matches!(lexer.upcoming(), ")" | "&")).then_some(())
     };
     memmem::find_iter(body.as_bytes(), "\"/").any(|at| is_a_pair(at).is_some())
-        || body.contains("service_fn(")
+        || body.contains("service_fn(") && Lexer::new(body).any(|token| token.text == "service_fn")
 }
 
 pub fn takes_a_path(method: &str) -> bool {
