@@ -206,7 +206,10 @@ impl<'a> Test<'a> {
                     .names
                     .get(step)
                     .map(|first| format!("{first}.{}", locator(place, pointer)));
-                return Ok(id.map(|id| self.once("created", id)));
+                // Before that step is written, a request is made only for the objects that it needs.
+                return Ok(Some(
+                    id.map_or_else(String::new, |id| self.once("created", id)),
+                ));
             }
             Need::Own { name } => {
                 let actor = self.plan.account_of(step);
