@@ -13,19 +13,22 @@ pub fn archive(ids: Vec<u64>) -> bool {
 }
 ";
 
-/// A service that fails whatever it is asked.
+/// A service that has one note, and fails when asked for another.
 const SERVICE: &str = r#"use std::io::{Read, Write};
 
 #[adversarial_macros::adversarial_operation(route = "GET /notes/{id}")]
 fn show(id: u64) -> String {
-    format!("HTTP/1.1 {id} \r\nconnection: close\r\ncontent-length: 0\r\n\r\n")
+    let status = if id == 1 { 200 } else { 500 };
+    format!("HTTP/1.1 {status} \r\nconnection: close\r\ncontent-length: 0\r\n\r\n")
 }
 
 fn main() {
     let address = std::env::args().nth(1).unwrap();
     for mut stream in std::net::TcpListener::bind(address).unwrap().incoming().flatten() {
-        _ = stream.read(&mut [0; 1 << 16]);
-        _ = stream.write_all(show(500).as_bytes());
+        let mut request = [0; 1 << 16];
+        _ = stream.read(&mut request);
+        let id = request.starts_with(b"GET /notes/1 ").into();
+        _ = stream.write_all(show(id).as_bytes());
     }
 }
 "#;
