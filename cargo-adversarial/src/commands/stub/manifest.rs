@@ -101,7 +101,6 @@ pub fn add_features(
         let listed = listed.or_insert(value(Array::new())).as_array_mut()?;
         listed.extend(missing);
         if let Some(inline) = entry.as_inline_table_mut() {
-            inline.set_dotted(false);
             inline.fmt();
         }
         Some(())

@@ -47,8 +47,7 @@ fn a_harness_that_lacks_a_reader_fails_and_stub_adds_it() {
         .says(r#"add ["foreign-tests", "yaml"] to the `features` of `adversarial-runtime`"#);
 
     project.run(&["stub", "empty"]).success();
-    let added =
-        r#"adversarial-runtime = { workspace = true, features = ["foreign-tests", "yaml"] }"#;
+    let added = r#"adversarial-runtime.features = ["foreign-tests", "yaml"]"#;
     let manifest = project.read("Cargo.toml");
     assert!(manifest.contains(added), "{manifest}");
 }
