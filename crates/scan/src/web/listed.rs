@@ -7,7 +7,7 @@ use super::path::{METHODS, Slashes, Syntax};
 use adversarial_source::file::attribute;
 use adversarial_source::file::lexer::{Kind, Lexer};
 use adversarial_source::file::outline::Sort;
-use adversarial_source::program::{Code, Def, Namespace};
+use adversarial_source::program::{Code, Def, Namespace, Resolved};
 
 const SYNTAX: Syntax = Syntax::new("{<:*", Slashes::Merged);
 
@@ -101,7 +101,7 @@ fn mentions<'a>(code: &Code<'a>, item: Def<'a>) -> Vec<Mention<'a>> {
         };
         let found = code
             .resolve(item.module, &named, namespace)
-            .and_then(|found| found.item());
+            .and_then(Resolved::item);
         mentions.extend(
             found
                 .filter(|item| item.in_production())

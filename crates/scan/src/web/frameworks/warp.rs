@@ -215,7 +215,7 @@ fn method<'a>(
     let [argument] = &call.arguments[..] else {
         return None;
     };
-    if !is_ours(router) && !(is_ours(argument) && matches!(call.name, "and" | "or")) {
+    if !(is_ours(router) || is_ours(argument) && matches!(call.name, "and" | "or")) {
         return None;
     }
     match call.name {

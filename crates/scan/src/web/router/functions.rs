@@ -2,6 +2,7 @@
 
 use super::call::{Call, speaks_of_routes};
 use super::control::variable_under;
+use super::entry::Target;
 use super::frame::Generics;
 use super::interpreter::Interpreter;
 use super::names::Meaning;
@@ -67,11 +68,7 @@ impl<'a> Interpreter<'_, 'a> {
             self.fill_borrowed(written, &arguments, &result.entries);
             return result;
         }
-        let defs: Vec<_> = callee
-            .targets
-            .iter()
-            .filter_map(|target| target.item())
-            .collect();
+        let defs: Vec<_> = callee.targets.iter().filter_map(Target::item).collect();
         match defs.iter().any(|&def| self.finder.handles_routers(def)) {
             true => self.enter(
                 &defs,

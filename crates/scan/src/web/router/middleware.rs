@@ -1,6 +1,7 @@
 //! What the middleware around routes says of their callers.
 
 use super::call::Call;
+use super::entry::Target;
 use super::interpreter::Interpreter;
 use super::value::Value;
 use crate::caller::Caller;
@@ -63,7 +64,7 @@ impl<'a> Interpreter<'_, 'a> {
     pub fn set_aside(&mut self, value: &Value<'a>) {
         let handlers = self.handlers(value);
         self.helpers
-            .extend(handlers.iter().filter_map(|target| target.item()));
+            .extend(handlers.iter().filter_map(Target::item));
     }
 
     /// The caller that a piece of middleware asks for, by the names in it.

@@ -210,7 +210,7 @@ impl<'a> Interpreter<'_, 'a> {
     /// Something of another package, with handlers that are out of sight.
     pub fn other_package(&self, path: &[&str]) -> Value<'a> {
         self.unseen(
-            path.iter().map(|name| name.to_string()).collect(),
+            path.iter().map(ToString::to_string).collect(),
             1,
             true,
             UnseenSource::OtherPackage(String::new()),

@@ -5,7 +5,7 @@ use super::interpreter::Interpreter;
 use super::text::Texts;
 use super::value::Value;
 use adversarial_source::file::syntax::Field;
-use adversarial_source::program::Def;
+use adversarial_source::program::{Def, Resolved};
 
 impl<'a> Interpreter<'_, 'a> {
     /// What the definition of a struct says of a field.
@@ -43,7 +43,7 @@ impl<'a> Interpreter<'_, 'a> {
                 let found = self
                     .code
                     .resolve_value(def, &Vec::from_iter(function.split("::")));
-                let function = found.and_then(|found| found.item());
+                let function = found.and_then(Resolved::item);
                 function
                     .map(|function| self.call(function, &[], Generics::default()).0.text)
                     .unwrap_or_default()
