@@ -98,7 +98,7 @@ pub async fn send_invoice(
         invoice.times_sent += u32::from(!app.has(Defect::SendRace));
     }
     // Stands for the wait on a mail server.
-    tokio::task::yield_now().await;
+    crate::wait().await;
     if app.has(Defect::SendRace) {
         app.ledger().invoice(user, invoice_id)?.times_sent += 1;
     }

@@ -66,3 +66,11 @@ impl App {
         self.defect == Some(defect)
     }
 }
+
+/// Lets other requests go first. Behind a socket they need some time to arrive.
+async fn wait() {
+    match tokio::runtime::Handle::try_current() {
+        Ok(_) => tokio::time::sleep(std::time::Duration::from_millis(20)).await,
+        Err(_) => tokio::task::yield_now().await,
+    }
+}

@@ -70,7 +70,7 @@ pub async fn create_payment(
         payment
     };
     // Stands for the wait on a bank.
-    tokio::task::yield_now().await;
+    crate::wait().await;
     app.ledger()
         .receipts
         .extend(key.map(|key| (key, payment.clone())));
