@@ -20,7 +20,7 @@ const RACE_TIME: Duration = Duration::from_millis(500);
 
 /// Runs these trials, and gives the record of each that ran to its end. `on_done` hears of each.
 ///
-/// Whatever went wrong is tried again with nothing else running, and that verdict stands.
+/// Whatever went wrong is tried again with nothing else running.
 pub fn run_trials(
     plan: &Plan,
     trials: &[&Trial],
@@ -181,17 +181,12 @@ impl Runner<'_> {
 
     /// The trial's record. A race is tried several times, until it fails.
     fn race(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
-        let races = self.plan.is_shared()
-            && self
-                .plan
-                .steps_of(trial)
-                .iter()
-                .any(|(step, _)| step.copies.is_some());
-        let started = Instant::now();
+        let races = self.plan.is_shared() && self.races(trial);
+let started = Instant::now();
         let mut record = self.once(trial, worker)?;
-        for _ in 1..if races { RACE_ROUNDS } else { 1 } {
+        for round in 1..if races { RACE_ROUNDS } else { 1 } {
             if matches!(record.outcome, Outcome::Fail | Outcome::Inconclusive)
-                || started.elapsed() > RACE_TIME
+                || round > 1 && started.elapsed() > RACE_TIME
             {
                 break;
             }
@@ -201,6 +196,10 @@ impl Runner<'_> {
         }
         Some(record)
     }
+
+    fn races(&self, trial: &Trial) -> bool {
+self.plan.steps_of(trial).iter().any(|(step, _)| step.copies.is_some())
+}
 
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
         worker.focus_on(trial.operation());
@@ -228,7 +227,8 @@ impl Runner<'_> {
             })
         };
         let is_doubtful = match first.outcome {
-            Outcome::Fail => true,
+            // A race that was lost once is there, however often it is won.
+Outcome::Fail => !self.races(trial),
             Outcome::Inconclusive | Outcome::Question => had_company && may_be_disturbed(&first),
             _ => false,
         };
@@ -246,6 +246,11 @@ impl Runner<'_> {
         {
             // The fault itself may have left the service unable to start the trial.
             worker.service.discard();
+            again = self.race(trial, worker);
+        }
+        // One pass does not outweigh a failure that may come and go.
+        if first.outcome == Outcome::Fail && again.as_ref().is_some_and(|again| again.outcome != Outcome::Fail) {
+            worker.forget_objects();
             again = self.race(trial, worker);
         }
         // A run that ends here must not lose what it saw alone.

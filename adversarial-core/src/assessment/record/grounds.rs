@@ -53,7 +53,10 @@ impl Grounds {
             policy: json!([
                 policy.hide_existence,
                 policy.must_hide_existence,
-                policy.volatile
+                policy.volatile,
+// A case that may no longer be sent is no longer watched.
+policy.methods,
+Vec::from_iter(config.tables(package).flat_map(|table| &table.never)),
             ]),
         }
     }

@@ -6,6 +6,7 @@ use adversarial_plan::{
 };
 
 use super::Learner;
+use crate::binary::CALLED_OUT;
 
 /// The words with which serde says why it cannot read a request.
 const PARSER_ERRORS: [&str; 6] = [
@@ -184,7 +185,7 @@ impl Learner<'_, '_> {
         // A task in the background may log such a line beside any answer.
         let is_logged = reply.is_ok_and(|reply| reply.is_server_error())
             && CONNECTION_ERRORS.iter().any(|words| log.contains(words));
-        let called_out = reply.is_ok() && self.worker.service.called_out() || is_logged;
+        let called_out = match &result { Ok(_) => is_logged || self.worker.service.called_out(), Err(halt) => matches!(halt, Halt::Stop(why) if why == CALLED_OUT) };
         Attempt {
             result,
             complaint,
