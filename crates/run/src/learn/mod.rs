@@ -61,6 +61,8 @@ struct Learner<'a, 'w> {
     /// It has what was learned so far, and no trial.
     plan: Plan,
     sendable: BTreeMap<&'a str, Sendable<'a>>,
+    /// Those of all routes, whether they may be sent or not.
+    segments: BTreeSet<&'a str>,
     worker: &'a mut Worker<'w>,
     roster: &'a Roster,
     supervisor: &'a Supervisor,
@@ -124,6 +126,7 @@ pub fn learn(
     let mut learner = Learner {
         plan: adversarial_plan::empty(scope, policy, Some(learned)),
         sendable: sendable.collect(),
+segments: scope.operations().flat_map(|(_, operation)| &operation.routes).flat_map(|route| route.path.split('/')).collect(),
         worker,
         roster,
         supervisor,

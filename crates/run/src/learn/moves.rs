@@ -263,9 +263,11 @@ impl Learner<'_, '_> {
         let compared = param
             .filter(|param| param.kind != ParamKind::Bytes)
             .map_or(&[][..], |param| &param.compared_with);
+        // Such a segment may lead to another operation, even one that must never be called.
+        let is_a_route = |value: &&Value| field.source == Source::Path && value.as_str().is_some_and(|text| self.segments.contains(text));
         let mut values = Vec::from_iter(
             compared
-                .iter()
+                .iter().filter(|value| !is_a_route(value))
                 .take(8)
                 .map(|value| (Move::Likely, literal(value))),
         );
@@ -278,7 +280,9 @@ impl Learner<'_, '_> {
         );
         if let Some(key) = account_key(field.name()).filter(|_| field.fields.is_empty()) {
             values.extend(self.account_value(key, None).map(|own| (Move::Likely, own)));
-            let is_new = Words::of(field.name()).has(NOVELTIES);
+// Many a `username` takes the address.
+if key == account::NAME { values.push((Move::Likely, Valid::Own(account::EMAIL.into()))); }
+let is_new = Words::of(field.name()).has(NOVELTIES);
             values.push((
                 if is_new { Move::Likely } else { Move::Blind },
                 sample(self.sendable[name].operation, field),
@@ -293,6 +297,7 @@ impl Learner<'_, '_> {
             );
         }
         let mut guesses = match param.map(|param| &param.kind) {
+_ if matches!(field.valid, Valid::Own(_)) => Vec::new(),
             Some(ParamKind::Enum { units }) => {
                 units.iter().take(8).map(|unit| json!(unit)).collect()
             }

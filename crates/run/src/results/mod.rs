@@ -3,6 +3,7 @@
 mod curl;
 mod findings;
 mod questions;
+mod requests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
