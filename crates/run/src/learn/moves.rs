@@ -82,6 +82,10 @@ impl Learner<'_, '_> {
             );
         }
 
+        if matches!(attempt.status(), Some(404 | 415)) {
+            moves.extend(with_media_type(recipe).map(|next| (Move::Likely, next)));
+        }
+
         let operation = self.sendable[name].operation;
         let complaint = format!(
             "_{}_",
@@ -99,6 +103,11 @@ impl Learner<'_, '_> {
                     !field.required && operation.find_param(&field.param).is_some()
                 }),
             );
+        moves.extend(
+            self.wholesale(name, recipe, &sent, &optional)
+                .into_iter()
+                .map(|next| (Move::Likely, next)),
+        );
         for field in sent.iter().chain(&optional).copied() {
             let own_name = Vec::from_iter(Words::of(field.name()).iter()).join("_");
             let is_named =
@@ -142,11 +151,6 @@ impl Learner<'_, '_> {
                 ));
             }
         }
-        moves.extend(
-            self.wholesale(name, recipe, &sent, &optional)
-                .into_iter()
-                .map(|next| (Move::Likely, next)),
-        );
         moves.extend(
             other_variants(recipe)
                 .into_iter()
@@ -278,7 +282,9 @@ impl Learner<'_, '_> {
                 .take(4)
                 .map(|object| (Move::Likely, object)),
         );
-        if let Some(key) = account_key(field.name()).filter(|_| field.fields.is_empty()) {
+        // Outside an account, `name` is that of an object.
+let is_of_account = field.fields.is_empty() && (field.name() != "name" || matches!(field.valid, Valid::Own(_)));
+if let Some(key) = account_key(field.name()).filter(|_| is_of_account) {
             values.extend(self.account_value(key, None).map(|own| (Move::Likely, own)));
 // Many a `username` takes the address.
 if key == account::NAME { values.push((Move::Likely, Valid::Own(account::EMAIL.into()))); }
@@ -302,7 +308,10 @@ _ if matches!(field.valid, Valid::Own(_)) => Vec::new(),
                 units.iter().take(8).map(|unit| json!(unit)).collect()
             }
             Some(ParamKind::Boolean) => vec![json!(true)],
-            Some(ParamKind::Number(_)) => vec![json!(0), json!(2), json!(3), json!(100)],
+            Some(ParamKind::Number(_)) => {
+// A number that stands for an enum most likely has this value too.
+values.push((Move::Likely, literal(&json!(0))));
+vec![json!(2), json!(3), json!(100)] }
             Some(ParamKind::Any | ParamKind::Unresolved(_)) => {
                 vec![json!("sample"), json!([]), json!(1)]
             }
@@ -330,6 +339,23 @@ _ if matches!(field.valid, Valid::Own(_)) => Vec::new(),
         }
         values
     }
+}
+
+/// A route's guard may ask for JSON even of a write that has no body.
+fn with_media_type(recipe: &Endpoint) -> Option<Endpoint> {
+    const HEADER: &str = "content-type";
+    let has_one = recipe.fields.iter().any(|field| field.is_in_body() || field.param == HEADER);
+    let mut next = (!recipe.is_safe() && !has_one).then(|| recipe.clone())?;
+    next.fields.push(Field {
+        param: HEADER.into(),
+        source: Source::Header,
+        way: vec![Way::Field(HEADER.into())],
+        required: true,
+        valid: literal(&json!("application/json")),
+        same_as: None,
+        fields: Vec::new(),
+    });
+    Some(next)
 }
 
 /// The numbers or quoted words in a complaint, such as a minimum or what was expected.

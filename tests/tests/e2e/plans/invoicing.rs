@@ -5,7 +5,7 @@ use adversarial_tests::Run;
 use super::{Built, example, plan};
 
 /// Each defect, and a case that must find it.
-const DEFECTS: [(&str, &str); 24] = [
+pub const DEFECTS: [(&str, &str); 24] = [
     ("read-any-client", "get_client/client_id/wrong-tenant"),
     ("list-all-clients", "get_client/client_id/wrong-tenant"),
     ("reveal-clients", "get_client/client_id/wrong-tenant"),

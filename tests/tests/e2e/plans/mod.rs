@@ -4,7 +4,7 @@ mod consent;
 mod evidence;
 mod executor;
 mod freshness;
-mod invoicing;
+pub mod invoicing;
 mod lab;
 mod oracles;
 mod planning;

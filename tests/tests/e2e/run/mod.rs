@@ -6,3 +6,6 @@ mod bad_services;
 mod misbehaving;
 #[cfg(unix)]
 mod safety;
+mod invoicing;
+mod notes;
+mod record;
