@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95 && rustup component add clippy rustfmt
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   others:

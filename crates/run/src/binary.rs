@@ -11,7 +11,8 @@ use adversarial_plan::{Halt, Service, Setup};
 use adversarial_service::{Running, SendError};
 
 /// Why a trial stops at a server error that follows a blocked call.
-pub(crate) const CALLED_OUT: &str = "the service needed another one, which a run does not let it reach";
+pub(crate) const CALLED_OUT: &str =
+    "the service needed another one, which a run does not let it reach";
 
 /// How long a panic's message or a process's end may come after the connection has closed.
 const LAG: Duration = Duration::from_millis(60);
@@ -143,8 +144,10 @@ impl Service for Connection<'_> {
             }
             (_, Some(panic)) => self.binary.redacted(&panic),
             // The error is of the run's own making.
-(Ok(_), None) if is_failure && self.called_out() => return Err(Halt::Stop(CALLED_OUT.into())),
-(Ok(answers), None) => return Ok(answers.into_iter().map(without_noise).collect()),
+            (Ok(_), None) if is_failure && self.called_out() => {
+                return Err(Halt::Stop(CALLED_OUT.into()));
+            }
+            (Ok(answers), None) => return Ok(answers.into_iter().map(without_noise).collect()),
             (Err(SendError::Dropped), None) => match running.exit() {
                 Some(exit) => format!("ended its process, with {exit}"),
                 None => "closed the connection with no answer".into(),

@@ -182,7 +182,7 @@ impl Runner<'_> {
     /// The trial's record. A race is tried several times, until it fails.
     fn race(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
         let races = self.plan.is_shared() && self.races(trial);
-let started = Instant::now();
+        let started = Instant::now();
         let mut record = self.once(trial, worker)?;
         for round in 1..if races { RACE_ROUNDS } else { 1 } {
             if matches!(record.outcome, Outcome::Fail | Outcome::Inconclusive)
@@ -198,8 +198,11 @@ let started = Instant::now();
     }
 
     fn races(&self, trial: &Trial) -> bool {
-self.plan.steps_of(trial).iter().any(|(step, _)| step.copies.is_some())
-}
+        self.plan
+            .steps_of(trial)
+            .iter()
+            .any(|(step, _)| step.copies.is_some())
+    }
 
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
         worker.focus_on(trial.operation());
@@ -228,7 +231,7 @@ self.plan.steps_of(trial).iter().any(|(step, _)| step.copies.is_some())
         };
         let is_doubtful = match first.outcome {
             // A race that was lost once is there, however often it is won.
-Outcome::Fail => !self.races(trial),
+            Outcome::Fail => !self.races(trial),
             Outcome::Inconclusive | Outcome::Question => had_company && may_be_disturbed(&first),
             _ => false,
         };
@@ -249,7 +252,11 @@ Outcome::Fail => !self.races(trial),
             again = self.race(trial, worker);
         }
         // One pass does not outweigh a failure that may come and go.
-        if first.outcome == Outcome::Fail && again.as_ref().is_some_and(|again| again.outcome != Outcome::Fail) {
+        if first.outcome == Outcome::Fail
+            && again
+                .as_ref()
+                .is_some_and(|again| again.outcome != Outcome::Fail)
+        {
             worker.forget_objects();
             again = self.race(trial, worker);
         }

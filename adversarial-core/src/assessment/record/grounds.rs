@@ -54,9 +54,9 @@ impl Grounds {
                 policy.hide_existence,
                 policy.must_hide_existence,
                 policy.volatile,
-// A case that may no longer be sent is no longer watched.
-policy.methods,
-Vec::from_iter(config.tables(package).flat_map(|table| &table.never)),
+                // A case that may no longer be sent is no longer watched.
+                policy.methods,
+                Vec::from_iter(config.tables(package).flat_map(|table| &table.never)),
             ]),
         }
     }

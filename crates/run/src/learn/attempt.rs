@@ -185,7 +185,10 @@ impl Learner<'_, '_> {
         // A task in the background may log such a line beside any answer.
         let is_logged = reply.is_ok_and(|reply| reply.is_server_error())
             && CONNECTION_ERRORS.iter().any(|words| log.contains(words));
-        let called_out = match &result { Ok(_) => is_logged || self.worker.service.called_out(), Err(halt) => matches!(halt, Halt::Stop(why) if why == CALLED_OUT) };
+        let called_out = match &result {
+            Ok(_) => is_logged || self.worker.service.called_out(),
+            Err(halt) => matches!(halt, Halt::Stop(why) if why == CALLED_OUT),
+        };
         Attempt {
             result,
             complaint,

@@ -126,7 +126,11 @@ pub fn learn(
     let mut learner = Learner {
         plan: adversarial_plan::empty(scope, policy, Some(learned)),
         sendable: sendable.collect(),
-segments: scope.operations().flat_map(|(_, operation)| &operation.routes).flat_map(|route| route.path.split('/')).collect(),
+        segments: scope
+            .operations()
+            .flat_map(|(_, operation)| &operation.routes)
+            .flat_map(|route| route.path.split('/'))
+            .collect(),
         worker,
         roster,
         supervisor,

@@ -268,10 +268,16 @@ impl Learner<'_, '_> {
             .filter(|param| param.kind != ParamKind::Bytes)
             .map_or(&[][..], |param| &param.compared_with);
         // Such a segment may lead to another operation, even one that must never be called.
-        let is_a_route = |value: &&Value| field.source == Source::Path && value.as_str().is_some_and(|text| self.segments.contains(text));
+        let is_a_route = |value: &&Value| {
+            field.source == Source::Path
+                && value
+                    .as_str()
+                    .is_some_and(|text| self.segments.contains(text))
+        };
         let mut values = Vec::from_iter(
             compared
-                .iter().filter(|value| !is_a_route(value))
+                .iter()
+                .filter(|value| !is_a_route(value))
                 .take(8)
                 .map(|value| (Move::Likely, literal(value))),
         );
@@ -283,12 +289,15 @@ impl Learner<'_, '_> {
                 .map(|object| (Move::Likely, object)),
         );
         // Outside an account, `name` is that of an object.
-let is_of_account = field.fields.is_empty() && (field.name() != "name" || matches!(field.valid, Valid::Own(_)));
-if let Some(key) = account_key(field.name()).filter(|_| is_of_account) {
+        let is_of_account = field.fields.is_empty()
+            && (field.name() != "name" || matches!(field.valid, Valid::Own(_)));
+        if let Some(key) = account_key(field.name()).filter(|_| is_of_account) {
             values.extend(self.account_value(key, None).map(|own| (Move::Likely, own)));
-// Many a `username` takes the address.
-if key == account::NAME { values.push((Move::Likely, Valid::Own(account::EMAIL.into()))); }
-let is_new = Words::of(field.name()).has(NOVELTIES);
+            // Many a `username` takes the address.
+            if key == account::NAME {
+                values.push((Move::Likely, Valid::Own(account::EMAIL.into())));
+            }
+            let is_new = Words::of(field.name()).has(NOVELTIES);
             values.push((
                 if is_new { Move::Likely } else { Move::Blind },
                 sample(self.sendable[name].operation, field),
@@ -303,15 +312,16 @@ let is_new = Words::of(field.name()).has(NOVELTIES);
             );
         }
         let mut guesses = match param.map(|param| &param.kind) {
-_ if matches!(field.valid, Valid::Own(_)) => Vec::new(),
+            _ if matches!(field.valid, Valid::Own(_)) => Vec::new(),
             Some(ParamKind::Enum { units }) => {
                 units.iter().take(8).map(|unit| json!(unit)).collect()
             }
             Some(ParamKind::Boolean) => vec![json!(true)],
             Some(ParamKind::Number(_)) => {
-// A number that stands for an enum most likely has this value too.
-values.push((Move::Likely, literal(&json!(0))));
-vec![json!(2), json!(3), json!(100)] }
+                // A number that stands for an enum most likely has this value too.
+                values.push((Move::Likely, literal(&json!(0))));
+                vec![json!(2), json!(3), json!(100)]
+            }
             Some(ParamKind::Any | ParamKind::Unresolved(_)) => {
                 vec![json!("sample"), json!([]), json!(1)]
             }
@@ -344,7 +354,10 @@ vec![json!(2), json!(3), json!(100)] }
 /// A route's guard may ask for JSON even of a write that has no body.
 fn with_media_type(recipe: &Endpoint) -> Option<Endpoint> {
     const HEADER: &str = "content-type";
-    let has_one = recipe.fields.iter().any(|field| field.is_in_body() || field.param == HEADER);
+    let has_one = recipe
+        .fields
+        .iter()
+        .any(|field| field.is_in_body() || field.param == HEADER);
     let mut next = (!recipe.is_safe() && !has_one).then(|| recipe.clone())?;
     next.fields.push(Field {
         param: HEADER.into(),

@@ -39,8 +39,11 @@ impl Results<'_> {
             .rposition(|event| matches!(event, Event::Fixture(setup) if setup.made.is_empty()))
             .unwrap_or(0);
         let mut requests = whole_requests(self.plan, tried.trial, record).into_iter();
-        let stranger = failed.into_iter().chain(self.plan.step(&tried.trial.case)).find_map(|step| stranger_in(self, step));
-let mut shown = Vec::new();
+        let stranger = failed
+            .into_iter()
+            .chain(self.plan.step(&tried.trial.case))
+            .find_map(|step| stranger_in(self, step));
+        let mut shown = Vec::new();
         for (at, event) in events.iter().enumerate() {
             let Event::Sent {
                 step, exchanges, ..
@@ -58,8 +61,10 @@ let mut shown = Vec::new();
                 let actor = actor_of(record, &request).unwrap_or_else(|| {
                     step.map_or("anonymous".into(), |step| step.actor.to_string())
                 });
-                if step.is_none() && stranger.as_ref() == Some(&actor) { continue; }
-shown.push(Shown {
+                if step.is_none() && stranger.as_ref() == Some(&actor) {
+                    continue;
+                }
+                shown.push(Shown {
                     curl: curl(&request, &actor, exchanges.len()),
                     answer: answer(exchanges),
                     actor,
@@ -74,8 +79,13 @@ shown.push(Shown {
 fn stranger_in(results: &Results<'_>, step: &Step) -> Option<String> {
     let caller = step.actor.to_string();
     let fields = results.plan.operations[&step.operation].sent_fields();
-    let mut terms = fields.iter().filter(|field| field.kind().is_some()).map(|field| step.set.get(&field.param)).peekable();
-    let is_foreign = |term| matches!(term, Some(&Term::Object { ref owner, .. }) if *owner != caller);
+    let mut terms = fields
+        .iter()
+        .filter(|field| field.kind().is_some())
+        .map(|field| step.set.get(&field.param))
+        .peekable();
+    let is_foreign =
+        |term| matches!(term, Some(&Term::Object { ref owner, .. }) if *owner != caller);
     (terms.peek().is_some() && terms.all(is_foreign)).then_some(caller)
 }
 
@@ -129,4 +139,3 @@ fn answer(exchanges: &[Exchange]) -> String {
     )
     .into_owned()
 }
-

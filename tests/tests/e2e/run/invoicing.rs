@@ -25,7 +25,9 @@ users.admin.token = "admin-token"
 "#;
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    Project::example("invoicing").cargo(&["build", "--features=serve"]).success();
+    Project::example("invoicing")
+        .cargo(&["build", "--features=serve"])
+        .success();
     let name = format!("invoicing{}", std::env::consts::EXE_SUFFIX);
     let built = repository().join("target/e2e/debug").join(name);
     // Under nextest, another process may build over it.
@@ -37,9 +39,18 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
 /// A copy of the example that has neither a plan nor a fixture.
 pub fn invoicing() -> Project {
     let project = Project::example("invoicing");
-    project.remove("adversarial.plan.json").remove("tests/plan.rs");
-    project.replace("Cargo.toml", "[[test]]\nname = \"plan\"\nharness = false", "");
-    let service = format!("[service]\ncommand = {}\nenv = {{}}\n", json!([*BINARY, "{port}"]));
+    project
+        .remove("adversarial.plan.json")
+        .remove("tests/plan.rs");
+    project.replace(
+        "Cargo.toml",
+        "[[test]]\nname = \"plan\"\nharness = false",
+        "",
+    );
+    let service = format!(
+        "[service]\ncommand = {}\nenv = {{}}\n",
+        json!([*BINARY, "{port}"])
+    );
     project.write("adversarial.toml", service + POLICY);
     project
 }
@@ -47,9 +58,16 @@ pub fn invoicing() -> Project {
 /// Starts the service with this defect from now on, or with none.
 pub fn plant(project: &Project, defect: Option<&str>) {
     let config = project.read("adversarial.toml");
-    let old = config.lines().find(|line| line.starts_with("env = ")).unwrap();
+    let old = config
+        .lines()
+        .find(|line| line.starts_with("env = "))
+        .unwrap();
     let variable = defect.map(|defect| format!("DEFECT = {defect:?}"));
-    project.replace("adversarial.toml", old, &format!("env = {{{}}}", variable.unwrap_or_default()));
+    project.replace(
+        "adversarial.toml",
+        old,
+        &format!("env = {{{}}}", variable.unwrap_or_default()),
+    );
 }
 
 #[test]
@@ -61,7 +79,10 @@ fn each_defect_is_found_and_the_correct_service_raises_nothing() {
 
     for (defect, case) in DEFECTS {
         plant(&project, Some(defect));
-        let results = project.run(&["run", case, "--check", "--format=json"]).exits(1).json();
+        let results = project
+            .run(&["run", case, "--check", "--format=json"])
+            .exits(1)
+            .json();
         assert_eq!(results["findings"][0]["cases"], json!([case]), "{defect}");
     }
 }

@@ -2,10 +2,10 @@
 
 #[cfg(unix)]
 mod bad_services;
+mod invoicing;
 #[cfg(unix)]
 mod misbehaving;
-#[cfg(unix)]
-mod safety;
-mod invoicing;
 mod notes;
 mod record;
+#[cfg(unix)]
+mod safety;

@@ -22,7 +22,11 @@ fn its_three_faults_are_found_and_nothing_else() {
     );
     assert_eq!(findings[1]["panic"]["file"], "src/notes.rs");
     let theft = findings[0]["requests"].as_array().unwrap();
-    let actors = Vec::from_iter(theft.iter().map(|request| request["actor"].as_str().unwrap()));
+    let actors = Vec::from_iter(
+        theft
+            .iter()
+            .map(|request| request["actor"].as_str().unwrap()),
+    );
     assert_eq!(actors, ["alice", "alice", "alice", "bob", "alice"]);
     assert_eq!(untouched.map(|file| project.read(file)), before);
 

@@ -8,7 +8,10 @@ const CASE: &str = "list_clients/limit/over-max";
 const DEFECT: &str = "limit-off-by-one";
 
 fn status(project: &Project) -> String {
-    project.report().case(CASE)["status"].as_str().unwrap().to_owned()
+    project.report().case(CASE)["status"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 fn recorded() -> Project {
@@ -29,16 +32,32 @@ fn a_plan_that_has_not_run_meets_nothing() {
 fn a_pass_ends_when_what_it_rests_on_changes() {
     let project = recorded();
     for (file, old, new) in [
-        ("src/clients.rs", "MAX_LIMIT: usize = 100", "MAX_LIMIT: usize = 50"),
-        ("adversarial.toml", "hide_existence = true", "hide_existence = false"),
-        ("adversarial.toml", "[plan]\n", "[plan]\nnever = [\"list_clients\"]\n"),
+        (
+            "src/clients.rs",
+            "MAX_LIMIT: usize = 100",
+            "MAX_LIMIT: usize = 50",
+        ),
+        (
+            "adversarial.toml",
+            "hide_existence = true",
+            "hide_existence = false",
+        ),
+        (
+            "adversarial.toml",
+            "[plan]\n",
+            "[plan]\nnever = [\"list_clients\"]\n",
+        ),
     ] {
         let before = project.read(file);
         project.replace(file, old, new);
         assert_eq!(status(&project), "not_assessed", "{new}");
         project.write(file, before);
     }
-    project.replace("src/clients.rs", "pub async fn", "// A remark.\npub async fn");
+    project.replace(
+        "src/clients.rs",
+        "pub async fn",
+        "// A remark.\npub async fn",
+    );
     project.replace("adversarial.record", "\n", "\r\n");
     assert_eq!(status(&project), "met");
 }
@@ -60,11 +79,17 @@ fn a_known_failure_keeps_running_until_it_is_fixed() {
     assert_eq!(status(&project), "failed");
 
     project.run(&["baseline", "--accept"]).success();
-    let results = project.run(&["run", CASE, "--format=json"]).success().json();
+    let results = project
+        .run(&["run", CASE, "--format=json"])
+        .success()
+        .json();
     assert_eq!(results["findings"][0]["known"], true);
 
     plant(&project, None);
-    let results = project.run(&["run", CASE, "--format=json"]).success().json();
+    let results = project
+        .run(&["run", CASE, "--format=json"])
+        .success()
+        .json();
     assert_eq!(results["fixed"][0], CASE);
     assert_eq!(status(&project), "met");
 }
@@ -73,12 +98,18 @@ fn a_known_failure_keeps_running_until_it_is_fixed() {
 fn the_line_that_a_question_offers_decides_it() {
     const ASKED: &str = "create_invoice/lines/duplicates";
     let project = invoicing();
-    let question = &project.run(&["run", ASKED, "--format=json"]).success().json()["questions"][0];
+    let question = &project
+        .run(&["run", ASKED, "--format=json"])
+        .success()
+        .json()["questions"][0];
     assert_eq!(project.report().case(ASKED)["status"], "not_assessed");
 
     let config = project.read("adversarial.toml");
     for (answer, exit, status) in [("no", 1, "failed"), ("yes", 0, "met")] {
-        project.write("adversarial.toml", config.clone() + question[answer].as_str().unwrap());
+        project.write(
+            "adversarial.toml",
+            config.clone() + question[answer].as_str().unwrap(),
+        );
         project.run(&["run", ASKED]).exits(exit);
         assert_eq!(project.report().case(ASKED)["status"], status);
     }

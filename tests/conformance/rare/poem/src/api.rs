@@ -62,7 +62,12 @@ impl Api {
 
     /// poem-openapi panics if a list with commas is left out and has no default.
     #[oai(path = "/lists", method = "get")]
-    async fn lists(&self, sizes: Query<Vec<u8>>, #[oai(explode = false, default)] rows: Query<Vec<u8>>) {}
+    async fn lists(
+        &self,
+        sizes: Query<Vec<u8>>,
+        #[oai(explode = false, default)] rows: Query<Vec<u8>>,
+    ) {
+    }
 
     #[oai(path = "/object", method = "post")]
     async fn object(&self, filter: Json<Filter>) {}
