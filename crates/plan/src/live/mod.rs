@@ -1,5 +1,6 @@
 //! What stands between trials and a service that is really there.
 
+mod account_key;
 mod kill_switch;
 mod process;
 pub mod protocol;
@@ -9,10 +10,11 @@ mod worker;
 
 use adversarial_exchange::{Request, Response};
 
+pub use self::account_key::account_key;
 pub use self::kill_switch::KillSwitch;
 pub use self::process::FixtureProcess;
 pub use self::stated::{Stated, StatedActor};
-pub use self::users::{account_key, credentials_from};
+pub use self::users::credentials_from;
 pub use self::worker::{Roster, Worker};
 use crate::trial::{Halt, Setup};
 

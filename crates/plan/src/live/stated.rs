@@ -10,7 +10,7 @@ use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::text::check_size;
 use serde_json::Value;
 
-use super::users::account_key;
+use super::account_key;
 use crate::format::{Credential, account};
 use crate::trial::Actor;
 

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 
 use adversarial_exchange::{Body, Request, Response, as_text};
-use adversarial_model::vocabulary::Words;
-use adversarial_model::vocabulary::values::{holds_password, is_email, is_token, is_user_name};
 
 use super::Service;
 use super::stated::StatedActor;
@@ -12,18 +10,6 @@ use crate::format::{Accounts, Credential, Plan, SignIn, TokenPlace, account};
 use crate::judge::{Reply, content};
 use crate::trial::render::{Need, Recipe};
 use crate::trial::{Actor, Answered, Halt, Origin, Setup, lacks};
-
-/// The value of an account that a field of this name would take.
-pub fn account_key(name: &str) -> Option<&'static str> {
-    let words = Words::of(name.rsplit('.').next().unwrap_or(name));
-    match &Vec::from_iter(words.iter())[..] {
-        words if holds_password(words) => Some(account::PASSWORD),
-        words if is_email(words) => Some(account::EMAIL),
-        words if is_user_name(words) => Some(account::NAME),
-        words if is_token(words) => Some(account::TOKEN),
-        _ => None,
-    }
-}
 
 /// The actor with the credentials that the answer to their sign-in gives, if it gives them.
 pub fn credentials_from(

@@ -9,8 +9,9 @@ use adversarial_model::config::Date;
 use serde_json::Value;
 
 use super::Service;
+use super::account_key;
 use super::stated::Stated;
-use super::users::{Registrar, account_key};
+use super::users::Registrar;
 use crate::format::{Accounts, Audience, Endpoint, Field, Plan, Step, Valid, account};
 use crate::trial::render::TOMORROW;
 use crate::trial::{Actor, Counterpart, Halt, Made, Setup};
