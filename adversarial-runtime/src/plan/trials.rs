@@ -125,7 +125,7 @@ impl Extension for Trials {
         let trials = frozen.plan.trials.iter().map(|planned| {
             let case = planned.case.clone();
             let entry = indices.get(&case).map(|&index| assessment.entry(index));
-            let name = entry.map_or_else(|| case.clone(), |entry| entry.id());
+            let name = entry.map_or_else(|| case.clone(), Entry::id);
             let (plan, sha256, digests) = (path.clone(), frozen.sha256.clone(), digests.clone());
             let payload = Payload::Run {
                 case,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use adversarial_exchange::{Exchange, Request, Response};
+use adversarial_exchange::{Body, Exchange, Request, Response};
 use serde_json::Value;
 
 use crate::values::Given;
@@ -60,7 +60,7 @@ impl Meaning {
 fn says_no(response: &Response) -> bool {
     const LONGEST: usize = 2048;
     let body = Some(&response.body).filter(|body| body.bytes.len() <= LONGEST);
-    let Some(Value::Object(members)) = body.and_then(|body| body.json()) else {
+    let Some(Value::Object(members)) = body.and_then(Body::json) else {
         return false;
     };
     let is_empty = |value: &Value| {

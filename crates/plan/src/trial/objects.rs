@@ -6,7 +6,7 @@ use super::ids::Answered;
 use super::lacks;
 use super::record::Halt;
 use super::render::Recipe;
-use super::session::Session;
+use super::session::{BoundKey, Session};
 use super::setup::{Made, Origin};
 use crate::format::{Binding, Caller, Pick, Plan, Step};
 
@@ -143,7 +143,7 @@ impl Plan {
     }
 }
 
-fn bound_key(owner: &str, binding: &Binding, turn: usize) -> (String, String, String, usize) {
+fn bound_key(owner: &str, binding: &Binding, turn: usize) -> BoundKey {
     (
         owner.into(),
         binding.maker().into(),

@@ -41,6 +41,9 @@ pub trait Counterpart {
     }
 }
 
+/// A binding's owner, maker, operation and turn.
+pub(super) type BoundKey = (String, String, String, usize);
+
 /// Sends steps, and makes the users and objects that they need.
 pub struct Session<'a> {
     pub(super) plan: &'a Plan,
@@ -49,8 +52,8 @@ pub struct Session<'a> {
     pub(super) journal: Option<Journal>,
     pub(super) setup: Setup,
     pub(super) requests: usize,
-    /// The answers that bindings took values from: by owner, maker, operation and turn.
-    pub(super) bound: BTreeMap<(String, String, String, usize), (Answered, Vec<String>)>,
+    /// The answers that bindings took values from.
+    pub(super) bound: BTreeMap<BoundKey, (Answered, Vec<String>)>,
     pub(super) binding_depth: usize,
     /// The latest answer to each step, with its operation.
     answers: BTreeMap<String, (String, Answered)>,
