@@ -12,6 +12,7 @@ use adversarial_core::assessment::{
 };
 use adversarial_core::case::Severity;
 use adversarial_model::config::PlanConfig;
+use adversarial_model::input::Input;
 use adversarial_plan::{Check, Fault, Meaning, Outcome, Plan, Scope, Trial, TrialRecord};
 use rustc_hash::FxHashMap;
 
@@ -58,8 +59,18 @@ impl Tried<'_> {
             {
                 Outcome::Question
             }
+            Outcome::Pass if self.leaves_a_route_untried() => Outcome::Inconclusive,
             outcome => outcome,
         }
+    }
+
+    /// A trial takes one route, and a layer that refuses callers there may not cover another.
+    fn leaves_a_route_untried(self) -> bool {
+        self.entry.is_some_and(|entry| {
+            let routes = &entry.operation.routes;
+            matches!(entry.case.input(), Input::Anonymous | Input::BadCredentials | Input::WrongRole)
+                && routes.iter().any(|route| route.path != routes[0].path)
+        })
     }
 }
 
