@@ -188,7 +188,7 @@ impl Field {
     }
 
     /// Whether the body carries it.
-    pub(crate) fn is_in_body(&self) -> bool {
+    pub fn is_in_body(&self) -> bool {
         matches!(
             self.source,
             Source::Json | Source::Form | Source::Multipart | Source::Body

@@ -68,8 +68,10 @@ impl Tried<'_> {
     fn leaves_a_route_untried(self) -> bool {
         self.entry.is_some_and(|entry| {
             let routes = &entry.operation.routes;
-            matches!(entry.case.input(), Input::Anonymous | Input::BadCredentials | Input::WrongRole)
-                && routes.iter().any(|route| route.path != routes[0].path)
+            matches!(
+                entry.case.input(),
+                Input::Anonymous | Input::BadCredentials | Input::WrongRole
+            ) && routes.iter().any(|route| route.path != routes[0].path)
         })
     }
 }

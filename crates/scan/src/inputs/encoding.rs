@@ -135,7 +135,7 @@ impl<'a> Inputs<'_, '_, 'a> {
                 _ if params.is_empty() => continue,
                 Source::Query => Encoding::Query(pairs),
                 // Rocket's `Form` reads both sorts, and only one of them carries files.
-                Source::Form if !is_multipart && !(has_files && pairs.style == Style::Dots) => {
+                Source::Form if !(is_multipart || has_files && pairs.style == Style::Dots) => {
                     Encoding::Form(pairs)
                 }
                 _ => Encoding::Multipart(kinds),

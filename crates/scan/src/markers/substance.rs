@@ -2,7 +2,7 @@
 
 use super::helpers::Allowance;
 use crate::marker::Void;
-use adversarial_source::file::body::{Body, Expr, Literal, Origin, Pattern};
+use adversarial_source::file::body::{Body, Expr, Literal, Origin, Pattern, Statement};
 use adversarial_source::program::{Code, Def};
 
 /// How many of the tests' own helpers deep a body is read.
@@ -87,7 +87,7 @@ impl<'a> Reading<'_, 'a> {
             .iter()
             .filter(|statement| statement.conditions.is_empty());
         let mut reached = unconditional
-            .map(|statement| statement.expr())
+            .map(Statement::expr)
             .take_while(|expr| !may_return(expr));
         reached.any(|expr| match expr {
             Expr::Macro(call) if call.path.name() == "assert" => {

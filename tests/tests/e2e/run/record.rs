@@ -123,6 +123,8 @@ fn a_guard_that_holds_at_one_path_says_nothing_of_another() {
     assert_eq!(project.report().case(GUARD)["status"], "met");
 
     let second = ".route(\"/v2/revenue\", get(payments::total_revenue))\n.with_state(";
-    project.replace("src/lib.rs", ".with_state(", second).run(&["run", GUARD]);
+    project
+        .replace("src/lib.rs", ".with_state(", second)
+        .run(&["run", GUARD]);
     assert_eq!(project.report().case(GUARD)["status"], "not_assessed");
 }
