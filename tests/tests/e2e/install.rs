@@ -59,13 +59,12 @@ fn each_package_holds_its_licences_and_the_readme() {
 fn from_packages() {
     let home = Project::empty();
     let mut package = home.command(env!("CARGO"));
-    package.args([
-        "package",
-        "--workspace",
-        "--no-verify",
-        "--allow-dirty",
-        "--target-dir",
-    ]);
+    package.arg("package").args(
+        published_packages()
+            .into_iter()
+            .map(|(name, _)| format!("--package={name}")),
+    );
+    package.args(["--no-verify", "--allow-dirty", "--target-dir"]);
     Run::of(package.arg(home.root()).current_dir(repository())).success();
 
     let version = Project::empty().run(&["--version"]).stdout;

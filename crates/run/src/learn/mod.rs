@@ -12,6 +12,7 @@ mod moves;
 mod rounds;
 mod search;
 mod sources;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 

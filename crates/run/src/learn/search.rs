@@ -7,7 +7,7 @@ use adversarial_plan::{Endpoint, Halt};
 
 use super::Learner;
 use super::attempt::Attempt;
-use super::moves::Move;
+use super::values::Move;
 
 /// The most requests for one operation in one round.
 const MOST_ATTEMPTS: usize = 48;

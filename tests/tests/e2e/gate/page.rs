@@ -284,7 +284,8 @@ fn the_page_of_verify_leads_with_the_failed_test() {
         "page_of_verify",
         "[dependencies]\nadversarial-macros.workspace = true\n",
     );
-    let tests = test_of(OVER_MAX) + "#[cfg(test)]\nfn works() -> bool { false }\n";
+    let tests = test_of(OVER_MAX)
+        + "#[cfg(test)]\nfn works() -> bool { list_contacts(vec![1; 401], 1); false }\n";
     project.write(
         "src/lib.rs",
         format!(
