@@ -27,7 +27,7 @@ pub struct Target<'a> {
 }
 
 enum Launch {
-    Binary(Program),
+    Binary(Box<Program>),
     Fixture(TargetId, PathBuf),
 }
 
@@ -44,7 +44,10 @@ impl<'a> Target<'a> {
         let (name, launch) = match &config.service {
             Some(service) => {
                 let program = Program::build(workspace, service, named)?;
-                (program.package().to_owned(), Launch::Binary(program))
+                (
+                    program.package().to_owned(),
+                    Launch::Binary(Box::new(program)),
+                )
             }
             None => {
                 let harness = fixture_target(analysis, context)?;

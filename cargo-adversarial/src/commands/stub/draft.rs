@@ -23,7 +23,7 @@ impl<'a> Stub<'a> {
         cases.sort_by_key(|entry| (&entry.operation.package, entry.index));
         let mut drafts = Vec::new();
         for cases in cases.chunk_by(|a, b| a.operation.package == b.operation.package) {
-            let (gaps, own) = Shared::split(cases.to_vec());
+            let (gaps, own) = Shared::split(Vec::from(cases));
             drafts.extend(own.into_iter().map(|entry| Self {
                 cases: vec![entry],
                 shared: None,

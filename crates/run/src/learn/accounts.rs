@@ -41,16 +41,14 @@ impl<'a> Learner<'a, '_> {
         if given < actors.len() && self.given.actors.is_empty() {
             self.learn_sign_up();
         }
-        let unready = roster
+        let mut unready = roster
             .stated
             .users
             .iter()
             .filter(|(_, stated)| !stated.is_ready());
-        let signed_in = unready
-            .map(|(name, stated)| {
-                self.learn_stated(name, &stated.actor, stated.operation.as_deref())
-            })
-            .collect();
+        let signed_in = unready.try_for_each(|(name, stated)| {
+            self.learn_stated(name, &stated.actor, stated.operation.as_deref())
+        });
         self.worker.hold_service(false);
         for kind in [account::NAME, account::EMAIL] {
             if self.account_value(kind, None) == Some(Valid::Own(kind.into())) {

@@ -4,8 +4,8 @@ use adversarial_exchange::is_secret_name;
 use adversarial_model::operation::{Action, Source};
 use adversarial_model::vocabulary::Words;
 use adversarial_plan::{
-    Actor, Answered, Caller, Credential, Endpoint, SessionCheck, SignIn, Step, TokenPlace, content,
-    credentials_from, destination,
+    Actor, Answered, Caller, Credential, Endpoint, Field, SessionCheck, SignIn, Step, TokenPlace,
+    content, credentials_from, destination,
 };
 
 use super::Learner;
@@ -208,7 +208,7 @@ impl<'a> Learner<'a, '_> {
         let read = Vec::from_iter(
             fields
                 .filter(|field| field.source == Source::Header && is_secret_name(field.name()))
-                .map(|field| field.name()),
+                .map(Field::name),
         );
         let tokens = places.into_iter().take(3).flat_map(|(name, place)| {
             let own = matches!(place, TokenPlace::Header(_)).then_some(&*name);

@@ -21,7 +21,9 @@ use adversarial_exchange::is_secret_name;
 use adversarial_model::config::{Config, Policy};
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Operation;
-use adversarial_plan::{Answered, Endpoint, Learned, Plan, Roster, Scope, Setup, Worker, digest};
+use adversarial_plan::{
+    Actor, Answered, Endpoint, Learned, Plan, Roster, Scope, Setup, Worker, digest,
+};
 use serde_json::json;
 
 use self::sources::Sources;
@@ -206,7 +208,7 @@ fn settings_digest(config: &Config, package: &str, given: &Setup) -> String {
         ])
         .to_string()
     });
-    let actors = Vec::from_iter(given.actors.iter().map(|actor| actor.name()));
+    let actors = Vec::from_iter(given.actors.iter().map(Actor::name));
     digest(&json!([
         Vec::from_iter(tables),
         actors,

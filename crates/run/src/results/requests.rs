@@ -85,7 +85,7 @@ fn stranger_in(results: &Results<'_>, step: &Step) -> Option<String> {
         .map(|field| step.set.get(&field.param))
         .peekable();
     let is_foreign =
-        |term| matches!(term, Some(&Term::Object { ref owner, .. }) if *owner != caller);
+        |term: Option<&Term>| matches!(term, Some(Term::Object { owner, .. }) if *owner != caller);
     (terms.peek().is_some() && terms.all(is_foreign)).then_some(caller)
 }
 

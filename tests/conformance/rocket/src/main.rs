@@ -17,7 +17,7 @@ fn service() -> _ {
     rocket::custom(Config::figment().merge(("port", port)))
         .mount("/", routes![segments, tail, ignored, fixed_query, cookie])
         .mount("/query", routes![lenient, spread, nested, choice])
-        .mount("/form", routes![defaults, strict, validated, upload])
+        .mount("/form", routes![defaults, strict, validated, take_upload])
         .mount("/data", routes![json, text, bytes])
 }
 
@@ -120,7 +120,7 @@ struct Upload<'r> {
 }
 
 #[post("/upload", format = "multipart/form-data", data = "<_form>")]
-fn upload(_form: Form<Upload<'_>>) {}
+fn take_upload(_form: Form<Upload<'_>>) {}
 
 #[post("/json", format = "json", data = "<_search>")]
 fn json(_search: Json<Search>) {}
