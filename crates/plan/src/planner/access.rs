@@ -5,7 +5,7 @@ use adversarial_model::operation::{Action, Param, Source};
 use adversarial_model::oracle::Oracle;
 
 use super::context::Call;
-use super::script::{Proof, Script};
+use super::script::{Proof, Script, Watch};
 use super::unplanned::Unplanned;
 use crate::format::{Audience, Branch, Caller, Check, Fault, Field, Pick, Term};
 
@@ -147,17 +147,22 @@ impl<'a> Script<'a> {
         self.after(&probe, Some(&watch));
         self.branch(&probe, Branch::Pass);
         if let Some(write) = self.control_again("control", valid) {
-            self.branch(&probe, Branch::Accepted);
-            self.probe(
-                "after-control",
-                &watch.read,
-                Check::Reflects {
-                    since: watch.before,
-                    write,
-                },
-            );
+            self.reflects_control(&probe, watch, write);
         }
         Proof::Decides
+    }
+
+    /// Where the probe was accepted, a read that missed it must show the owner's own write.
+    fn reflects_control(&mut self, probe: &str, watch: Watch, write: String) {
+        self.branch(probe, Branch::Accepted);
+        self.probe(
+            "after-control",
+            &watch.read,
+            Check::Reflects {
+                since: watch.before,
+                write,
+            },
+        );
     }
 
     /// The valid request itself names what is not the caller's. Only the user can say if it may.
@@ -360,15 +365,7 @@ impl<'a> Script<'a> {
             .zip(self.control_again("control", valid))
             .filter(|_| may_pass_over)
         {
-            self.branch(&probe, Branch::Accepted);
-            self.probe(
-                "after-control",
-                &watch.read,
-                Check::Reflects {
-                    since: watch.before,
-                    write,
-                },
-            );
+            self.reflects_control(&probe, watch, write);
         }
         Ok(Proof::Decides)
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Learner;
 use super::attempt::behaviour;
+use super::sources::nearness;
 
 /// How many reads are tried for what a write did.
 const MOST_WITNESSES: usize = 3;
@@ -106,13 +107,6 @@ impl Learner<'_, '_> {
         let write = &self.plan.operations[name];
         let kinds = Vec::from_iter(write.sent_fields().into_iter().filter_map(Field::kind));
         let shape = write.shape();
-        let shared = |other: &str| {
-            shape
-                .bytes()
-                .zip(other.bytes())
-                .take_while(|(one, other)| one == other)
-                .count()
-        };
         let reads = self.plan.operations.iter().filter(|(_, read)| {
             let needs_no_more = read
                 .sent_fields()
@@ -129,7 +123,9 @@ impl Learner<'_, '_> {
                     || read.special_caller() == write.special_caller())
         });
         let mut reads = Vec::from_iter(reads);
-        reads.sort_by_cached_key(|(_, read)| (Reverse(shared(&read.shape())), read.route.len()));
+        reads.sort_by_cached_key(|(_, read)| {
+            (Reverse(nearness(&shape, &read.shape())), read.route.len())
+        });
         reads
             .into_iter()
             .take(MOST_WITNESSES)

@@ -120,6 +120,14 @@ pub fn split(name: &str) -> (String, String) {
     (stem.to_owned(), last.to_owned())
 }
 
+/// How near two routes lie: the length of the start that their shapes share.
+pub fn nearness(one: &str, other: &str) -> usize {
+    one.bytes()
+        .zip(other.bytes())
+        .take_while(|(one, other)| one == other)
+        .count()
+}
+
 /// How well two nouns agree: `org` is short for `organization`, and `billing_address` an address.
 fn likeness(one: &str, other: &str) -> i32 {
     let (short, long) = if one.len() < other.len() {
@@ -291,14 +299,7 @@ impl Learner<'_, '_> {
                 .filter(|source| source.merit >= 3 && field.source == Part::Path),
         );
         let own = self.sendable[name].routes[0].shape();
-        sources.sort_by_key(|source| {
-            Reverse(
-                own.bytes()
-                    .zip(source.shape.bytes())
-                    .take_while(|(one, other)| one == other)
-                    .count(),
-            )
-        });
+        sources.sort_by_key(|source| Reverse(nearness(&own, &source.shape)));
         sources
             .into_iter()
             .take(2)
