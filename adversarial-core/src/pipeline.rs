@@ -12,6 +12,7 @@ use crate::generator::Generators;
 use crate::marker::Test;
 use crate::scan::{self, HarnessTarget, Options};
 use crate::workspace::Workspace;
+use adversarial_model::sort::Order;
 use adversarial_source::parallel;
 
 /// An assessment, and all that it was made from.
@@ -41,7 +42,7 @@ impl Analysis {
     /// Assesses the workspace that holds this manifest, or else the current folder.
     pub fn load(manifest: Option<&Path>, options: Options) -> Result<Self, Diagnostic> {
         Generators::prepare();
-        Self::configured(Workspace::load(manifest)?, options)
+        Self::configured(Workspace::load_to_scan(manifest)?, options)
     }
 
     /// Assesses a workspace under its own configuration.
@@ -90,7 +91,7 @@ impl Analysis {
             Ok(None) => {}
             Err(fault) => assessment.diagnostics.push(fault),
         }
-        assessment.diagnostics.sort();
+        assessment.diagnostics.order();
         assessment.diagnostics.dedup();
         let scan::Scan {
             harnesses,

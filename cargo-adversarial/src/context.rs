@@ -56,7 +56,10 @@ impl Context {
 
     /// The workspace and its configuration, with no scan.
     pub fn load(&self) -> Result<(Workspace, Config)> {
-        let workspace = Workspace::load(self.manifest_path.as_deref())?;
+        self.configure(Workspace::load(self.manifest_path.as_deref())?)
+    }
+
+    fn configure(&self, workspace: Workspace) -> Result<(Workspace, Config)> {
         message::find_sources_in(&workspace.root);
         let mut named = self.packages.iter().chain(&self.exclude);
         if let Some(name) = named.find(|name| workspace.package(name).is_none()) {
@@ -91,7 +94,8 @@ impl Context {
     /// in the assessment.
     pub fn analyze(&self, options: Options) -> Result<Analysis> {
         Generators::prepare();
-        let (workspace, config) = self.load()?;
+        let workspace = Workspace::load_to_scan(self.manifest_path.as_deref())?;
+        let (workspace, config) = self.configure(workspace)?;
         let mut analysis = Analysis::of(workspace, config, options);
         self.narrow(&mut analysis.assessment);
         Ok(analysis)
@@ -99,7 +103,11 @@ impl Context {
 
     /// The same, for a command that then ends. Freeing it all would take a tenth of the run.
     pub fn analyze_once(&self) -> Result<ManuallyDrop<Analysis>> {
-        self.analyze(Options::default()).map(ManuallyDrop::new)
+        let options = Options {
+            leak: true,
+            ..Options::default()
+        };
+        self.analyze(options).map(ManuallyDrop::new)
     }
 
     /// Applies `-p` and `--exclude`, if either was given.

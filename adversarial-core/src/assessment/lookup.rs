@@ -9,6 +9,7 @@ use super::Assessment;
 use crate::diagnostic::Diagnostic;
 use crate::operation::{Names, Operation};
 use crate::{IdPattern, text};
+use adversarial_model::sort::Order;
 
 /// A suggestion compares an id with every operation, so only this many are made.
 const SUGGESTIONS: usize = 100;
@@ -90,7 +91,7 @@ impl<'a> Lookup<'a> {
                 (param, if id.kind == "*" { "*" } else { entry.kind() })
             })
             .collect();
-        rests.sort_unstable();
+        rests.order();
         rests.dedup();
         let rests = rests.iter().map(|(param, kind)| format!("{param}/{kind}"));
         Some(format!(
@@ -124,7 +125,7 @@ impl<'a> Lookup<'a> {
             for (index, Operation { path, .. }) in operations.iter().enumerate() {
                 tails.extend(path.char_indices().map(|(at, _)| (&path[at..], index)));
             }
-            tails.sort_unstable();
+            tails.order();
             tails
         });
         let holding = |piece| {

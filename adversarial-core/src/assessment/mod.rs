@@ -86,6 +86,7 @@ use crate::diagnostic::{Diagnostic, Level};
 use crate::generator::Generators;
 use crate::operation::{Operation, shorten_names};
 use crate::text::Printable;
+use adversarial_model::sort::Order;
 
 /// Operations, the cases that they imply, and how each case stands.
 #[derive(Clone, Debug, Default)]
@@ -124,7 +125,7 @@ impl Assessment {
 
     /// These cases of these operations, with nothing covered yet.
     pub fn new(operations: Vec<Operation>, mut cases: Vec<Case>) -> Self {
-        cases.sort_by_key(|case| case.operation);
+        cases.order_by_key(|case| case.operation);
         let standing = |case: &Case| {
             let operation = &operations[case.operation];
             let waived = case.skip_reason(operation).map(|reason| {

@@ -5,6 +5,7 @@ use std::fmt::{self, Formatter};
 use super::{Breach, Claim, Entry, Evidence, Verdict};
 use crate::marker::{Test, TestKind};
 use crate::text::count;
+use adversarial_model::sort::Order;
 
 /// How many tests are named for one case.
 const TESTS: usize = 3;
@@ -13,7 +14,7 @@ impl Entry<'_> {
     /// What there is to say about its tests and its waiver, a line each.
     pub fn remarks(self) -> Vec<String> {
         let mut claims: Vec<_> = self.claims().iter().collect();
-        claims.sort_by_key(|claim| !matches!(claim.verdict, Verdict::Failed(_)));
+        claims.order_by_key(|claim| !matches!(claim.verdict, Verdict::Failed(_)));
         let mut lines: Vec<_> = claims.iter().take(TESTS).map(ToString::to_string).collect();
         if claims.len() > TESTS {
             lines.push(format!("and {}", count(claims.len() - TESTS, "more test")));

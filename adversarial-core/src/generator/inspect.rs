@@ -14,6 +14,7 @@ use crate::operation::{
     Action, Auth, Fact, Idle, Operation, Param, ParamKind, Presence, Route, Source, Step,
     Transport, holds, tree,
 };
+use adversarial_model::sort::Order;
 
 /// How many params of one kind and level are [`Clue::AmongFirst`].
 const FIRST_FEW: usize = 3;
@@ -115,7 +116,7 @@ pub(super) fn targets(operation: &Operation, setting: Clues) -> Vec<Target> {
         });
     }
 
-    worths.sort_by_key(|&(worth, _)| Reverse(worth));
+    worths.order_by_key(|&(worth, _)| Reverse(worth));
     for &(worth, at) in worths.iter().take(MOST_PRECIOUS) {
         let clues = &mut targets[at].clues;
         let is_all_there_is = worths.len() <= MOST_PRECIOUS && clues.has(Clue::String);

@@ -12,6 +12,7 @@ use super::format::{SIZE_LIMIT, Status};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::text;
+use adversarial_model::sort::Order;
 use adversarial_source::parallel;
 
 /// Where a project's own generators are, from the workspace root.
@@ -32,7 +33,7 @@ static BUILT_IN: LazyLock<Vec<Arc<Generator>>> = LazyLock::new(|| {
         Arc::new(generator)
     };
     let mut generators: Vec<_> = BUILT_IN_FILES.iter().map(parse).collect();
-    generators.sort_by(|left, right| left.definition.id.cmp(&right.definition.id));
+    generators.order_by(|left, right| left.definition.id.cmp(&right.definition.id));
     generators
 });
 

@@ -51,6 +51,7 @@ use crate::config::{Config, KindSetting};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::operation::Operation;
 use crate::text::nearest;
+use adversarial_model::sort::Order;
 use adversarial_source::parallel;
 
 /// The kinds in force.
@@ -118,7 +119,7 @@ impl Generators {
             diagnostics.extend(idleness);
         }
         // Where two kinds send one size, the first keeps the case, and a bound knows the outcome.
-        kinds.sort_by_key(|kind| (!kind.source.is_built_in, !kind.input.is_from_bound()));
+        kinds.order_by_key(|kind| (!kind.source.is_built_in, !kind.input.is_from_bound()));
 
         for name in config.kinds.keys().filter(|name| !known.contains(name)) {
             let nearest = nearest(name, &known).cloned().unwrap_or_default();

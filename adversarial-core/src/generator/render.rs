@@ -6,6 +6,7 @@ use super::format::{Definition, Variable, VariableType};
 use super::placeholder;
 use super::scenario::Scenario;
 use crate::text::nearest;
+use adversarial_model::sort::Order;
 
 /// Why values do not make a scenario.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,7 +70,7 @@ impl Definition {
             );
         });
         if !missing.is_empty() {
-            missing.sort();
+            missing.order();
             missing.dedup();
             return Err(RenderError::Missing(missing));
         }

@@ -13,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Scope;
 use crate::text::nearest;
 use adversarial_model::labels::Strategy;
+use adversarial_model::sort::Order;
 
 /// The most faults that are reported for one file.
 const FAULT_LIMIT: usize = 50;
@@ -58,7 +59,7 @@ impl Generator {
             check.fan();
             check.examples();
         }
-        check.faults.sort();
+        check.faults.order();
         check.faults.dedup();
         check.faults
     }

@@ -7,6 +7,7 @@ pub mod labels;
 pub mod operation;
 pub mod oracle;
 pub mod overlay;
+pub mod sort;
 pub mod spans;
 pub mod text;
 pub mod vocabulary;

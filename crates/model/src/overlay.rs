@@ -30,6 +30,11 @@ impl Overlay {
         self.0.keys().map(PathBuf::as_path)
     }
 
+    /// Whether a text stands in for this file.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
     /// Whether there is such a file or folder.
     pub fn exists(&self, path: &Path) -> bool {
         self.paths().any(|held| held.starts_with(path)) || path.exists()

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use adversarial_model::config::Config;
+use adversarial_model::sort::Order;
 use adversarial_source::workspace::{Workspace, normalize};
 
 /// Languages and formats that API tests are written in. Prose is left out: it only quotes ids.
@@ -43,7 +44,7 @@ impl Files {
             }
         }
         for list in [&mut files.protos, &mut files.foreign, &mut files.packages] {
-            list.sort();
+            list.order();
             list.dedup();
         }
         files

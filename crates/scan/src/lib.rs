@@ -53,7 +53,7 @@ pub struct HarnessTarget {
     pub registers_fixture: bool,
 }
 
-/// What to find beyond operations and markers.
+/// How to scan, and what to find beyond operations and markers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Fill [`Scan::tests`].
@@ -62,6 +62,8 @@ pub struct Options {
     pub list_literals: bool,
     /// Fill each operation's `response`.
     pub list_responses: bool,
+    /// Never free the sources, since the process is about to end.
+    pub leak: bool,
 }
 
 /// Enough for syn, in a debug build, at the deepest nesting that we let it see.
@@ -78,9 +80,12 @@ pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
             || Program::load(workspace, config),
         );
         let scan = scan_program(&program, &files, options);
-        // Nobody needs to wait while the sources are freed.
         let modules = program.modules;
-        parallel::spawn(|| drop(modules));
+        match options.leak {
+            true => std::mem::forget(modules),
+            // Nobody needs to wait for it.
+            false => parallel::spawn(|| drop(modules)),
+        }
         scan
     })
 }
@@ -117,6 +122,9 @@ fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -
         || operations::scan(&code, files, options),
         || markers::scan(&code, files, options),
     );
+    if options.leak {
+        std::mem::forget(code);
+    }
     Scan {
         operations,
         diagnostics: program.report.take(),

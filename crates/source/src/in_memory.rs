@@ -43,6 +43,7 @@ impl Workspace {
             root,
             packages,
             overlay: overlay.clone(),
+            read_ahead: Default::default(),
         };
         workspace.add_path_dependencies(|manifest| Vec::from_iter(package(manifest, &overlay)));
         workspace

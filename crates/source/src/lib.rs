@@ -12,4 +12,5 @@ mod in_memory;
 pub mod memo;
 pub mod parallel;
 pub mod program;
+mod read_ahead;
 pub mod workspace;

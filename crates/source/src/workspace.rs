@@ -1,13 +1,16 @@
 //! The workspace as cargo sees it: packages, their targets and their dependencies.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Component, Path, PathBuf};
+use std::{env, panic, thread};
 
 use cargo_metadata::{DependencyKind, MetadataCommand, TargetKind as CargoKind};
 
+use crate::file::{Contents, File};
+use crate::read_ahead::ReadAhead;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::overlay::Overlay;
+use adversarial_model::sort::Order;
 
 /// A cargo workspace.
 #[derive(Clone, Debug)]
@@ -23,6 +26,7 @@ pub struct Workspace {
     pub path_dependencies: Vec<PathDependency>,
     /// Unsaved buffers. Every read of the scan goes through it.
     pub overlay: Overlay,
+    pub(crate) read_ahead: ReadAhead,
 }
 
 /// A member of the workspace.
@@ -120,13 +124,14 @@ impl Workspace {
         let manifest = find_manifest(manifest)?;
         let metadata = metadata(&manifest)?;
         let mut packages: Vec<_> = metadata.packages.into_iter().map(Package::from).collect();
-        packages.sort_by(|a, b| a.name.cmp(&b.name));
+        packages.order_by(|a, b| a.name.cmp(&b.name));
         let mut workspace = Self {
             path_dependencies: Vec::new(),
             root: metadata.workspace_root.into(),
             target_directory: metadata.target_directory.into(),
             packages,
             overlay: Overlay::default(),
+            read_ahead: ReadAhead::default(),
         };
         // One that cargo cannot read stays out of sight, and so is a blind spot where it is mounted.
         workspace.add_path_dependencies(|manifest| {
@@ -136,6 +141,39 @@ impl Workspace {
             packages.map(Package::from).collect()
         });
         Ok(workspace)
+    }
+
+    /// The same, for a scan that follows at once. It reads source while it waits for cargo.
+    pub fn load_to_scan(manifest: Option<&Path>) -> Result<Self, Diagnostic> {
+        let manifest = find_manifest(manifest)?;
+        thread::scope(|scope| {
+            let loading = scope.spawn(|| Self::load(Some(&manifest)));
+            let folder = normalize(manifest.parent().unwrap_or(&manifest));
+            let read_ahead = ReadAhead::below(&folder, || loading.is_finished());
+            let loaded = loading
+                .join()
+                .unwrap_or_else(|panic| panic::resume_unwind(panic));
+            Ok(Self {
+                read_ahead,
+                ..loaded?
+            })
+        })
+    }
+
+    /// Reads and outlines a Rust file.
+    pub fn read_source(&self, path: &Path) -> Result<File, Diagnostic> {
+        let name = self.relative(path).into();
+        let early = self
+            .read_ahead
+            .take(path)
+            .filter(|_| !self.overlay.holds(path));
+        let contents = early.map_or_else(|| Contents::read(&self.overlay, path, &name), Ok)?;
+        Ok(File::new(path, name, contents))
+    }
+
+    /// Whether there is such a file or folder.
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.read_ahead.has(path) || self.overlay.exists(path)
     }
 
     /// `read` gives the package of a manifest, and any others that it learns of at once.

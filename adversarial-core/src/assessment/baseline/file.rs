@@ -10,6 +10,7 @@ use crate::assessment::identity::Identity;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::operation::Auth;
 use crate::overlay::Overlay;
+use adversarial_model::sort::Order;
 
 /// The first version has no routes and guards, and is still written where there are none.
 const VERSION: u32 = 2;
@@ -199,7 +200,7 @@ impl fmt::Display for Baseline {
         let mut lines: Vec<_> = comments
             .chain(self.ids().map(|id| (Some(id), id)))
             .collect();
-        lines.sort_by_key(|&(id, _)| (id.is_none(), id));
+        lines.order_by_key(|&(id, _)| (id.is_none(), id));
         lines.iter().try_for_each(|(_, line)| writeln!(f, "{line}"))
     }
 }

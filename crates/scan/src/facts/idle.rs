@@ -4,6 +4,7 @@ use aho_corasick::AhoCorasick;
 
 use crate::web::Handler;
 use adversarial_model::operation::{Idle, Operation, Transport};
+use adversarial_model::sort::Order;
 use adversarial_source::file::lexer::{Lexer, is_word};
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
@@ -28,7 +29,7 @@ pub fn mark_unmounted<'a>(
         .filter(|operation| is_mounted(operation))
         .map(|operation| &operation.package)
         .collect();
-    packages.sort();
+    packages.order();
     packages.dedup();
     let may_be_unmounted = |&index: &usize| {
         let (operation, Handler { def, inline, .. }) = (&operations[index], handlers[index]);
@@ -46,7 +47,7 @@ pub fn mark_unmounted<'a>(
     let mut candidates: Vec<_> = (0..operations.len()).filter(may_be_unmounted).collect();
     let name = |index: usize| handlers[index].def.name();
     let mut names: Vec<_> = candidates.iter().map(|&index| name(index)).collect();
-    names.sort_unstable();
+    names.order();
     names.dedup();
     let named = named_in_production(code, &names);
     candidates.retain(|&index| names.binary_search(&name(index)).is_ok_and(|at| !named[at]));

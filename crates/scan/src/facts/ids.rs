@@ -3,6 +3,7 @@
 use adversarial_model::operation::{
     Auth, Fact, Operation, Param, ParamKind, Presence, Source, holds, tree,
 };
+use adversarial_model::sort::Order;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::objects::{CONTAINERS, LABELS, NOT_OWNED, OAUTH, PEOPLE};
 
@@ -95,7 +96,7 @@ fn infer_parents(operation: &mut Operation) {
     let (mut in_path, elsewhere): (Vec<_>, Vec<_>) = ids
         .iter()
         .partition(|&&at| params[at].source == Source::Path);
-    in_path.sort_by_key(place_in_path);
+    in_path.order_by_key(place_in_path);
     let mut pairs: Vec<_> = in_path
         .windows(2)
         .map(|pair| (pair[0], pair[1], "comes before it in the path"))

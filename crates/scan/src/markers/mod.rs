@@ -23,9 +23,10 @@ use self::sites::Site;
 use super::files::Files;
 use super::{Options, Scan};
 use crate::marker::{Marker, Test, TestKind, Void};
+use adversarial_model::sort::Order;
 use adversarial_model::vocabulary::testing::DATA_FOLDERS;
+use adversarial_source::file;
 use adversarial_source::file::outline::Sort;
-use adversarial_source::file::{self, File};
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def, Report};
 
@@ -51,7 +52,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
     let mut markers: Vec<_> = parallel::flat_map(modules_by_file, in_file);
     markers.extend(in_unreached_files(code, files));
     markers.extend(foreign::markers(code, files));
-    markers.sort_by(|a, b| a.location.cmp(&b.location));
+    markers.order_by(|a, b| a.location.cmp(&b.location));
     // `cargo test --workspace` runs no test of a path dependency that is no member.
     let modules = (0..code.modules.len()).filter(|&id| options.list_tests && code.is_in_member(id));
     Scan {
@@ -169,7 +170,7 @@ fn in_unreached_files(code: &Code, files: &Files) -> Vec<Marker> {
         {
             return None;
         }
-        let file = File::read(code.workspace, path).ok()?;
+        let file = code.workspace.read_source(path).ok()?;
         let marker = |site: &Site| {
             let item = &file.outline.items[site.item as usize];
             let test = Test {

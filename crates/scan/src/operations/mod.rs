@@ -21,6 +21,7 @@ use super::web::extractor::Extractors;
 use super::web::{self, Convention, Handler};
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::{Fact, Idle, Names, Operation, Transport, shorten_names};
+use adversarial_model::sort::Order;
 use adversarial_model::text;
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
@@ -123,7 +124,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
         }
     }
     declarations.report_unused(code);
-    operations.sort_by(|a, b| a.path.cmp(&b.path));
+    operations.order_by(|a, b| a.path.cmp(&b.path));
     operations
 }
 

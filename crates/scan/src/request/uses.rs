@@ -4,6 +4,7 @@ use super::parts::{DESERIALIZING, HEADERS, Part, RESHAPING, keyed_part, parsed_p
 use super::{Taken, Usage};
 use crate::caller::Caller;
 use adversarial_model::operation::Source;
+use adversarial_model::sort::Order;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::actions::PARSING;
 use adversarial_source::file::body::Expr;
@@ -144,7 +145,7 @@ impl<'c, 'a> Uses<'c, 'a> {
                 input.source = Source::Multipart;
             }
         }
-        self.usage.callers.sort();
+        self.usage.callers.order();
         self.usage.callers.dedup();
         self.usage
     }

@@ -18,6 +18,7 @@ use self::extractor::Extractors;
 use self::frameworks::{Framework, other};
 pub use self::handler::{Content, Convention, Handler, Stated};
 use self::router::{Builder, Search};
+use adversarial_model::sort::Order;
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
 
@@ -66,7 +67,7 @@ pub fn discover<'a>(extractors: &Extractors<'_, 'a>) -> Vec<Handler<'a>> {
             own.iter()
                 .any(|framework| framework.name == builder.framework)
         };
-        builders.sort_by_key(|builder| !is_own(builder));
+        builders.order_by_key(|builder| !is_own(builder));
         builders
     };
     let by_package: Vec<_> = in_use.iter().map(own_first).collect();

@@ -7,6 +7,7 @@ use super::handler::{Content, Convention, Handler, Stated};
 use super::router::Routers;
 use crate::request::Extent;
 use adversarial_model::operation::{Route, Source};
+use adversarial_model::sort::Order;
 use adversarial_source::program::{Def, Type};
 
 /// `helpers` are the functions that serve as middleware or as fallbacks.
@@ -86,7 +87,7 @@ pub fn combine<'a>(
         settle_routes(handler);
     }
     // Which of two that share a name keeps it must not depend on the order of the routes.
-    mounted.sort_by_key(|handler| (handler.def.module, handler.def.index));
+    mounted.order_by_key(|handler| (handler.def.module, handler.def.index));
     mounted
 }
 
@@ -170,7 +171,7 @@ fn names_in(ty: &Type) -> Vec<String> {
 
 /// Drops a route that only repeats a whole one under an unknown prefix, and adds a fixed query.
 fn settle_routes(handler: &mut Handler) {
-    handler.routes.sort();
+    handler.routes.order();
     handler.routes.dedup();
     let whole: Vec<Route> = handler
         .routes

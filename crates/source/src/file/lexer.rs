@@ -185,6 +185,18 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// The text with a space in place of each comment.
+pub fn without_comments(text: &str) -> String {
+    let (mut lexer, mut bare, mut from) = (Lexer::new(text), String::new(), 0);
+    while let Some(token) = lexer.token_or_comment() {
+        if token.kind == Kind::Comment {
+            bare.extend([&text[from..token.start], " "]);
+            from = token.end();
+        }
+    }
+    bare + &text[from..]
+}
+
 const NOTABLE: [bool; 256] = {
     let mut table = [false; 256];
     let mut rest: &[u8] = b"()[]{}\"'/";
@@ -286,6 +298,12 @@ fn quoted_end(bytes: &[u8], quote: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn comments_go_and_strings_that_look_like_them_stay() {
+        let text = "/// A link.\nurl/* c */: \"http://a/*b*/\" // end";
+        assert_eq!(without_comments(text), " \nurl : \"http://a/*b*/\"  ");
+    }
 
     #[test]
     fn quotes_and_comments_hide_delimiters() {

@@ -19,8 +19,8 @@ use std::sync::{Arc, OnceLock};
 use self::attribute::Attribute;
 use self::lexer::Span;
 use self::outline::{Item, Outline};
-use crate::workspace::Workspace;
 use adversarial_model::diagnostic::{Diagnostic, Location};
+use adversarial_model::overlay::Overlay;
 use adversarial_model::text;
 
 /// The largest source file that is read.
@@ -63,11 +63,29 @@ impl Fault {
     }
 }
 
-impl File {
-    /// Reads and outlines a file.
-    pub fn read(workspace: &Workspace, path: &Path) -> Result<Self, Diagnostic> {
-        let name: Arc<str> = workspace.relative(path).into();
-        let text = workspace.overlay.read(path, SIZE_LIMIT).map_err(|error| {
+/// What can be known of a file before its workspace is.
+pub(crate) struct Contents {
+    text: String,
+    outline: Outline,
+    mentions_us: bool,
+}
+
+impl Contents {
+    pub(crate) fn new(text: String, outline: Outline) -> Self {
+        Self {
+            mentions_us: memchr::memmem::find(text.as_bytes(), b"adversarial").is_some(),
+            text,
+            outline,
+        }
+    }
+
+    /// Reads and outlines a file, which diagnostics call `name`.
+    pub(crate) fn read(
+        overlay: &Overlay,
+        path: &Path,
+        name: &Arc<str>,
+    ) -> Result<Self, Diagnostic> {
+        let text = overlay.read(path, SIZE_LIMIT).map_err(|error| {
             let bytes = (error.kind() == std::io::ErrorKind::InvalidData)
                 .then(|| std::fs::read(path).unwrap_or_default());
             let line = bytes.and_then(|bytes| {
@@ -84,19 +102,22 @@ impl File {
             .help("a Rust file must exist, be UTF-8, and here have at most 32 MiB")
         })?;
         match Outline::of(&text) {
-            Ok(outline) => {
-                let mentions_us = memchr::memmem::find(text.as_bytes(), b"adversarial").is_some();
-                Ok(Self {
-                    path: path.to_owned(),
-                    name,
-                    text,
-                    outline,
-                    mentions_us,
-                    expanded_at: None,
-                    line_ends: OnceLock::new(),
-                })
-            }
-            Err(fault) => Err(fault.in_text(&text, name)),
+            Ok(outline) => Ok(Self::new(text, outline)),
+            Err(fault) => Err(fault.in_text(&text, name.clone())),
+        }
+    }
+}
+
+impl File {
+    pub(crate) fn new(path: &Path, name: Arc<str>, contents: Contents) -> Self {
+        Self {
+            path: path.to_owned(),
+            name,
+            text: contents.text,
+            outline: contents.outline,
+            mentions_us: contents.mentions_us,
+            expanded_at: None,
+            line_ends: OnceLock::new(),
         }
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Code, Def, Namespace, Type};
 use crate::file::outline::Sort;
 use crate::file::syntax::Parsed;
+use adversarial_model::sort::Order;
 
 /// Names narrow the search, so that only a few impls have to be parsed and resolved.
 #[derive(Default)]
@@ -143,7 +144,7 @@ impl<'a> Code<'a> {
         {
             members.extend(block.children().map(|member| ((of, member.name()), member)));
         }
-        members.sort_by_key(|(_, member)| member.body().len());
+        members.order_by_key(|(_, member)| member.body().len());
         members.into_iter().collect()
     }
 }

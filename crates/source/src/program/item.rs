@@ -6,6 +6,7 @@ use syn::parse::Parse;
 
 use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
+use crate::file::lexer::without_comments;
 use crate::file::outline::{Item, Sort};
 use crate::file::syntax::{self, Data, Parsed, Signature, TypeParameter};
 use crate::file::{self, File, body};
@@ -226,7 +227,11 @@ impl<'a> Def<'a> {
     fn parse_item(self) -> Option<Parsed> {
         Some(match self.sort() {
             Sort::Function => Parsed::Function((&self.parse::<Head>(self.head())?.0).into()),
-            Sort::Data => Parsed::Data((&self.parse::<syn::DeriveInput>(self.text())?).into()),
+            Sort::Data => {
+                // Doc comments are most of a typical struct's tokens. A fault is placed in the original.
+                let bare = file::parse::<syn::DeriveInput>(&without_comments(self.text()));
+                Parsed::Data((&bare.ok().or_else(|| self.parse(self.text()))?).into())
+            }
             Sort::Alias if self.owner().is_none() => {
                 let alias: syn::ItemType = self.parse(self.text())?;
                 Parsed::Alias(syntax::generics(&alias.generics), (&*alias.ty).into())

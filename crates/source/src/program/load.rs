@@ -108,7 +108,7 @@ impl<'a> Loader<'a> {
             .entry(path.to_owned())
             .or_default()
             .clone();
-        let read = || File::read(self.workspace, path);
+        let read = || self.workspace.read_source(path);
         slot.get_or_init(|| read().map(Arc::new)).clone()
     }
 
@@ -211,7 +211,7 @@ impl<'a> Loader<'a> {
             }
             (Sort::FileModule, Some(given)) => (normalize(&place.folder.base.join(given)), None),
             (Sort::FileModule, None) => match folder.join(format!("{name}.rs")) {
-                beside if self.workspace.overlay.exists(&beside) => (beside, Some(name)),
+                beside if self.workspace.has_file(&beside) => (beside, Some(name)),
                 _ => (folder.join(name).join("mod.rs"), None),
             },
             (Sort::Macro, _) if name == "include" => {
@@ -235,7 +235,7 @@ impl<'a> Loader<'a> {
             }
         };
         let place = place.clone().under(&conditions);
-        if stem.is_none() && !self.workspace.overlay.exists(&path) {
+        if stem.is_none() && !self.workspace.has_file(&path) {
             if place.certain {
                 let tried = self.workspace.relative(&path).replace("/mod.rs", ".rs");
                 let fault =

@@ -33,6 +33,7 @@ use crate::parallel;
 use crate::workspace::{Package, Target, TargetKind, Workspace};
 use adversarial_model::config::Config;
 use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::sort::Order;
 
 /// Collects diagnostics from every thread.
 #[derive(Default)]
@@ -126,7 +127,7 @@ impl<'a> Program<'a> {
             .flat_map(|(index, package)| package.targets.iter().map(move |target| (index, target)))
             .collect();
         // A file that several targets share belongs to the first, so libraries lead.
-        targets.sort_by_key(|(_, target)| (target.id.kind, &target.id));
+        targets.order_by_key(|(_, target)| (target.id.kind, &target.id));
         let report = Report::default();
         let loader = Loader::new(workspace, &report);
         let load = |&(package, target): &(usize, &Target)| {
@@ -152,6 +153,7 @@ impl<'a> Program<'a> {
             program.add_module(root, None, program.crates.len() - 1);
         }
         expand::add_expansions(&mut program, &loader);
+        workspace.read_ahead.clear();
         Self { report, ..program }
     }
 

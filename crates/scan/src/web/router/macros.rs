@@ -5,6 +5,7 @@ use super::frame::Frame;
 use super::interpreter::Interpreter;
 use super::text::Texts;
 use super::value::{UnseenSource, Value};
+use adversarial_model::sort::Order;
 use adversarial_source::file::body::{Body, Expr, Macro, Path, Pattern};
 use adversarial_source::file::lexer::{Kind, Lexer};
 use adversarial_source::file::{attribute, macro_rules};
@@ -111,7 +112,7 @@ impl<'a> Interpreter<'_, 'a> {
         let outer = self.frame();
         let words = Lexer::new(text).filter(|token| token.kind == Kind::Word);
         let mut locals: Vec<_> = words.filter_map(|word| outer.named(word.text)).collect();
-        locals.sort();
+        locals.order();
         locals.dedup();
         let names = locals
             .iter()

@@ -6,6 +6,7 @@ use super::interpreter::{Builder, Interpreter};
 use super::macros::joined;
 use super::text::Texts;
 use super::value::Value;
+use adversarial_model::sort::Order;
 use adversarial_source::file::body::{Expr, Method};
 use adversarial_source::program::Def;
 
@@ -231,7 +232,7 @@ impl<'a> Interpreter<'_, 'a> {
     pub(super) fn builders_for(&self, receiver: &Value, call: &Call) -> Vec<&'static Builder> {
         let mut builders = self.builders().to_vec();
         let values = || [receiver].into_iter().chain(&call.arguments);
-        builders.sort_by_key(|builder| {
+        builders.order_by_key(|builder| {
             values()
                 .position(|value| value.router.framework == Some(builder.framework))
                 .unwrap_or(usize::MAX)

@@ -37,6 +37,7 @@ pub use self::value::{Router, UnseenSource, Value};
 use super::callers;
 use super::handler::Handler;
 use adversarial_model::diagnostic::Diagnostic;
+use adversarial_model::sort::Order;
 use adversarial_source::file::outline::Sort;
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Def};
@@ -168,7 +169,7 @@ fn gather<'a>(mut runs: Vec<(Def<'a>, Run<'a>)>, helpers: FxHashSet<Def<'a>>) ->
     };
     let mut placed = FxHashSet::default();
     // A function that only fetches a router, to list its routes say, does not say where it is served.
-    runs.sort_by_key(|(_, run)| !run.registers);
+    runs.order_by_key(|(_, run)| !run.registers);
     for (start, mut run) in runs {
         // This may be the very router that another function nests out of sight.
         let may_be_nested = start.name() != "main" && nesting.iter().any(|&other| other != start);

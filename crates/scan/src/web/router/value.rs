@@ -8,6 +8,7 @@ use super::text::Texts;
 use crate::caller::Caller;
 use crate::web::handler::Stated;
 use adversarial_model::diagnostic::Location;
+use adversarial_model::sort::Order;
 use adversarial_source::file::body::Expr;
 use adversarial_source::program::Def;
 
@@ -148,7 +149,7 @@ impl<'a> Value<'a> {
         let is_in_order = self.entries.last() < other.entries.first();
         self.entries.extend(&other.entries);
         if !is_in_order && !other.entries.is_empty() {
-            self.entries.sort();
+            self.entries.order();
             self.entries.dedup();
         }
         for target in &other.targets {

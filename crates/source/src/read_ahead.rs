@@ -1,0 +1,66 @@
+//! Outlines Rust files while cargo is still working out which of them matter.
+//!
+//! On a large workspace, `cargo metadata` keeps one core busy for as long as reading every file takes.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::file::outline::Outline;
+use crate::file::{Contents, SIZE_LIMIT};
+use adversarial_model::text;
+
+/// How much text is held, however long cargo takes.
+const TOTAL_LIMIT: usize = 48 << 20;
+
+/// Files that were read early, for one scan. What cannot be read is left to that scan to report.
+#[derive(Clone, Default)]
+pub struct ReadAhead(Arc<Mutex<FxHashMap<PathBuf, Contents>>>);
+
+impl ReadAhead {
+    /// Reads the files below a folder, until there are no more or it is `too_late`.
+    pub(crate) fn below(folder: &Path, too_late: impl Fn() -> bool) -> Self {
+        let may_hold_source = |entry: &DirEntry| {
+            let name = entry.file_name().as_encoded_bytes();
+            entry.depth() == 0 || !matches!(name, [b'.', ..] | b"target" | b"node_modules")
+        };
+        let (mut files, mut total) = (FxHashMap::default(), 0);
+        let walk = WalkDir::new(folder).into_iter();
+        for entry in walk.filter_entry(may_hold_source).flatten() {
+            if total > TOTAL_LIMIT || too_late() {
+                break;
+            }
+            if entry.file_type().is_file()
+                && entry.path().extension() == Some("rs".as_ref())
+                && let Ok(text) = text::read(entry.path(), SIZE_LIMIT)
+                && let Ok(outline) = Outline::of(&text)
+            {
+                total += text.len();
+                files.insert(entry.into_path(), Contents::new(text, outline));
+            }
+        }
+        Self(Arc::new(Mutex::new(files)))
+    }
+
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        self.0.lock().unwrap().contains_key(path)
+    }
+
+    pub(crate) fn take(&self, path: &Path) -> Option<Contents> {
+        self.0.lock().unwrap().remove(path)
+    }
+
+    /// A later scan must read the files as they are then.
+    pub(crate) fn clear(&self) {
+        self.0.lock().unwrap().clear();
+    }
+}
+
+impl fmt::Debug for ReadAhead {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ReadAhead").finish_non_exhaustive()
+    }
+}
