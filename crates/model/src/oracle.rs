@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The version of the oracles. It goes up whenever an answer may get another verdict.
+pub const ORACLE_VERSION: u32 = 2;
+
 /// The outcome that a case expects. Under every oracle, a panic or a 5xx is wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -25,7 +25,8 @@ pub use self::evidence::{Evidence, FailedStep, Line, Run};
 pub use self::format::*;
 pub use self::freshness::{load, load_fresh};
 pub use self::judge::{
-    Comparison, Judge, Meaning, Objection, Reply, Ruling, content, destination, is_cut_short, shows,
+    Comparison, Judge, Meaning, Objection, Reply, Ruling, content, cookies_set_by, destination,
+    is_cut_short, shows,
 };
 pub use self::kinds::kind_name;
 pub use self::live::{
@@ -34,7 +35,7 @@ pub use self::live::{
 };
 pub use self::planner::fields::sample_of;
 pub use self::planner::{
-    Steering, Unplanned, can_try, empty, is_named_by, make, policy, sendable, writes,
+    Steering, Unplanned, can_try, empty, is_named_by, make, other_routes, policy, sendable, writes,
 };
 pub use self::proposal::Proposal;
 pub use self::regression::regression_test;

@@ -37,6 +37,13 @@ pub fn unused_settings(
     for table in config.plan.package.values().chain([&config.plan]) {
         settings.check_outcomes(table, &mut unused);
         settings.check_names(table, &mut unused);
+        if table
+            .max_minutes
+            .is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite()))
+        {
+            let message = "`max_minutes` under `[plan]` must be a number above 0".into();
+            unused.push(settings.slip("max_minutes", message, []));
+        }
     }
     unused
 }

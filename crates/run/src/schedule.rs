@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use adversarial_exchange::Response;
 use adversarial_plan::{
@@ -12,11 +11,8 @@ use rustc_hash::FxHashMap;
 
 use crate::supervisor::Supervisor;
 
-/// How often a race is tried before it counts as not there.
-const RACE_ROUNDS: usize = 6;
-
-/// A slow request is a wide target, and shows its race at once.
-const RACE_TIME: Duration = Duration::from_millis(500);
+/// After this many requests, the lists of all users or objects take longer to read than a new start.
+const MOST_BEFORE_A_RESTART: usize = 2000;
 
 /// Runs these trials, and gives the record of each that ran to its end. `on_done` hears of each.
 ///
@@ -37,12 +33,16 @@ pub fn run_trials(
     let is_bulky = |trial: &&Trial| plan.steps_of(trial).iter().any(|(step, _)| step.is_bulky());
     // What is huge goes last, since a list that holds it is slow to read, or too long.
     let (bulky, plain): (Vec<_>, Vec<_>) = trials.iter().copied().partition(is_bulky);
-    let mut records = Vec::new();
+    let (mut records, mut sent_before) = (Vec::new(), 0);
     for trials in [plain, bulky] {
         let (alone, together): (Vec<_>, Vec<_>) = trials
             .into_iter()
             .partition(|trial| needs_quiet(plan, trial, roster));
         for (trials, count) in [(together, workers.len()), (alone, 1)] {
+            if !trials.is_empty() && supervisor.requests() > sent_before + MOST_BEFORE_A_RESTART {
+                workers[0].service.discard();
+                sent_before = supervisor.requests();
+            }
             for (trial, record) in runner.side_by_side(&trials, &mut workers[..count]) {
                 records.extend(runner.settle(trial, record, &mut workers[0], count > 1));
             }
@@ -105,7 +105,8 @@ impl Runner<'_> {
             let next = first_seen.len();
             first_seen.entry(trial.operation()).or_insert(next);
         }
-        trials.sort_by_key(|trial| first_seen[trial.operation()]);
+        // Those that decide need objects as they were made, and the others take what they leave.
+        trials.sort_by_key(|trial| (first_seen[trial.operation()], !trial.decides));
         let queue = Mutex::new(
             trials
                 .chunk_by(|one, other| one.operation() == other.operation())
@@ -144,7 +145,7 @@ impl Runner<'_> {
     ) -> Vec<(&'t Trial, TrialRecord)> {
         let (mut records, mut new_users_help) = (Vec::new(), self.plan.is_shared());
         for &trial in trials {
-            let mut record = self.race(trial, worker);
+            let mut record = self.once(trial, worker);
             // An earlier trial may have spoiled the users or objects in a way that nothing showed.
             if new_users_help
                 && record
@@ -152,7 +153,7 @@ impl Runner<'_> {
                     .is_some_and(|record| self.lacked_basics(record))
             {
                 worker.forget_users();
-                record = self.race(trial, worker);
+                record = self.once(trial, worker);
                 new_users_help = record
                     .as_ref()
                     .is_some_and(|record| !self.lacked_basics(record));
@@ -179,24 +180,6 @@ impl Runner<'_> {
         })
     }
 
-    /// The trial's record. A race is tried several times, until it fails.
-    fn race(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
-        let races = self.plan.is_shared() && self.races(trial);
-        let started = Instant::now();
-        let mut record = self.once(trial, worker)?;
-        for round in 1..if races { RACE_ROUNDS } else { 1 } {
-            if matches!(record.outcome, Outcome::Fail | Outcome::Inconclusive)
-                || round > 1 && started.elapsed() > RACE_TIME
-            {
-                break;
-            }
-            record = [self.once(trial, worker)?, record]
-                .into_iter()
-                .max_by_key(|record| record.outcome)?;
-        }
-        Some(record)
-    }
-
     fn races(&self, trial: &Trial) -> bool {
         self.plan
             .steps_of(trial)
@@ -205,8 +188,7 @@ impl Runner<'_> {
     }
 
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
-        worker.focus_on(trial.operation());
-        let record = adversarial_plan::run(self.plan, trial, worker);
+        let record = worker.run(self.plan, trial);
         self.supervisor.stopped().is_none().then_some(record)
     }
 
@@ -241,7 +223,7 @@ impl Runner<'_> {
         // With its own objects, so that the record shows every request that it takes.
         worker.focus_on(trial.operation());
         worker.forget_objects();
-        let mut again = self.race(trial, worker);
+        let mut again = self.once(trial, worker);
         if first.outcome == Outcome::Fail
             && again
                 .as_ref()
@@ -249,7 +231,7 @@ impl Runner<'_> {
         {
             // The fault itself may have left the service unable to start the trial.
             worker.service.discard();
-            again = self.race(trial, worker);
+            again = self.once(trial, worker);
         }
         // One pass does not outweigh a failure that may come and go.
         if first.outcome == Outcome::Fail
@@ -258,7 +240,7 @@ impl Runner<'_> {
                 .is_some_and(|again| again.outcome != Outcome::Fail)
         {
             worker.forget_objects();
-            again = self.race(trial, worker);
+            again = self.once(trial, worker);
         }
         // A run that ends here must not lose what it saw alone.
         again.or(Some(first).filter(|_| !had_company))

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use adversarial_exchange::{Request, Response};
 use adversarial_plan::{Halt, KillSwitch, Service, Setup};
@@ -13,7 +13,7 @@ const MOST_THROTTLED: usize = 30;
 /// Watches over every request of one run.
 pub struct Supervisor {
     kill_switch: KillSwitch,
-    minutes: u32,
+    minutes: f64,
     started: Instant,
     requests: AtomicUsize,
     throttled: AtomicUsize,
@@ -23,7 +23,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     /// For a run that starts now, and may take this many minutes.
-    pub fn new(kill_switch: KillSwitch, minutes: u32) -> Self {
+    pub fn new(kill_switch: KillSwitch, minutes: f64) -> Self {
         Self {
             kill_switch,
             minutes,
@@ -73,7 +73,7 @@ impl Supervisor {
         if let Err(halt) = self.kill_switch.check() {
             self.stop(halt.to_string());
         }
-        if self.started.elapsed() > Duration::from_secs(60) * self.minutes {
+        if self.started.elapsed().as_secs_f64() > 60.0 * self.minutes {
             self.stop(format!("it took more than `max_minutes`, {}", self.minutes));
         }
         self.stopped()

@@ -56,6 +56,8 @@ pub fn build(
     if config.default_features == Some(false) {
         arguments.push("--no-default-features".to_owned());
     }
+    let optimized = |name| format!("--config=profile.dev.package.{name}.opt-level=3");
+    arguments.extend(config.optimize.iter().map(optimized));
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(&workspace.root).args(&arguments);
     cargo.arg("--message-format=json-render-diagnostics");
@@ -66,17 +68,59 @@ pub fn build(
     let output = (cargo.output())
         .map_err(|error| Diagnostic::fatal("build", format!("cannot start cargo: {error}")))?;
     let messages = Message::parse_stream(&*output.stdout).flatten();
-    let executable = messages.filter_map(|message| match message {
-        Message::CompilerArtifact(artifact) => artifact.executable,
+    let artifacts = Vec::from_iter(messages.filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
         _ => None,
-    });
-    match executable.last() {
-        Some(executable) if output.status.success() => Ok(executable.into()),
+    }));
+    let is_built = |name: &str| {
+        artifacts
+            .iter()
+            .any(|built| package_name(&built.package_id.repr) == name)
+    };
+    match artifacts
+        .iter()
+        .rev()
+        .find_map(|built| built.executable.as_ref())
+    {
+        Some(executable) if output.status.success() => {
+            match config.optimize.iter().find(|name| !is_built(name)) {
+                Some(name) => {
+                    let message = format!(
+                        "`optimize` in `[service]` names `{name}`, which the service is not built from"
+                    );
+                    Err(Diagnostic::fatal("config", message))
+                }
+                None => Ok(executable.into()),
+            }
+        }
         _ => {
             let said = strip_ansi_escapes::strip_str(String::from_utf8_lossy(&output.stderr));
             let message = with_end_of("the service does not build", &said);
-            let help = format!("fix it until `cargo {}` succeeds", arguments.join(" "));
+            let command = arguments.join(" ");
+            let help = format!("fix it until `cargo {command}` succeeds");
             Err(Diagnostic::fatal("build", message).help(help))
+        }
+    }
+}
+
+/// Cargo writes `URL#name@version`, or `URL#version` where the URL ends in the name.
+fn package_name(id: &str) -> &str {
+    let (url, fragment) = id.rsplit_once('#').unwrap_or((id, ""));
+    let in_url = || url.split('?').next()?.rsplit('/').next();
+    let in_fragment = fragment.split_once('@').map(|(name, _)| name);
+    in_fragment.or_else(in_url).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_package_is_named_in_each_form_of_its_id() {
+        for id in [
+            "registry+https://registry.invalid/index#argon2@0.5.3",
+            "path+file:///vendor/argon2#0.5.3",
+            "git+https://git.invalid/argon2?branch=a/b#0.5.3",
+        ] {
+            assert_eq!(super::package_name(id), "argon2");
         }
     }
 }

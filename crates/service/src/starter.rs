@@ -16,6 +16,17 @@ const SIZE_LIMIT: u64 = 4 << 20;
 /// Files that list a service's variables for people. `.env` itself is never read.
 const SAMPLES: [&str; 4] = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 
+/// Packages that hash passwords, and where each spends its time. Unoptimised, that is most of a run.
+const HASHERS: [(&str, &[&str]); 7] = [
+    ("argon2", &["argon2"]),
+    ("bcrypt", &["bcrypt", "blowfish"]),
+    ("loco-rs", &["argon2"]),
+    ("password-auth", &["argon2"]),
+    ("ring", &["ring"]),
+    ("rust-argon2", &["rust-argon2"]),
+    ("scrypt", &["salsa20", "scrypt"]),
+];
+
 /// The text of a `[service]` and a `[plan]` table, for a workspace that has none.
 pub fn starter_table(workspace: &Workspace) -> String {
     let mut settings = Settings::default();
@@ -43,12 +54,20 @@ struct Settings {
     prefixes: BTreeSet<String>,
     has_port_argument: bool,
     fixed_port: Option<u16>,
+    to_optimize: BTreeSet<&'static str>,
 }
 
 impl Settings {
     fn read_package(&mut self, package: &Package) {
         if (package.dependencies.iter()).any(|dependency| dependency.package == "rocket") {
             (self.variables).extend(["ROCKET_ADDRESS".into(), "ROCKET_PORT".into()]);
+        }
+        let always = (package.dependencies.iter())
+            .filter(|dependency| !dependency.development && !dependency.conditional);
+        for dependency in always {
+            let hasher = HASHERS.iter().find(|(name, _)| *name == dependency.package);
+            self.to_optimize
+                .extend(hasher.into_iter().flat_map(|(_, slow)| *slow));
         }
         let shipped = (package.targets.iter())
             .filter(|target| matches!(target.id.kind, TargetKind::Lib | TargetKind::Bin));
@@ -160,6 +179,12 @@ impl Settings {
             && !others.is_empty()
         {
             lines.push(format!("bin = \"{first}\"  # or {}", others.join(", ")));
+        }
+        if !self.to_optimize.is_empty() {
+            let names = Vec::from_iter(&self.to_optimize);
+            lines.push(format!(
+                "optimize = {names:?}  # or hashing passwords is most of a run"
+            ));
         }
         if !values.iter().any(|(_, value)| *value == Some("{port}")) {
             lines.push(match self.fixed_port {

@@ -11,6 +11,7 @@ use crate::case::Case;
 use crate::config::{Outcomes, PlanConfig};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::operation::{Fact, Operation, Param};
+use crate::oracle::ORACLE_VERSION;
 use crate::workspace::{Package, Workspace};
 
 /// The name of a plan's file, which lies beside its package's manifest.
@@ -51,6 +52,7 @@ impl Grounds {
             recipes: recipes.into_iter().filter_map(by_path).collect(),
             outcomes: config.outcomes(package),
             policy: json!([
+                ORACLE_VERSION,
                 policy.hide_existence,
                 policy.must_hide_existence,
                 policy.volatile,

@@ -18,7 +18,7 @@ use super::target::Target;
 use crate::context::Context;
 
 /// How long a run may take, unless the configuration says.
-const MINUTES: u32 = 30;
+const MINUTES: f64 = 30.0;
 
 /// What a run has left.
 pub struct Run {

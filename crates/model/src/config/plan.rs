@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::IdPattern;
+use crate::sort::Order;
 
 /// The policy of frozen plans. A key that is left out has a safe default.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -37,7 +38,7 @@ pub struct PlanConfig {
     /// How much memory the process of a fixture may take, in MiB: 2048.
     pub max_memory_mib: Option<u32>,
     /// How long a whole run may take, building aside: 30.
-    pub max_minutes: Option<u32>,
+    pub max_minutes: Option<f64>,
     /// Operations that get no request at all, by name or as `METHOD /route`. `*` is a wildcard.
     pub never: BTreeSet<String>,
     /// Users who exist already, or who cannot be signed up, by the name of their actor or role.
@@ -92,7 +93,7 @@ impl PlanConfig {
         let keys = self.tables(package).rev().flat_map(|table| &table.outcomes);
         let ids = keys.flat_map(|(key, declared)| Outcomes::ids(key).map(|id| (id, *declared)));
         let mut ids = Vec::from_iter(ids);
-        ids.sort_by_key(|(id, _)| std::cmp::Reverse(id.len()));
+        ids.order_by_key(|(id, _)| std::cmp::Reverse(id.len()));
         let parse = |(id, declared): (&str, _)| Some((id.parse().ok()?, declared));
         Outcomes(ids.into_iter().filter_map(parse).collect())
     }

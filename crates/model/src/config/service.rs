@@ -17,6 +17,8 @@ pub struct ServiceConfig {
     pub features: Vec<String>,
     /// Whether it is built with its default features: yes.
     pub default_features: Option<bool>,
+    /// Dependencies to compile with optimisation, such as the one that hashes passwords.
+    pub optimize: Vec<String>,
     /// What to start in place of a binary. Nothing is built.
     pub command: Option<CommandLine>,
     /// Its arguments.
@@ -114,11 +116,16 @@ impl ServiceConfig {
             ("bin", self.bin.is_some()),
             ("features", !self.features.is_empty()),
             ("default_features", self.default_features.is_some()),
+            ("optimize", !self.optimize.is_empty()),
         ];
         for (key, is_set) in of_the_build {
             if is_set && self.command.is_some() {
                 return Err((key, "has no effect beside `command`, which builds nothing"));
             }
+        }
+        let is_of_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        if (self.optimize.iter()).any(|name| name.is_empty() || !name.chars().all(is_of_a_name)) {
+            return Err(("optimize", "holds a name that no package can have"));
         }
         if matches!(self.command, Some(CommandLine::Shell(_))) && !self.args.is_empty() {
             return Err(("args", "has no effect beside a `command` for the shell"));
@@ -148,6 +155,7 @@ mod tests {
             refused_key("command = 'x'\nfeatures = ['y']"),
             Some("features")
         );
+        assert_eq!(refused_key("optimize = ['a\".b']"), Some("optimize"));
         assert_eq!(refused_key("before = []"), Some("before"));
         assert_eq!(refused_key("after = ' '"), Some("after"));
         assert_eq!(refused_key("env = { 'A=B' = 'c' }"), Some("env"));

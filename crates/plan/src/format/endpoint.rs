@@ -2,7 +2,9 @@
 //!
 //! Every value is held as text, since canonical JSON would round a 64-bit number.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +33,35 @@ pub struct Endpoint {
     pub behaviour: Option<Behaviour>,
 }
 
+/// One of an operation's routes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Address {
+    /// The method.
+    pub method: Method,
+    /// The URL's path, with `{name}` placeholders.
+    pub route: String,
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.method.name(), self.route)
+    }
+}
+
 impl Endpoint {
+    /// The same request, to another route if one is given.
+    pub fn at(&self, address: Option<&Address>) -> Cow<'_, Self> {
+        match address.cloned() {
+            Some(Address { method, route }) => Cow::Owned(Self {
+                method,
+                route,
+                ..self.clone()
+            }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
     /// Whether a run has learned this of it.
     pub fn is(&self, trait_of: impl Fn(&Behaviour) -> bool) -> bool {
         self.behaviour.as_ref().is_some_and(trait_of)

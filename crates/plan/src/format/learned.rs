@@ -199,6 +199,9 @@ pub struct Behaviour {
     /// Where it redirects to, if that is how it succeeds. Ids in it are `*`.
     #[serde(skip_serializing_if = "is_default")]
     pub redirect: Option<String>,
+    /// The cookie in which that redirect tells the next page of its success.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notice: Option<String>,
     /// Whether a second valid request on the same objects succeeds too.
     #[serde(skip_serializing_if = "is_default")]
     pub is_repeatable: bool,

@@ -6,14 +6,16 @@ mod plan;
 mod step;
 mod template;
 
-pub use self::endpoint::{Endpoint, Field, Pick, Term, Valid};
+pub use adversarial_model::oracle::ORACLE_VERSION;
+
+pub use self::endpoint::{Address, Endpoint, Field, Pick, Term, Valid};
 pub use self::learned::{
     Accounts, Audience, Behaviour, Binding, Credential, IdPlace, Learned, ObjectKind, Obstacle,
     SessionCheck, SignIn, TokenPlace, account,
 };
 pub(crate) use self::plan::SCHEMA;
 pub use self::plan::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};
-pub use self::step::{Branch, Caller, Check, Fault, ORACLE_VERSION, Step, When};
+pub use self::step::{Branch, Caller, Check, Fault, Step, When};
 pub use self::template::{Choice, Template};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

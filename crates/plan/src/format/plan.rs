@@ -102,6 +102,17 @@ impl Plan {
             .collect()
     }
 
+    /// The cookie that tells whether a step's redirect is a success, and the trial's control that
+    /// shows what it then holds.
+    pub fn notice<'p>(&'p self, trial: &Trial, step: &Step) -> Option<(&'p str, &'p str)> {
+        let behaviour = self.operations.get(&step.operation)?.behaviour.as_ref()?;
+        let notice = behaviour.notice.as_deref()?;
+        let mut steps = trial.steps.iter().filter_map(|id| self.step(id));
+        let control = steps
+            .find(|other| other.operation == step.operation && other.oracle == Check::Control)?;
+        Some((notice, &control.id))
+    }
+
     /// Whether all trials use one running service, and not a new one each.
     pub fn is_shared(&self) -> bool {
         self.learned

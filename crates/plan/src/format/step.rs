@@ -5,10 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Term;
-
-/// The version of the oracles. It goes up whenever an answer may get another verdict.
-pub const ORACLE_VERSION: u32 = 2;
+use super::{Address, Term};
 
 /// One request. Trials that need the same step share it, and each sends it anew.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +17,9 @@ pub struct Step {
     pub actor: Caller,
     /// The operation whose valid request it starts from.
     pub operation: String,
+    /// Where it is sent, if that is another of the operation's routes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Address>,
     /// What it changes in that request, by param.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub set: BTreeMap<String, Term>,
@@ -47,6 +47,7 @@ impl Step {
             id: operation.to_owned(),
             actor,
             operation: operation.to_owned(),
+            at: None,
             set: BTreeMap::new(),
             copies: None,
             fresh: false,
@@ -111,6 +112,8 @@ pub enum Branch {
     Accepted,
     /// Its oracle held, and the answer was no success.
     Refused,
+    /// Its oracle held, and the answer may have been about the caller.
+    TurnedAway,
 }
 
 /// The oracle of one step. Its fields name earlier steps. A crash or a 5xx fails under each.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use adversarial_exchange::{Exchange, Request, Response, as_text};
+use adversarial_exchange::{Exchange, Request, Response, as_text, holds_placeholder};
 
 /// Members that describe a response, and not the object in it.
 const PER_RESPONSE: [&str; 11] = [
@@ -88,6 +88,12 @@ impl Comparison {
                     self.strip(item, depth + 2);
                 }
                 items.sort_by_cached_key(Value::to_string);
+            }
+            // A link that is signed anew every second leads to the same thing.
+            Value::String(link) if link.starts_with("http") => {
+                if let Some(query) = link.find('?').filter(|&at| holds_placeholder(&link[at..])) {
+                    link.truncate(query);
+                }
             }
             _ => {}
         }

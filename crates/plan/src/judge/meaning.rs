@@ -50,6 +50,16 @@ impl Meaning {
         }
     }
 
+    /// Settles the usual redirect, by whether it has the `notice` that a valid request got.
+    pub fn by_notice(self, notice: &str, response: &Response, valid: &Response) -> Self {
+        let of = |answer| cookies_set_by(answer).find(|(name, _)| *name == notice);
+        match (self, of(valid)) {
+            (Self::UsualRedirect, Some(usual)) if of(response) == Some(usual) => Self::Success,
+            (Self::UsualRedirect, Some(_)) => Self::Refusal,
+            _ => self,
+        }
+    }
+
     /// Whether the request may have had its effect.
     pub fn is_success(self) -> bool {
         matches!(self, Self::Success | Self::UsualRedirect)
@@ -101,6 +111,17 @@ pub fn destination(response: &Response) -> String {
     Vec::from_iter(segments).join("/")
 }
 
+/// The name and value of each cookie that an answer sets, and does not clear.
+pub fn cookies_set_by(response: &Response) -> impl Iterator<Item = (&str, &str)> {
+    let set = response
+        .headers
+        .iter()
+        .filter(|(name, _)| *name == "set-cookie");
+    set.filter_map(|(_, cookie)| cookie.split(';').next()?.split_once('='))
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| (name.trim(), value))
+}
+
 /// A body as JSON, or else as one string.
 pub fn content(response: &Response) -> Value {
     let text = || response.body.text().unwrap_or_default().trim().into();
@@ -136,6 +157,11 @@ impl Reply {
     /// Whether the request may have had its effect.
     pub fn succeeded(&self) -> bool {
         self.meaning.is_success()
+    }
+
+    /// Whether it was refused for who sent it, or led to a login.
+    pub fn is_turned_away(&self) -> bool {
+        matches!(self.status, 300..=399 | 401 | 403) && !self.succeeded()
     }
 
     /// The value at a JSON pointer into the body, in which `*` is the last item of a list.

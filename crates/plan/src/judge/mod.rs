@@ -11,7 +11,7 @@ use std::fmt;
 use serde_json::Value;
 
 pub use self::compare::{Comparison, is_cut_short, shows};
-pub use self::meaning::{Meaning, Reply, content, destination};
+pub use self::meaning::{Meaning, Reply, content, cookies_set_by, destination};
 use crate::format::Fault;
 
 /// Why a reply does not pass.
@@ -184,6 +184,19 @@ impl Judge {
                 "the answer, {status}, shows that the object exists: a missing one gets {other}"
             ),
         )
+    }
+
+    /// A write is answered as if the object were `missing`. Two that succeed may well differ, as
+    /// in the ids of what they made, so only a read can show that a stranger got in.
+    pub fn passes_over(&self, reply: &Reply, missing: &Reply) -> Ruling {
+        self.conceals(reply, missing)
+            .map_err(|objection| match objection.fault {
+                Some(Fault::Admitted) if missing.succeeded() => Objection {
+                    fault: Some(Fault::Revealed),
+                    ..objection
+                },
+                _ => objection,
+            })
     }
 
     /// The answer is not the one that the object's owner gets.

@@ -96,3 +96,24 @@ fn half_an_answer_shows_nothing() {
     cut.response.body.truncate(4);
     assert_eq!(mark(Judge::default().unchanged(&cut, &cut)), '?');
 }
+
+#[test]
+fn a_link_that_is_signed_anew_is_no_change() {
+    let read = |link: &str| reply(200, &format!(r#"{{"url":"https://a.invalid/{link}"}}"#));
+    let before = read("1?token=REDACTED-1");
+    let after = ["1?token=REDACTED-2", "2?token=REDACTED-1", "1?page=2"];
+    let marks = after.map(|link| mark(Judge::default().unchanged(&read(link), &before)));
+    assert_eq!(marks, ['+', '-', '-']);
+}
+
+#[test]
+fn two_writes_that_succeed_may_differ_without_letting_anyone_in() {
+    let fault = |missing| {
+        Judge::default()
+            .passes_over(&reply(201, r#"{"id":7}"#), &missing)
+            .unwrap_err()
+            .fault
+    };
+    assert_eq!(fault(reply(201, r#"{"id":6}"#)), Some(Fault::Revealed));
+    assert_eq!(fault(reply(404, "")), Some(Fault::Admitted));
+}

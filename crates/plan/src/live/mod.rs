@@ -4,18 +4,21 @@ mod account_key;
 mod kill_switch;
 mod process;
 pub mod protocol;
+mod roster;
 mod stated;
 mod users;
 mod worker;
+mod write;
 
 use adversarial_exchange::{Request, Response};
 
 pub use self::account_key::account_key;
 pub use self::kill_switch::KillSwitch;
 pub use self::process::FixtureProcess;
+pub use self::roster::Roster;
 pub use self::stated::{Stated, StatedActor};
 pub use self::users::credentials_from;
-pub use self::worker::{Roster, Worker};
+pub use self::worker::Worker;
 use crate::trial::{Halt, Setup};
 
 /// A fixture, or a service's own process.

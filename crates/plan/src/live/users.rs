@@ -7,7 +7,7 @@ use adversarial_exchange::{Body, Request, Response, as_text};
 use super::Service;
 use super::stated::StatedActor;
 use crate::format::{Accounts, Credential, Plan, SignIn, TokenPlace, account};
-use crate::judge::{Reply, content};
+use crate::judge::{Reply, content, cookies_set_by};
 use crate::trial::render::{Need, Recipe};
 use crate::trial::{Actor, Answered, Halt, Origin, Setup, lacks};
 
@@ -20,15 +20,8 @@ pub fn credentials_from(
     let actor = actor.clone().with_credentials(Vec::new());
     match credential {
         Credential::Cookies => {
-            let set = answer
-                .headers
-                .iter()
-                .filter(|(name, _)| *name == "set-cookie");
-            let cookies = set.filter_map(|(_, cookie)| cookie.split(';').next()?.split_once('='));
-            let cookies = cookies.filter(|(_, value)| !value.is_empty());
-            let actor = cookies.fold(actor, |actor, (name, value)| {
-                actor.cookie(name.trim(), value)
-            });
+            let cookies = cookies_set_by(answer);
+            let actor = cookies.fold(actor, |actor, (name, value)| actor.cookie(name, value));
             Some(actor).filter(|actor| !actor.credentials().is_empty())
         }
         Credential::Token {

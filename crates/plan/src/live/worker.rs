@@ -1,7 +1,7 @@
 //! Runs trials one after another on a service, keeping the users and objects that are still good.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use adversarial_exchange::{Request, Response};
@@ -9,73 +9,16 @@ use adversarial_model::config::Date;
 use serde_json::Value;
 
 use super::Service;
-use super::account_key;
-use super::stated::Stated;
+use super::roster::{Roster, User, Users};
 use super::users::Registrar;
-use crate::format::{Accounts, Audience, Endpoint, Field, Plan, Step, Valid, account};
+use super::write::{Wear, Write, takes_account};
+use crate::format::{Accounts, Plan, Step, Trial};
 use crate::trial::render::TOMORROW;
-use crate::trial::{Actor, Counterpart, Halt, Made, Setup};
+use crate::trial::{self, Actor, Counterpart, Halt, Made, Setup, TrialRecord};
 use crate::values::SERIALS;
 
 /// After this many writes a user's lists are slow to read, and a new user is cheaper.
 const MOST_WRITES: usize = 200;
-
-/// The users of whom there is only one, and whom all workers therefore share.
-pub struct Roster {
-    /// What the configuration states.
-    pub stated: Stated,
-    present: Mutex<Users>,
-}
-
-impl Roster {
-    /// The first user to sign up, where that one may do more than others.
-    pub const ADMIN: &str = "admin";
-
-    /// How many workers can share one service.
-    pub const MOST_WORKERS: usize = 4;
-
-    /// One with nobody signed in yet.
-    pub fn new(stated: Stated) -> Self {
-        Self {
-            stated,
-            present: Mutex::default(),
-        }
-    }
-
-    /// Whether all workers share the actor of this name.
-    pub fn shares(&self, name: &str) -> bool {
-        name == Self::ADMIN || self.stated.users.contains_key(name)
-    }
-
-    fn present(&self) -> MutexGuard<'_, Users> {
-        self.present.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-#[derive(Default)]
-struct Users {
-    /// That of the service which knows them.
-    generation: u64,
-    by_name: BTreeMap<String, User>,
-}
-
-struct User {
-    actor: Actor,
-    /// Their session may have ended.
-    is_doubted: bool,
-    /// Their name, address or password may have changed.
-    is_altered: bool,
-}
-
-impl From<Actor> for User {
-    fn from(actor: Actor) -> Self {
-        Self {
-            actor,
-            is_doubted: false,
-            is_altered: false,
-        }
-    }
-}
 
 /// One thread's view of the service.
 pub struct Worker<'a> {
@@ -89,6 +32,10 @@ pub struct Worker<'a> {
     focus: String,
     /// In the order of their making, so each parent is before its children.
     made: Vec<Made>,
+    /// The first of those that a write has changed.
+    first_used: Option<usize>,
+    /// Whether such objects will do for the trial under way.
+    takes_used_objects: bool,
     /// The controls that have worked.
     controls: BTreeSet<String>,
     writes: usize,
@@ -107,6 +54,8 @@ impl<'a> Worker<'a> {
             own: Users::default(),
             focus: String::new(),
             made: Vec::new(),
+            first_used: None,
+            takes_used_objects: false,
             controls: BTreeSet::new(),
             writes: 0,
             holds_service: false,
@@ -125,9 +74,19 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Runs a trial. One that only looks for crashes may take objects that others have changed.
+    pub fn run(&mut self, plan: &Plan, trial: &Trial) -> TrialRecord {
+        self.focus_on(trial.operation());
+        self.takes_used_objects = !trial.decides;
+        let record = trial::run(plan, trial, self);
+        self.takes_used_objects = false;
+        record
+    }
+
     /// Has the next trial make its objects and send its controls anew.
     pub fn forget_objects(&mut self) {
         self.made.clear();
+        self.first_used = None;
         self.controls.clear();
     }
 
@@ -290,59 +249,22 @@ impl<'a> Worker<'a> {
         self.reset(plan)
     }
 
-    fn note_write(&mut self, plan: &Plan, step: &Step, endpoint: &Endpoint) {
-        let objects = plan
-            .learned
-            .iter()
-            .flat_map(|learned| learned.objects.values());
-        let is_maker = objects
-            .filter_map(|kind| kind.binding.as_ref())
-            .any(|binding| binding.maker() == step.operation);
-        let sent = sent_fields(endpoint, step);
-        if !(endpoint.is(|known| known.is_repeatable) && is_maker && step.operation == self.focus) {
-            // What lies around its object stays, as a project does when a task is edited.
-            let around = Vec::from_iter(
-                endpoint
-                    .path_objects()
-                    .rev()
-                    .skip(1)
-                    .filter_map(Field::kind),
-            );
-            let is_named = |made: &Made| sent.iter().any(|field| field.kind() == Some(&made.kind));
-            let first = self
-                .made
-                .iter()
-                .position(|made| is_named(made) && !around.contains(&&*made.kind));
-            self.made.truncate(first.unwrap_or(self.made.len()));
-        }
-        self.writes += 1;
-
-        let ends_sessions = endpoint.is(|known| known.ends_sessions);
-        let is_about_user = endpoint
-            .subject()
-            .is_none_or(|subject| is_user(plan, subject));
-        if !ends_sessions && (!is_about_user || is_maker || endpoint.is(|known| known.is_entrance))
-        {
+    fn note_write(&mut self, plan: &Plan, step: &Step) {
+        let Some(write) = Write::of(plan, step) else {
             return;
-        }
-        let alters = |field: &&Field| {
-            let is_as_it_was =
-                matches!(field.valid, Valid::Own(_)) && !step.set.contains_key(&field.param);
-            field.is_in_body()
-                && !is_as_it_was
-                && account_key(field.name()).is_some_and(|key| key != account::TOKEN)
         };
-        let (alters, names_user) = (
-            sent.iter().any(alters),
-            sent.iter().any(|field| is_user(plan, field)),
-        );
-        let caller = step.actor.to_string();
+        self.writes += 1;
+        let first = self.made.iter().position(|made| write.changes(made));
+        match write.wear().filter(|_| step.operation == self.focus) {
+            Some(Wear::None) => {}
+            Some(Wear::Used) => self.first_used = self.first_used.into_iter().chain(first).min(),
+            None => self.made.truncate(first.unwrap_or(self.made.len())),
+        }
         let mut present = self.roster.present();
         for (name, user) in self.own.by_name.iter_mut().chain(&mut present.by_name) {
-            if *name == caller || (names_user || ends_sessions) && plan.policy.actors.contains(name)
-            {
+            if write.may_sign_out(name) {
                 user.is_doubted = true;
-                user.is_altered |= alters;
+                user.is_altered |= write.alters_account();
             }
         }
     }
@@ -355,37 +277,13 @@ fn accounts(plan: &Plan) -> &Accounts {
         .map_or(&NONE, |learned| &learned.accounts)
 }
 
-fn is_user(plan: &Plan, field: &Field) -> bool {
-    let kind = plan
-        .learned
-        .as_ref()
-        .and_then(|learned| learned.objects.get(field.kind()?));
-    kind.is_some_and(|kind| kind.audience == Audience::User)
-}
-
-fn sent_fields<'e>(endpoint: &'e Endpoint, step: &Step) -> Vec<&'e Field> {
-    let set = step
-        .set
-        .keys()
-        .filter_map(|param| endpoint.field(param))
-        .flat_map(Field::with_inner);
-    endpoint.sent_fields().into_iter().chain(set).collect()
-}
-
 impl Counterpart for Worker<'_> {
     fn prepare(&mut self, plan: &Plan, steps: &[&Step]) -> Result<Setup, Halt> {
         self.reset(plan)?;
-        let takes_account = |step: &&Step| {
-            let fields = plan
-                .operations
-                .get(&step.operation)
-                .map(|endpoint| sent_fields(endpoint, step));
-            fields
-                .into_iter()
-                .flatten()
-                .any(|field| matches!(field.valid, Valid::Own(_)) || is_user(plan, field))
-        };
-        self.restore_users(plan, steps.iter().any(takes_account))?;
+        self.restore_users(plan, steps.iter().any(|step| takes_account(plan, step)))?;
+        if let Some(first) = self.first_used.take_if(|_| !self.takes_used_objects) {
+            self.made.truncate(first);
+        }
         // Bindings count on from the trial's serial, by as much as they can be nested.
         self.serial += 10;
         let serial = if plan.is_shared() { self.serial } else { 0 };
@@ -438,21 +336,11 @@ impl Counterpart for Worker<'_> {
     }
 
     fn answered(&mut self, plan: &Plan, step: &Step, succeeded: Option<bool>) {
-        let Some(endpoint) = plan
-            .operations
-            .get(&step.operation)
-            .filter(|_| succeeded != Some(false))
-        else {
-            return;
-        };
         if step.reusable && succeeded == Some(true) {
             self.controls.insert(step.id.clone());
         }
-        if !endpoint.is_safe()
-            || endpoint
-                .is(|known| known.ends_sessions || !known.is_repeatable && known.obstacle.is_none())
-        {
-            self.note_write(plan, step, endpoint);
+        if succeeded != Some(false) {
+            self.note_write(plan, step);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Trials of who may reach what: other users' objects, missing credentials and roles.
+//! Trials of who may reach what: other users' objects, and objects within the wrong parent.
 
 use adversarial_model::input::Input;
 use adversarial_model::operation::{Action, Param, Source};
@@ -7,45 +7,9 @@ use adversarial_model::oracle::Oracle;
 use super::context::Call;
 use super::script::{Proof, Script, Watch};
 use super::unplanned::Unplanned;
-use crate::format::{Audience, Branch, Caller, Check, Fault, Field, Pick, Term};
+use crate::format::{Audience, Branch, Check, Fault, Field, Pick, Term};
 
 impl<'a> Script<'a> {
-    /// Sends the owner's valid request as someone else.
-    pub fn as_caller(&mut self, caller: Caller, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let has_credentials = self
-            .plan
-            .learned
-            .as_ref()
-            .is_none_or(|learned| learned.users > 0)
-            || self.served.role().is_some();
-        if caller == Caller::Impostor && !has_credentials {
-            return Err(Unplanned::NoUser);
-        }
-        let valid = self.valid(self.owner(), None);
-        self.control(&valid);
-        let owned = self
-            .served
-            .subject
-            .filter(|subject| self.audience(subject) != Audience::Everyone);
-        if let Some(subject) = owned.filter(|_| has_credentials && !self.is_declared) {
-            self.minds_tampering = true;
-            self.allow_reactions(subject);
-        }
-        Ok(self.expect(&valid.by(caller), None, oracle))
-    }
-
-    /// Sends it as an ordinary actor, whose credentials are first shown to work.
-    pub fn wrong_role(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
-        let owner = self.owner();
-        if self.served.role().is_none_or(|role| role == owner) {
-            return Err(Unplanned::NoLesserRole);
-        }
-        let login = self.interface.needs_login.ok_or(Unplanned::NoLogin)?;
-        self.control(&Call::new(login, owner));
-        self.fresh = false;
-        self.as_caller(Caller::Actor(owner.into()), oracle)
-    }
-
     /// Each actor names the other's object.
     pub fn wrong_tenant(&mut self, param: &Param, oracle: Oracle) -> Result<Proof, Unplanned> {
         let target = self.object_field(param)?;
@@ -180,7 +144,7 @@ impl<'a> Script<'a> {
     }
 
     /// Others may be meant to read a public object, and to react to it, but not to alter it.
-    fn allow_reactions(&mut self, target: &Field) {
+    pub fn allow_reactions(&mut self, target: &Field) {
         let is_the_object = target.source == Source::Path || self.served.subject == Some(target);
         let is_altered = is_the_object && self.served.alters_its_object();
         if self.served.endpoint.behaviour.is_some()
@@ -334,7 +298,7 @@ impl<'a> Script<'a> {
             pick: Pick::Nth(1),
         };
         let valid = self.valid(self.owner(), Some(field));
-        self.control(&valid);
+        let control = self.control(&valid);
         if let Some(reader) = parent.kind().and_then(|kind| self.interface.reader(kind))
             && let Some(id) = reader.subject
         {
@@ -355,6 +319,10 @@ impl<'a> Script<'a> {
         let watch = self.watch(self.owner(), &call, None);
         let check = match &watch {
             Some(_) if may_pass_over => Check::Withhold { like, unlike: None },
+            None if may_pass_over && !self.served.writes() => Check::Withhold {
+                like,
+                unlike: Some(control),
+            },
             _ => Check::Deny {
                 like: Some(like).filter(|_| compares),
             },

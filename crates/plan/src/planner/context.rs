@@ -7,13 +7,14 @@ use adversarial_model::operation::Step as Way;
 use super::interface::Interface;
 use super::served::Served;
 use super::unplanned::Unplanned;
-use crate::format::{Audience, Caller, Field, Pick, Plan, Term, Valid};
+use crate::format::{Address, Audience, Caller, Field, Pick, Plan, Term, Valid};
 
 /// A request, before it has a place in a trial.
 #[derive(Clone, PartialEq)]
 pub struct Call {
     pub actor: Caller,
     pub operation: String,
+    pub at: Option<Address>,
     pub set: BTreeMap<String, Term>,
     pub copies: Option<u8>,
 }
@@ -25,6 +26,7 @@ impl Call {
         Self {
             actor,
             operation,
+            at: None,
             set: BTreeMap::new(),
             copies: None,
         }
@@ -42,7 +44,8 @@ impl Call {
     /// Its id as a control, under which trials share it.
     pub fn control_id(&self) -> String {
         let params = String::from_iter(self.set.keys().map(|param| format!("+{param}")));
-        format!("{}/{}-control{params}", self.operation, self.actor)
+        let at = String::from_iter(self.at.iter().map(|at| format!(" at {at}")));
+        format!("{}/{}-control{params}{at}", self.operation, self.actor)
     }
 }
 

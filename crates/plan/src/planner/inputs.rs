@@ -11,6 +11,8 @@ use adversarial_model::WHOLE_OPERATION;
 use adversarial_model::input::{Concrete, Input, Unbuilt};
 use adversarial_model::operation::{Param, ParamKind, Source, Step as Way};
 use adversarial_model::oracle::Oracle;
+use adversarial_model::vocabulary::Words;
+use adversarial_model::vocabulary::values::is_unique;
 
 /// The longest value that a plan spells out.
 const LONGEST_LITERAL: usize = 4096;
@@ -132,19 +134,17 @@ impl<'a> Script<'a> {
 
     /// Sets optional fields, leaves them out of a second update, and requires that they stay.
     pub fn keeps(&mut self, left_out: Option<&Param>) -> Result<Proof, Unplanned> {
-        let others = &self.served.optional_content;
+        // A new name may move the object out of the reach of its read.
+        let is_name = |field: &Field| is_unique(&Vec::from_iter(Words::of(field.name()).iter()));
+        let renames = |field: &Field| is_name(field) && self.served.subject.is_some_and(is_name);
+        let content = self.served.optional_content.iter().copied();
+        let others = Vec::from_iter(content.filter(|field| !renames(field)));
         let (kept, sent) = match left_out {
             Some(param) => {
                 let field = self.field_of(param)?;
                 // An update of nothing could be refused, and then would wipe nothing either.
-                let outermost = self.served.lineage(field).last();
-                (
-                    vec![field],
-                    others
-                        .iter()
-                        .copied()
-                        .find(|other| Some(*other) != outermost),
-                )
+                let is_apart = |other: &&Field| self.served.lineage(field).all(|own| own != *other);
+                (vec![field], others.iter().copied().find(is_apart))
             }
             None => (others.clone(), None),
         };

@@ -1,5 +1,6 @@
 //! Trials of an object's life: made with the least, updated, referred to, deleted, never there.
 
+use adversarial_model::config::Method;
 use adversarial_model::input::Input;
 use adversarial_model::operation::{Action, Param};
 use adversarial_model::oracle::Oracle;
@@ -8,7 +9,7 @@ use super::context::Call;
 use super::script::{Proof, Script};
 use super::served::Served;
 use super::unplanned::Unplanned;
-use crate::format::{Branch, Check, Field, Pick, Term};
+use crate::format::{Branch, Check, Fault, Field, Pick, Term};
 
 /// How many other operations one trial calls on its object.
 const MOST_OTHERS: usize = 6;
@@ -85,6 +86,9 @@ impl Script<'_> {
             && !self.is_declared
             && reader.is_some_and(|reader| reader.name == self.served.name)
         {
+            // One that only its name calls a delete may clear a part of the object.
+            let is_delete = self.plan.operations[&delete.operation].method == Method::Delete;
+            self.asks.extend((!is_delete).then_some(Fault::NoEffect));
             self.branch(&self.last_step(), Branch::Accepted);
             self.probe("again", &valid, Check::TakesEffect { since, write });
         }

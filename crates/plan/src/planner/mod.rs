@@ -1,6 +1,7 @@
 //! The planner: from a package's operations and cases to its plan. It is deterministic.
 
 mod access;
+mod callers;
 mod consent;
 mod context;
 pub(crate) mod fields;
@@ -31,7 +32,7 @@ use self::interface::Interface;
 use self::script::{Script, Steps};
 use self::select::Draft;
 use self::served::Served;
-pub use self::served::writes;
+pub use self::served::{other_routes, writes};
 use self::trials::ORDINARY;
 pub use self::trials::can_try;
 pub use self::unplanned::Unplanned;
@@ -123,7 +124,7 @@ pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Pl
         .prefix
         .clone()
         .or(plan.learned.as_ref().map(|_| String::new()));
-    let mut sendable = sendable(
+    let sendable = sendable(
         scope,
         config,
         &Policy {
@@ -137,14 +138,14 @@ pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Pl
                 && plan.policy.methods.contains(&recipe.method)
         };
         match sendable
-            .remove(&member.name)
-            .unwrap_or(Err(Unplanned::NoRoute))
+            .get(&member.name)
+            .unwrap_or(&Err(Unplanned::NoRoute))
         {
-            Ok(mut endpoints) => {
+            Ok(endpoints) => {
                 let recipe = recipes.remove(&member.name).filter(is_current);
                 plan.operations.insert(
                     member.name.clone(),
-                    recipe.unwrap_or_else(|| endpoints.swap_remove(0)),
+                    recipe.unwrap_or_else(|| endpoints[0].clone()),
                 );
             }
             Err(reason) => plan.unplanned.extend(
@@ -155,7 +156,7 @@ pub fn make(scope: &Scope<'_>, config: &Config, steering: Steering) -> Result<Pl
             ),
         }
     }
-    let (drafts, steps, unplanned) = write_trials(scope, config, &plan);
+    let (drafts, steps, unplanned) = write_trials(scope, config, &plan, &sendable);
     plan.unplanned.extend(
         unplanned
             .into_iter()
@@ -169,6 +170,7 @@ fn write_trials(
     scope: &Scope<'_>,
     config: &Config,
     plan: &Plan,
+    sendable: &BTreeMap<String, Result<Vec<Endpoint>, Unplanned>>,
 ) -> (Vec<Draft>, Steps, Vec<(String, Unplanned)>) {
     let outcomes = config.plan.outcomes(scope.package);
     let mut served = Vec::from_iter(scope.members.iter().filter_map(|member| {
@@ -178,6 +180,7 @@ fn write_trials(
                 &member.name,
                 member.operation,
                 plan.operations.get(&member.name)?,
+                sendable.get(&member.name)?.as_ref().ok()?,
             ),
         ))
     }));

@@ -68,6 +68,16 @@ pub fn oracle(served: &Served<'_>, case: &Case, declared: Option<Declared>) -> O
     }
 }
 
+/// Whether what a request leaves out may be meant to go: it restates the object, or one value is
+/// all that it sets.
+fn may_replace(served: &Served<'_>) -> bool {
+    match served.endpoint.method {
+        Method::Patch => false,
+        Method::Put => true,
+        _ => served.has_required_content || served.optional_content.len() < 2,
+    }
+}
+
 fn promises_once(served: &Served<'_>) -> bool {
     holds(&served.operation.idempotent)
         || !served.operation.states.is_empty()
@@ -85,6 +95,11 @@ pub fn questions(
     if declared.is_some() || !case.kind.is_built_in() {
         return asks;
     }
+    // The operation that shares its route may be the one that answered.
+    asks.extend(served.has_twin.then_some(Fault::Admitted));
+    // Its repeat is refused only since the session has gone.
+    let ends_sessions = served.endpoint.is(|known| known.ends_sessions);
+    asks.extend(ends_sessions.then_some(Fault::Raced));
     let (operation, param) = (served.operation, case.param(served.operation));
     let is_declared = |bound: &Option<Fact<_>>| bound.as_ref().is_some_and(Fact::is_declared);
     let is_promised = match case.input() {
@@ -109,12 +124,7 @@ pub fn questions(
         asks.extend([Fault::Accepted, Fault::Refused, Fault::Repeated]);
     }
     match case.input() {
-        // A request that must restate the object may be meant to replace all of it.
-        Input::Absent | Input::AllAbsent
-            if served.endpoint.method != Method::Patch && served.has_required_content =>
-        {
-            _ = asks.insert(Fault::Wiped)
-        }
+        Input::Absent | Input::AllAbsent if may_replace(served) => _ = asks.insert(Fault::Wiped),
         Input::Anonymous | Input::BadCredentials
             if !served.needs_login() && !served.shows_a_guard() =>
         {

@@ -76,6 +76,8 @@ pub struct Script<'a> {
     pub is_public: bool,
     /// Whether an earlier trial's control will do.
     pub may_reuse: bool,
+    /// Whether the type rules the input out, so that a refusal comes before any handler.
+    pub is_unparsable: bool,
     /// Whether a request that is accepted must change nothing either, since it is a stranger's.
     pub minds_tampering: bool,
     pub steps: &'a mut Steps,
@@ -112,6 +114,7 @@ impl<'a> Script<'a> {
             asks: BTreeSet::new(),
             is_public: false,
             may_reuse: false,
+            is_unparsable: false,
             minds_tampering: false,
             steps,
             order: Vec::new(),
@@ -184,6 +187,7 @@ impl<'a> Script<'a> {
         let Call {
             actor,
             operation,
+            at,
             set,
             copies,
         } = call.clone();
@@ -192,6 +196,7 @@ impl<'a> Script<'a> {
             id,
             actor,
             operation,
+            at,
             set,
             copies,
             fresh,
@@ -266,6 +271,19 @@ impl<'a> Script<'a> {
 
     /// Tests one request of the owner's by the oracle of its case.
     pub fn expect(&mut self, call: &Call, focus: Option<&Field>, oracle: Oracle) -> Proof {
+        if self.is_unparsable {
+            let (probe, proof) = self.send(call, oracle);
+            self.branch(&probe, Branch::TurnedAway);
+            if let Some(valid) = self.control.take() {
+                self.add(
+                    format!("{}/control", self.case),
+                    &valid,
+                    Check::Control,
+                    None,
+                );
+            }
+            return proof;
+        }
         let may_be_refused = !matches!(oracle, Oracle::Accept | Oracle::Clamp);
         let is_bulky =
             self.plan.is_shared() && !oracle.is_decisive() && call.set.values().any(Term::is_bulky);

@@ -7,10 +7,14 @@ use super::context::Call;
 use super::script::{Proof, Script, Watch};
 use super::served::Served;
 use super::unplanned::Unplanned;
-use crate::format::{Caller, Check, Field, Pick, Term, Valid};
+use crate::format::{Caller, Check, Field, Pick, Term, Valid, account};
+use crate::live::account_key;
 
 /// How many copies of a request are sent at once.
 const COPIES: u8 = 4;
+
+/// How often a run sends such copies before a race counts as not there.
+const ROUNDS: usize = 5;
 
 /// A valid request that was sent once, with the reads around it.
 struct First {
@@ -149,36 +153,48 @@ impl Script<'_> {
             ..call.clone()
         };
         let check = match oracle {
-            Oracle::Reject => Check::Single,
-            _ if needs_reads(oracle) => Check::Overlap {
+            Oracle::Reject => Some(Check::Single),
+            _ if needs_reads(oracle) => Some(Check::Overlap {
                 repeat: self.require("repeat", &call, Check::Survive),
-            },
-            _ => {
-                self.fresh = true;
-                return Ok(self.expect_watched(&copies, None, oracle));
-            }
+            }),
+            _ => None,
         };
-        self.fresh = true;
-        let watch = self.watch(self.owner(), &call, None);
-        let write = self.probe("", &copies, check);
-        if let Some(((before, after), watch)) = reads.zip(watch) {
-            let (since, single) = (watch.before, [before, after.before]);
-            self.probe(
-                "after",
-                &watch.read,
-                Check::AsOnce {
-                    since,
-                    write,
-                    single,
-                },
-            );
-            return Ok(Proof::Decides);
+        let mut proof = Proof::Survives;
+        for _ in 0..self.rounds() {
+            self.fresh = true;
+            let Some(check) = check.clone() else {
+                proof = self.expect_watched(&copies, None, oracle);
+                continue;
+            };
+            let watch = self.watch(self.owner(), &call, None);
+            let write = self.probe("", &copies, check);
+            if let Some(((before, after), watch)) = reads.clone().zip(watch) {
+                let (since, single) = (watch.before, [before, after.before]);
+                self.probe(
+                    "after",
+                    &watch.read,
+                    Check::AsOnce {
+                        since,
+                        write,
+                        single,
+                    },
+                );
+                proof = Proof::Decides;
+            } else if oracle == Oracle::Reject {
+                proof = Proof::Decides;
+            }
         }
-        Ok(if oracle == Oracle::Reject {
-            Proof::Decides
-        } else {
-            Proof::Survives
-        })
+        Ok(proof)
+    }
+
+    /// A request that hashes a password is slow, and so a wide target that shows its race at once.
+    fn rounds(&self) -> usize {
+        let mut fields = self.served.endpoint.sent_fields().into_iter();
+        match self.plan.is_shared() {
+            true if fields.any(|field| account_key(field.name()) == Some(account::PASSWORD)) => 2,
+            true => ROUNDS,
+            false => 1,
+        }
     }
 
     /// Where no read shows an effect, a run still looks for crashes.

@@ -2,16 +2,17 @@
 
 use adversarial_exchange::Encoding;
 use adversarial_model::config::{Method, Policy};
+use adversarial_model::input::Input;
 use adversarial_model::operation::{
     Action, Auth, Operation, Param, Presence, Route, Source, holds,
 };
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::actions::{DELETES, UPDATES, is_social};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields;
 use super::unplanned::Unplanned;
-use crate::format::{Caller, Endpoint, Field};
+use crate::format::{Address, Caller, Endpoint, Field, Valid};
 use crate::kinds::Kinds;
 
 /// The valid request at each route of an operation that the policy allows, from its signature.
@@ -60,6 +61,43 @@ pub fn endpoints(
     }
 }
 
+/// The fields of the body, or of the one struct that is all there is to it, as in `{"user": {..}}`.
+fn outermost_content(endpoint: &Endpoint) -> impl Iterator<Item = &Field> {
+    let mut in_body = endpoint
+        .fields
+        .iter()
+        .filter(|field| field.is_in_body() && field.param != Input::EXTRA_FIELD);
+    match (in_body.next(), in_body.next()) {
+        (Some(only), None) if only.required && only.valid == Valid::Struct => only.fields.iter(),
+        _ => endpoint.fields.iter(),
+    }
+}
+
+/// The other paths among an operation's `routes` that take the same request as its `own`.
+pub fn other_routes(own: &Endpoint, routes: &[Endpoint]) -> Vec<Address> {
+    let placeholders = |endpoint: &Endpoint| {
+        let in_path = endpoint
+            .fields
+            .iter()
+            .filter(|field| field.source == Source::Path);
+        Vec::from_iter(in_path.map(|field| field.name().to_owned()))
+    };
+    let mut others = Vec::<Address>::new();
+    for other in routes {
+        if other.route != own.route
+            && other.is_safe() == own.is_safe()
+            && placeholders(other) == placeholders(own)
+            && others.iter().all(|known| known.route != other.route)
+        {
+            others.push(Address {
+                method: other.method,
+                route: other.route.clone(),
+            });
+        }
+    }
+    others
+}
+
 /// Whether a request to the operation may change what a later one sees.
 pub fn writes(operation: &Operation, endpoint: &Endpoint) -> bool {
     operation
@@ -91,10 +129,18 @@ pub struct Served<'a> {
     pub has_required_content: bool,
     /// Whether another operation has its very route, so that either may have answered.
     pub has_twin: bool,
+    /// Its other paths that take the same request, each with one method.
+    pub other_routes: Vec<Address>,
 }
 
 impl<'a> Served<'a> {
-    pub fn new(name: &'a str, operation: &'a Operation, endpoint: &'a Endpoint) -> Self {
+    /// `routes` are its requests by its signature alone, at each route that may be sent.
+    pub fn new(
+        name: &'a str,
+        operation: &'a Operation,
+        endpoint: &'a Endpoint,
+        routes: &[Endpoint],
+    ) -> Self {
         let params = FxHashMap::from_iter(
             operation
                 .params
@@ -117,12 +163,7 @@ impl<'a> Served<'a> {
             );
         }
         let presence = |field: &Field| params.get(&*field.param).map(|param| param.presence);
-        let content = || {
-            endpoint
-                .fields
-                .iter()
-                .filter(|field| field.is_plain_content())
-        };
+        let content = || outermost_content(endpoint).filter(|field| field.is_plain_content());
         let key = operation
             .params
             .iter()
@@ -141,13 +182,22 @@ impl<'a> Served<'a> {
             optional_content: content()
                 .filter(|field| presence(field).is_some_and(|is| is != Presence::Required))
                 .collect(),
-            has_required_content: content().any(|field| {
-                field.fields.is_empty() && presence(field) == Some(Presence::Required)
+            has_required_content: endpoint.sent_fields().into_iter().any(|field| {
+                field.is_plain_content()
+                    && field.fields.is_empty()
+                    && presence(field) == Some(Presence::Required)
             }),
             has_twin: false,
+            other_routes: other_routes(endpoint, routes),
             fields,
             params,
         }
+    }
+
+    /// Whether a request can be sent to each of its paths.
+    pub fn has_every_path(&self) -> bool {
+        let paths = FxHashSet::from_iter(self.operation.routes.iter().map(|route| &route.path));
+        paths.len() <= 1 + self.other_routes.len()
     }
 
     pub fn field(&self, param: &str) -> Option<&'a Field> {

@@ -3,7 +3,7 @@
 use adversarial_core::case::{Case, Severity};
 use adversarial_model::config::Declared;
 use adversarial_model::input::Input;
-use adversarial_model::operation::{Operation, Transport};
+use adversarial_model::operation::{Operation, Param, ParamKind, Transport};
 use adversarial_model::oracle::Oracle;
 
 use super::context::Context;
@@ -25,6 +25,22 @@ pub fn can_try(operation: &Operation, case: &Case) -> bool {
             case.input(),
             InternalUrl | Unresolved | CrossSite | PartialFailure | ZeroVsAbsent | Scenario
         )
+}
+
+/// Such a case ranks low since its framework rejects it, and no read need show that it did nothing.
+fn is_ruled_out_by_type(case: &Case, param: Option<&Param>) -> bool {
+    let is_text = param.is_some_and(|param| matches!(param.kind, ParamKind::String(_)));
+    case.kind.is_built_in()
+        && case.derived_severity() == Severity::Low
+        && match case.input() {
+            Input::Absent
+            | Input::Null
+            | Input::WrongShape
+            | Input::WrongType
+            | Input::UnknownVariant => true,
+            Input::Malformed => !is_text,
+            _ => false,
+        }
 }
 
 impl Context<'_> {
@@ -65,8 +81,15 @@ impl Script<'_> {
             template,
             Template::Ownership | Template::Callers | Template::State
         );
+        let needs_notice = served.endpoint.is(|known| known.notice.is_some())
+            && (oracle.is_decisive() || case.derived_severity() >= Severity::High);
         self.may_reuse = self.plan.is_shared()
+            && !needs_notice
             && (served.writes() || !compares && case.derived_severity() < Severity::High);
+        self.is_unparsable = self.plan.is_shared()
+            && declared.is_none()
+            && oracle == Oracle::Reject
+            && is_ruled_out_by_type(case, param);
         let proof = match param {
             _ if *input == Input::InternalUrl => Err(Unplanned::ReachesOut),
             _ if served.endpoint.is_usable() => self.steps_for(case, oracle, at_min),

@@ -60,6 +60,7 @@ impl Test<'_> {
             Rule::Refused => ("refused", String::new()),
             Rule::Denied => ("denied", format!(", &[{}]", self.granted().join(", "))),
             Rule::Conceals(missing) => ("conceals", format!(", &{}", of(missing))),
+            Rule::PassesOver(missing) => ("passes_over", format!(", &{}", of(missing))),
             Rule::Differs(owners) => ("differs", format!(", &{}", of(owners))),
             Rule::Hides { kind, .. } => (
                 "hides",

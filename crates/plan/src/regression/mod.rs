@@ -307,7 +307,7 @@ impl<'a> Test<'a> {
             .ok_or_else(|| lacks::operation(&step.operation))?;
         let mark = |name: String| Value::from(format!("{MARK}{name}{MARK}"));
         let recipe = Recipe {
-            endpoint,
+            endpoint: &endpoint.at(step.at.as_ref()),
             set: &step.set,
             owner,
             count,

@@ -14,6 +14,7 @@ pub enum Rule<'a> {
     Refused,
     Denied,
     Conceals(&'a str),
+    PassesOver(&'a str),
     Differs(&'a str),
     Hides {
         owner: &'a str,
@@ -55,10 +56,10 @@ pub fn rules<'a>(check: &'a Check, succeeded: bool, plan: &Plan) -> Vec<Rule<'a>
         Check::OwnList { owner, kind } => vec![Works, Hides { owner, kind }],
         Check::Spare { owner, kind } if succeeded => vec![Hides { owner, kind }],
         Check::Spare { .. } => vec![Refused],
-        Check::Withhold { like, unlike } if succeeded => [Conceals(like)]
-            .into_iter()
-            .chain(unlike.as_deref().map(Differs))
-            .collect(),
+        Check::Withhold { like, unlike } if succeeded => match unlike {
+            Some(owners) => vec![Conceals(like), Differs(owners)],
+            None => vec![PassesOver(like)],
+        },
         Check::Withhold { like, .. } => denial(Some(like).filter(|_| plan.policy.hide_existence)),
         Check::SameAnswer { first } => vec![SameAnswer(first)],
         Check::OtherAnswer { first } => vec![OtherAnswer(first)],
@@ -120,6 +121,7 @@ impl Rule<'_> {
             Self::Refused => judge.refused(reply),
             Self::Denied => judge.denied(reply, &Vec::from_iter(&(replies.granted)())),
             Self::Conceals(missing) => judge.conceals(reply, &one(missing)?),
+            Self::PassesOver(missing) => judge.passes_over(reply, &one(missing)?),
             Self::Differs(owners) => judge.differs(reply, &one(owners)?),
             Self::Hides { kind, .. } => judge.hides(reply, kind, replies.foreign),
             Self::SameAnswer(first) => judge.same_answer(reply, &one(first)?),

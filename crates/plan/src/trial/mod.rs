@@ -125,22 +125,26 @@ impl TrialRun<'_> {
 
     /// The redacted replies to a step, so that a replay sees what the run saw.
     fn replies(&self, id: &str) -> Ruling<Vec<Reply>> {
-        let endpoint = self
-            .plan
-            .step(id)
-            .and_then(|step| self.plan.operations.get(&step.operation));
-        let exchanges = self
-            .session
-            .journal
-            .as_ref()
-            .and_then(|journal| journal.exchanges(id));
-        let replies = exchanges.into_iter().flatten().filter_map(|exchange| {
-            Some(Reply::new(
-                exchange.request.clone(),
-                exchange.response.clone()?,
-                endpoint?.redirect(),
-            ))
-        });
+        let step = self.plan.step(id);
+        let endpoint = step.and_then(|step| self.plan.operations.get(&step.operation));
+        let exchanges_of = |id| self.session.journal.as_ref()?.exchanges(id);
+        let notice = step
+            .and_then(|step| self.plan.notice(self.trial, step))
+            .and_then(|(name, control)| Some((name, exchanges_of(control)?[0].response.as_ref()?)));
+        let replies = exchanges_of(id)
+            .into_iter()
+            .flatten()
+            .filter_map(|exchange| {
+                let mut reply = Reply::new(
+                    exchange.request.clone(),
+                    exchange.response.clone()?,
+                    endpoint?.redirect(),
+                );
+                if let Some((name, valid)) = notice {
+                    reply.meaning = reply.meaning.by_notice(name, &reply, valid);
+                }
+                Some(reply)
+            });
         let replies = Vec::from_iter(replies);
         if replies.is_empty() {
             unsure(format!("`{id}` got no answer"))
@@ -156,15 +160,17 @@ impl TrialRun<'_> {
             .rfind(|verdict| verdict.step == when.step);
         let outcome = verdict.map_or(Outcome::Skipped, |verdict| verdict.outcome);
         let passed = outcome != Outcome::Skipped && outcome.is_ok();
-        let succeeded = || {
+        let any = |holds| {
             self.replies(&when.step)
-                .is_ok_and(|replies| replies.iter().any(Reply::succeeded))
+                .is_ok_and(|replies| replies.iter().any(holds))
         };
+        let succeeded = || any(Reply::succeeded as fn(&Reply) -> bool);
         match when.outcome {
             Branch::Pass => passed,
             Branch::Fail => outcome == Outcome::Fail,
             Branch::Accepted => passed && succeeded(),
             Branch::Refused => passed && !succeeded(),
+            Branch::TurnedAway => passed && any(Reply::is_turned_away),
         }
     }
 
@@ -287,7 +293,7 @@ pub fn outline(plan: &Plan, step: &Step) -> String {
         return String::new();
     };
     let recipe = Recipe {
-        endpoint,
+        endpoint: &endpoint.at(step.at.as_ref()),
         set: &step.set,
         owner: plan.owner_of(&step.actor),
         count: 0,

@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
             self.plan.owner_of(&step.actor),
         );
         let recipe = Recipe {
-            endpoint,
+            endpoint: &endpoint.at(step.at.as_ref()),
             set: &step.set,
             owner,
             count: 0,
@@ -224,10 +224,11 @@ impl<'a> Session<'a> {
         kept: usize,
     ) -> Result<Answered, Halt> {
         let (policy, endpoint) = (&self.plan.policy, self.endpoint(&step.operation)?);
-        if !policy.methods.contains(&endpoint.method) {
+        let method = step.at.as_ref().map_or(endpoint.method, |at| at.method);
+        if !policy.methods.contains(&method) {
             return Err(Halt::Stop(format!(
                 "the policy does not allow {}",
-                endpoint.method.name()
+                method.name()
             )));
         }
         let copies = usize::from(step.copies.unwrap_or(1));

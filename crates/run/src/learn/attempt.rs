@@ -50,7 +50,7 @@ impl Attempt {
 
     /// Whether it was refused for who sent it.
     pub fn is_turned_away(&self) -> bool {
-        matches!(self.status(), Some(300..=399 | 401 | 403)) && !self.succeeded()
+        self.reply().is_some_and(Reply::is_turned_away)
     }
 
     /// How far it got: past the router and the guards, and then past the parser.

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use adversarial_model::config::Method;
 use adversarial_model::operation::Action;
 use adversarial_plan::{
-    Answered, Behaviour, Caller, Comparison, Field, Meaning, Session, Step, content, holds_any,
+    Answered, Behaviour, Caller, Comparison, Counterpart, Field, Meaning, Reply, Session, Step,
+    content, cookies_set_by, holds_any, other_routes,
 };
 use serde_json::Value;
 
@@ -34,9 +35,9 @@ impl Learner<'_, '_> {
             .action
             .as_ref()
             .is_some_and(|action| action.value == Action::Delete);
-        if !ends_sessions && !deletes {
-            self.repeat(name);
-        }
+        let repeated = (!ends_sessions && !deletes)
+            .then(|| self.repeat(name))
+            .flatten();
         let anonymous = self.send(&Step {
             actor: Caller::Anonymous,
             ..self.valid_step(name)
@@ -48,13 +49,59 @@ impl Learner<'_, '_> {
             self.known().users > 0 || self.plan.operations[name].special_caller().is_some();
         // Only 401 and the like are surely about the caller.
         let is_guarded = has_credentials
-            && is_refused
-            && (anonymous.is_turned_away() || self.shows_a_guard(name));
+            && (is_refused && (anonymous.is_turned_away() || self.shows_a_guard(name))
+                || self.is_guarded_elsewhere(name));
         self.note(name, |known| known.is_guarded = is_guarded);
+        if let Some((again, refusal)) = repeated
+            .as_ref()
+            .zip(anonymous.reply())
+            .filter(|_| is_guarded)
+        {
+            let notice = self.notice(name, [answered.reply(), again.reply()], refusal);
+            self.note(name, |known| known.notice = notice);
+        }
+    }
+
+    /// Whether another of its paths turns away a caller with no credentials.
+    fn is_guarded_elsewhere(&mut self, name: &str) -> bool {
+        let others = other_routes(&self.plan.operations[name], &self.sendable[name].routes);
+        others.into_iter().any(|address| {
+            let step = Step {
+                actor: Caller::Anonymous,
+                at: Some(address),
+                ..self.valid_step(name)
+            };
+            self.send(&step).is_turned_away()
+        })
+    }
+
+    /// The cookie that two valid requests got alike with their redirect, and a refused one did not.
+    fn notice(
+        &mut self,
+        name: &str,
+        [first, again]: [&Reply; 2],
+        refusal: &Reply,
+    ) -> Option<String> {
+        self.plan.operations[name].redirect()?;
+        let caller = self.valid_step(name).actor.to_string();
+        let user = self.worker.user(&self.plan, &caller).ok()?;
+        // A service may send the session's own cookie with each answer.
+        let is_session = |name: &str| {
+            let mut sent = user
+                .credentials()
+                .iter()
+                .flat_map(|(_, cookies)| cookies.split("; "));
+            sent.any(|cookie| cookie.split('=').next() == Some(name))
+        };
+        let sets = |reply: &Reply, cookie| cookies_set_by(reply).any(|other| other == cookie);
+        cookies_set_by(first)
+            .find(|&cookie| sets(again, cookie) && !sets(refusal, cookie) && !is_session(cookie.0))
+            .map(|(name, _)| name.to_owned())
     }
 
     /// Sends the valid request twice on the same objects, with the reads that may show it between.
-    fn repeat(&mut self, name: &str) {
+    /// Gives the first of the answers.
+    fn repeat(&mut self, name: &str) -> Option<Answered> {
         let step = self.valid_step(name);
         let is_read = self.plan.operations[name].is_safe();
         let reads = Vec::from_iter(
@@ -66,7 +113,8 @@ impl Learner<'_, '_> {
         let first = session.start(&[&step]).and_then(|()| session.call(&step));
         let Some(first) = first.ok().filter(|first| first.reply().succeeded()) else {
             // Only a new user can do it again.
-            return self.worker.forget_users();
+            self.worker.forget_users();
+            return None;
         };
         let marks = first.marks();
         let mut shown = |read: &Step| {
@@ -100,6 +148,7 @@ impl Learner<'_, '_> {
                 self.harvest_listed(name, &read.operation, &marks, &body);
             }
         }
+        Some(first)
     }
 
     /// The reads near a write that need no object but its own, the nearest first.

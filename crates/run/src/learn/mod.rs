@@ -20,7 +20,7 @@ use adversarial_core::assessment::interface_digest;
 use adversarial_exchange::is_secret_name;
 use adversarial_model::config::{Config, Policy};
 use adversarial_model::diagnostic::Diagnostic;
-use adversarial_model::operation::Operation;
+use adversarial_model::operation::{Operation, Route};
 use adversarial_plan::{
     Actor, Answered, Endpoint, Learned, Plan, Roster, Scope, Setup, Worker, digest,
 };
@@ -103,6 +103,9 @@ pub fn learn(
             ..policy.clone()
         },
     );
+    refuse_forbidden_logins(scope, roster, &policy, |name| {
+        routes.get(name).is_some_and(Result::is_ok)
+    })?;
     let sendable = scope.operations().filter_map(|(name, operation)| {
         Some((
             name,
@@ -176,6 +179,42 @@ pub fn learn(
         recipes: plan.operations,
         advice,
     })
+}
+
+/// A login from the users' file is a request like any other, and needs the same consent.
+fn refuse_forbidden_logins(
+    scope: &Scope<'_>,
+    roster: &Roster,
+    policy: &Policy,
+    may_be_sent: impl Fn(&str) -> bool,
+) -> Result<(), Diagnostic> {
+    for (user, stated) in &roster.stated.users {
+        let Some((login, _)) = &stated.request else {
+            continue;
+        };
+        let is_forbidden = |(name, operation): (&str, &Operation)| {
+            let is_login = |route: &Route| {
+                route.path == login.path()
+                    && [&login.method, Route::ANY_METHOD].contains(&&*route.method)
+            };
+            !may_be_sent(name) && operation.routes.iter().any(is_login)
+        };
+        let is_allowed = policy
+            .methods
+            .iter()
+            .any(|method| method.name() == login.method);
+        if !is_allowed || scope.operations().any(is_forbidden) {
+            let message = format!(
+                "`{user}` signs in by `{} {}`, which may not be sent",
+                login.method,
+                login.path()
+            );
+            let help =
+                "allow it in `methods` and `never` under `[plan]`, or give the user fixed headers";
+            return Err(Diagnostic::fatal("config", message).help(help));
+        }
+    }
+    Ok(())
 }
 
 /// What a recipe depends on beside its operation. A digest would give a weak secret away.

@@ -3,7 +3,7 @@
 use adversarial_exchange::is_file_name_key;
 use adversarial_model::operation::{Param, ParamKind, Source, Step as Way};
 use adversarial_model::vocabulary::Words;
-use adversarial_plan::{Endpoint, Field, Valid, account, account_key, are_rivals};
+use adversarial_plan::{Audience, Endpoint, Field, Pick, Valid, account, account_key, are_rivals};
 use serde_json::json;
 
 use super::Learner;
@@ -28,7 +28,12 @@ fn with<'f>(
 impl Learner<'_, '_> {
     /// The changes that may get a refused request further.
     pub fn moves(&self, name: &str, recipe: &Endpoint, attempt: &Attempt) -> Vec<(Move, Endpoint)> {
-        let mut moves = Vec::new();
+        // Another caller who names the same user would succeed too, and look like a role.
+        let mut moves = Vec::from_iter(
+            self.with_peer(recipe)
+                .filter(|_| attempt.is_turned_away())
+                .map(|next| (Move::Named, next)),
+        );
         let how = if attempt.is_turned_away() {
             Move::Named
         } else {
@@ -133,6 +138,18 @@ impl Learner<'_, '_> {
                 .map(|next| (Move::Likely, next)),
         );
         moves
+    }
+
+    /// The request about the other actor, if it is about its own caller.
+    fn with_peer(&self, recipe: &Endpoint) -> Option<Endpoint> {
+        let subject = recipe.subject().filter(|_| self.known().users > 1)?;
+        let (kind, pick) = subject.object()?;
+        let is_user = self.known().objects.get(kind)?.audience == Audience::User;
+        let peer = Valid::Object {
+            kind: kind.into(),
+            pick: Pick::Peer,
+        };
+        (is_user && *pick != Pick::Peer).then(|| with(recipe, [(subject, Some(peer))]))
     }
 
     /// The field as the signature has it.

@@ -7,7 +7,7 @@ use adversarial_core::assessment::{Entry, Finding};
 use adversarial_core::case::Severity;
 use adversarial_model::diagnostic::Location;
 use adversarial_model::text::count;
-use adversarial_plan::{Fault, Outcome};
+use adversarial_plan::{Check, Fault, Outcome};
 
 use super::{Results, Tried};
 
@@ -45,7 +45,15 @@ impl Results<'_> {
             .tried
             .iter()
             .filter(|tried| tried.outcome() == Outcome::Fail);
-        let causes = Vec::from_iter(failed.map(|&tried| (self.cause(tried), tried)));
+        let mut causes = Vec::from_iter(failed.map(|&tried| (self.cause(tried), tried)));
+        // One operation that fails alike for one kind of input has one fault, whatever it logs.
+        let mut first_words = BTreeMap::new();
+        for (cause, tried) in &mut causes {
+            if let Cause::Error(how, input, words) = cause {
+                let key = (tried.trial.operation(), how.clone(), input.clone());
+                *words = first_words.entry(key).or_insert(words.clone()).clone();
+            }
+        }
         let mut at_param = BTreeMap::<_, usize>::new();
         for cause in causes
             .iter()
@@ -101,6 +109,12 @@ impl Results<'_> {
 
     /// The kind of input, in words that follow "to".
     fn input(&self, tried: Tried<'_>) -> String {
+        let worst = tried.record.worst_step();
+        if let Some(step) = worst.and_then(|verdict| self.plan.step(&verdict.step))
+            && let (Some(address), Check::Control) = (&step.at, &step.oracle)
+        {
+            return format!("an ordinary request at `{address}`");
+        }
         let is_ordinary = self
             .plan
             .operations
@@ -146,6 +160,9 @@ impl Results<'_> {
             Cause::Guard(input) => {
                 format!("{who} let{s} in a caller who should be refused: {input}")
             }
+            Cause::Operation(_, fault @ (Fault::Accepted | Fault::Refused)) => {
+                format!("{who} {}: {}{place}", fault.phrase(), self.input(first))
+            }
             Cause::Operation(_, fault) => format!("{who} {}", fault.phrase()),
         };
         let is_grave = first.fault() < Some(Fault::TookEffect);
@@ -176,10 +193,18 @@ fn reason<'a>(tried: Tried<'a>) -> &'a str {
 }
 
 fn panic_location(reason: &str) -> Option<Location> {
-    let place = reason.split_once("panicked at ")?.1.split(": ").next()?;
-    let mut parts = place.trim_end_matches(':').rsplitn(3, ':').skip(1);
-    let line = parts.next()?.parse().ok()?;
-    Some(Location::new(parts.next()?.replace('\\', "/"), line))
+    let said = reason.split_once("panicked at ")?.1;
+    // A service's own hook may still put the message first, as Rust once did.
+    let place = match said.starts_with('\'') {
+        true => said
+            .rsplit_once('\'')?
+            .1
+            .trim_start_matches([':', ',', ' ']),
+        false => said,
+    };
+    let (file, rest) = place.split_once(".rs:")?;
+    let line = rest.split([':', ' ']).next()?.parse().ok()?;
+    Some(Location::new(file.replace('\\', "/") + ".rs", line))
 }
 
 fn is_error(line: &str) -> bool {
@@ -241,6 +266,10 @@ mod tests {
         assert_eq!(
             place(r"the service panicked at C:\app\a.rs:4:9:").unwrap(),
             "C:/app/a.rs:4"
+        );
+        assert_eq!(
+            place("the service panicked at 'it's a: b.rs:1': src/a.rs:4").unwrap(),
+            "src/a.rs:4"
         );
         assert_eq!(place("the service answered 500"), None);
     }

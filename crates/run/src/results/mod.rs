@@ -12,7 +12,6 @@ use adversarial_core::assessment::{
 };
 use adversarial_core::case::Severity;
 use adversarial_model::config::PlanConfig;
-use adversarial_model::input::Input;
 use adversarial_plan::{Check, Fault, Meaning, Outcome, Plan, Scope, Trial, TrialRecord};
 use rustc_hash::FxHashMap;
 
@@ -59,20 +58,8 @@ impl Tried<'_> {
             {
                 Outcome::Question
             }
-            Outcome::Pass if self.leaves_a_route_untried() => Outcome::Inconclusive,
             outcome => outcome,
         }
-    }
-
-    /// A trial takes one route, and a layer that refuses callers there may not cover another.
-    fn leaves_a_route_untried(self) -> bool {
-        self.entry.is_some_and(|entry| {
-            let routes = &entry.operation.routes;
-            matches!(
-                entry.case.input(),
-                Input::Anonymous | Input::BadCredentials | Input::WrongRole
-            ) && routes.iter().any(|route| route.path != routes[0].path)
-        })
     }
 }
 
@@ -90,11 +77,12 @@ impl<'a> Results<'a> {
             let entry = indices
                 .get(&record.case)
                 .map(|&index| assessment.entry(index));
+            let trial = trials.get(&record.case)?;
             Some(Tried {
-                trial: trials.get(&record.case)?,
+                trial,
                 record,
                 entry,
-                was_accepted: was_accepted(plan, record),
+                was_accepted: was_accepted(plan, trial, record),
             })
         });
         Self {
@@ -271,7 +259,7 @@ impl<'a> Results<'a> {
     }
 }
 
-fn was_accepted(plan: &Plan, record: &TrialRecord) -> Option<bool> {
+fn was_accepted(plan: &Plan, trial: &Trial, record: &TrialRecord) -> Option<bool> {
     let probe = plan
         .step(&record.case)
         .filter(|probe| probe.oracle == Check::Survive)?;
@@ -279,10 +267,20 @@ fn was_accepted(plan: &Plan, record: &TrialRecord) -> Option<bool> {
         .operations
         .get(&probe.operation)
         .filter(|recipe| recipe.is_usable())?;
-    let answers = record
-        .exchanges_of(&probe.id)
-        .filter_map(|sent| sent.response.as_ref());
-    let meanings = Vec::from_iter(answers.map(|answer| Meaning::of(answer, recipe.redirect())));
+    let answers_to = |step| {
+        record
+            .exchanges_of(step)
+            .filter_map(|sent| sent.response.as_ref())
+    };
+    let notice = plan
+        .notice(trial, probe)
+        .and_then(|(name, control)| Some((name, answers_to(control).next()?)));
+    let meanings = Vec::from_iter(answers_to(&probe.id).map(|answer| {
+        let meaning = Meaning::of(answer, recipe.redirect());
+        notice.map_or(meaning, |(name, valid)| {
+            meaning.by_notice(name, answer, valid)
+        })
+    }));
     let is_clear = |meaning: &Meaning| matches!(meaning, Meaning::Success | Meaning::Refusal);
     (!meanings.is_empty() && meanings.iter().all(is_clear))
         .then(|| meanings.iter().all(|meaning| meaning.is_success()))

@@ -28,7 +28,14 @@ impl<'a> Tried<'a> {
         Some(match (self.record.outcome, self.fault()) {
             (Outcome::Question, Some(Fault::Revealed)) => Rule::Reveals,
             (Outcome::Question, Some(Fault::Refused)) => Rule::Refuses(kind),
-            (Outcome::Question, Some(Fault::Repeated | Fault::NoEffect)) => Rule::Repeats(kind),
+            (Outcome::Question, Some(Fault::NoEffect))
+                if *self.entry?.case.input() == Input::Deleted =>
+            {
+                Rule::Accepts(kind)
+            }
+            (Outcome::Question, Some(Fault::Repeated | Fault::NoEffect | Fault::Raced)) => {
+                Rule::Repeats(kind)
+            }
             (Outcome::Question, Some(Fault::Wiped)) => Rule::Wipes(kind),
             (Outcome::Question, _) => Rule::Accepts(kind),
             (Outcome::Survived, _) if self.was_accepted? => Rule::Accepts(kind),

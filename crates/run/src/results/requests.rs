@@ -23,6 +23,7 @@ impl Results<'_> {
             .unwrap_or(record.events.len().saturating_sub(1));
         let is_needed = |step: &Step| {
             let is_write = !self.plan.operations[&step.operation].is_safe()
+                && step.copies.is_none()
                 && (step.case.is_some()
                     || !step.id.contains("-control") && !step.id.ends_with("-missing"));
             let is_seen_by = |failed: &Step| {

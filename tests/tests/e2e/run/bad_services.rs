@@ -102,3 +102,32 @@ fn with_no_table_it_prints_one_with_the_variables_that_the_source_reads() {
         .says("env.PORT = \"{port}\"")
         .says("# env.DATABASE = ");
 }
+
+#[test]
+fn only_what_the_service_is_built_from_can_be_optimised() {
+    let shelf = Project::fixture("shelf");
+    shelf.replace(
+        "adversarial.toml",
+        "[service]",
+        "[service]\noptimize = ['argon2']",
+    );
+    shelf
+        .run(&["run"])
+        .exits(2)
+        .says("names `argon2`, which the service is not built from");
+
+    shelf.append("Cargo.toml", "[dependencies]\nargon2.path = 'argon2'\n");
+    shelf.write(
+        "argon2/Cargo.toml",
+        "[package]\nname = 'argon2'\nedition = '2024'\n",
+    );
+    shelf.write(
+        "argon2/src/lib.rs",
+        "const _: () = assert!(matches!(env!(\"LEVEL\").as_bytes(), b\"3\"));",
+    );
+    shelf.write("argon2/build.rs", "fn main() { println!(\"cargo::rustc-env=LEVEL={}\", std::env::var(\"OPT_LEVEL\").unwrap()) }");
+    shelf.run(&["run"]).exits(1).says("`pages` answers 500");
+
+    let starter = shelf.remove("adversarial.toml").run(&["run"]);
+    starter.exits(2).says(r#"optimize = ["argon2"]"#);
+}

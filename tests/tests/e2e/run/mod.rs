@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod bad_services;
+mod bulletin;
 mod invoicing;
 #[cfg(unix)]
 mod misbehaving;

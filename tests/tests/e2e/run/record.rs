@@ -114,17 +114,3 @@ fn the_line_that_a_question_offers_decides_it() {
         assert_eq!(project.report().case(ASKED)["status"], status);
     }
 }
-
-#[test]
-fn a_guard_that_holds_at_one_path_says_nothing_of_another() {
-    const GUARD: &str = "total_revenue/-/anonymous";
-    let project = invoicing();
-    project.run(&["run", GUARD]).success();
-    assert_eq!(project.report().case(GUARD)["status"], "met");
-
-    let second = ".route(\"/v2/revenue\", get(payments::total_revenue))\n.with_state(";
-    project
-        .replace("src/lib.rs", ".with_state(", second)
-        .run(&["run", GUARD]);
-    assert_eq!(project.report().case(GUARD)["status"], "not_assessed");
-}

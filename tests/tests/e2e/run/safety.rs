@@ -176,6 +176,18 @@ fn the_budget_caps_its_requests() {
 }
 
 #[test]
+fn its_time_is_capped() {
+    let hanging = project("env.FAULT = 'hangs'", "max_seconds = 1\nmax_minutes = 0.01");
+    hanging
+        .run(&["run"])
+        .exits(2)
+        .says("took more than `max_minutes`");
+    assert_nothing_is_left(&hanging);
+    let none = project("", "max_minutes = 0");
+    none.run(&["run"]).exits(2).says("must be a number above 0");
+}
+
+#[test]
 fn the_services_memory_is_capped() {
     let project = project("env.FAULT = 'hoards'\nmax_memory_mib = 100", "");
     project
