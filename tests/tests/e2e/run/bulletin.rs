@@ -22,9 +22,9 @@ fn bulletin() -> Project {
 fn a_guard_must_hold_at_every_path_of_its_handler() {
     let project = bulletin();
     let run = project.run(&["run", "*/-/anonymous"]);
-    run.exits(1).says("/old/subscribers");
+    run.exits(1).says("/old/announcements");
     let report = project.report();
-    assert_eq!(report.with_status("failed"), ["subscribers/-/anonymous"]);
+    assert_eq!(report.with_status("failed"), ["announce/-/anonymous"]);
     assert_eq!(report.case("drafts/-/anonymous")["status"], "met");
 }
 
