@@ -24,6 +24,11 @@ fn validator_garde_serde_with_and_serde_qs() {
 }
 
 #[test]
+fn loco() {
+    conforms("loco");
+}
+
+#[test]
 fn poem() {
     conforms("poem");
 }
