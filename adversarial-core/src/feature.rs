@@ -23,6 +23,11 @@ impl Feature {
         reads: "tests in other languages",
         is_on: cfg!(feature = "foreign-tests"),
     };
+    const PATTERNS: Self = Self {
+        name: "patterns",
+        reads: "regular expressions",
+        is_on: cfg!(feature = "patterns"),
+    };
     const PROTO: Self = Self {
         name: "proto",
         reads: "gRPC services",
@@ -40,8 +45,12 @@ impl Feature {
         operations: &[Operation],
     ) -> Vec<Self> {
         let is_grpc = |operation: &Operation| operation.transport == Transport::Grpc;
+        let mut params = operations.iter().flat_map(|operation| &operation.params);
         let needs = [
             (!config.claims.paths.is_empty()).then_some(Self::FOREIGN_TESTS),
+            params
+                .any(|param| !param.reading.patterns.is_empty())
+                .then_some(Self::PATTERNS),
             operations.iter().any(is_grpc).then_some(Self::PROTO),
             generators.reads_yaml().then_some(Self::YAML),
         ];

@@ -17,6 +17,7 @@ mod codec;
 pub mod har;
 #[cfg(feature = "url")]
 mod origin;
+#[cfg(feature = "redact")]
 mod redact;
 
 use std::borrow::Cow;
@@ -30,6 +31,7 @@ pub use self::codec::{
 };
 #[cfg(feature = "url")]
 pub use self::origin::Origin;
+#[cfg(feature = "redact")]
 pub use self::redact::{Redactor, could_redact_to, holds_placeholder, is_redacted, is_secret_name};
 
 /// A request, and what came of it.

@@ -4,6 +4,7 @@ mod build;
 mod describe;
 mod doubt;
 mod measure;
+#[cfg_attr(not(feature = "patterns"), path = "without_patterns.rs")]
 mod pattern;
 #[cfg(feature = "recognise")]
 mod recognise;

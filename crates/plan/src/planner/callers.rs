@@ -32,7 +32,7 @@ impl Script<'_> {
             let served = self.served;
             if served.endpoint.is(|known| !known.is_guarded)
                 && !served.shows_a_guard()
-                && !served.alters_its_object()
+                && served.may_be_a_visit()
             {
                 self.asks.insert(Fault::Tampered);
             }

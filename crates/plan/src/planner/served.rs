@@ -240,6 +240,16 @@ impl<'a> Served<'a> {
             && !Words::of(self.name).iter().any(is_social)
     }
 
+    /// Whether nothing in its method, its name or its body says that it is to change its object.
+    pub fn may_be_a_visit(&self) -> bool {
+        let (words, sent) = (Words::of(self.name), self.endpoint.sent_fields());
+        let is_bare = matches!(self.endpoint.method, Method::Get | Method::Post)
+            && !words.has(UPDATES)
+            && !words.has(DELETES)
+            && !sent.into_iter().any(Field::is_plain_content);
+        is_bare || !self.alters_its_object()
+    }
+
     /// Whether it refuses a caller with no credentials, as a run has seen or else the scan says.
     pub fn needs_login(&self) -> bool {
         match &self.endpoint.behaviour {

@@ -21,7 +21,7 @@ enum Cause {
     /// The status or the manner of a crash, the kind of input, and the words of the error.
     Error(String, String, String),
     /// One param that fails in the same words for several kinds of input, and how it fails.
-    Param(String, String, String),
+    Param(String, String),
     /// One guard serves many operations, so callers whom it lets in are one finding.
     Guard(String),
     /// Any other fault is the operation's own.
@@ -29,14 +29,39 @@ enum Cause {
 }
 
 impl Cause {
-    /// The same error, put down to the param that the trial has changed.
-    fn of_param(&self, tried: Tried<'_>) -> Option<Self> {
+    /// The same error, put down to the param that the trial has changed, and its words.
+    fn of_param(&self, tried: Tried<'_>) -> Option<(Self, &str)> {
         let Self::Error(how, _, words) = self else {
             return None;
         };
         let param = format!("{}/{}", tried.trial.operation(), tried.entry?.param()?.name);
-        Some(Self::Param(how.clone(), param, words.clone()))
+        Some((Self::Param(how.clone(), param), words))
     }
+}
+
+/// The failures by cause, where errors that share a param or an operation count as one.
+fn grouped(causes: Vec<(Cause, Tried<'_>)>) -> BTreeMap<Cause, Vec<Tried<'_>>> {
+    let (mut seen, mut bad_params) = (BTreeSet::new(), BTreeSet::new());
+    for (cause, tried) in &causes {
+        if let Some((param, _)) = cause.of_param(*tried).and_then(|error| seen.replace(error)) {
+            bad_params.insert(param);
+        }
+    }
+    let (mut groups, mut first_words) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for (cause, tried) in causes {
+        let param = cause.of_param(tried).map(|(param, _)| param);
+        let cause = match (param.filter(|param| bad_params.contains(param)), cause) {
+            (Some(param), _) => param,
+            // What one operation logs beside the same failure may be another task's.
+            (None, Cause::Error(how, input, words)) => {
+                let key = (tried.trial.operation(), how.clone(), input.clone());
+                Cause::Error(how, input, first_words.entry(key).or_insert(words).clone())
+            }
+            (None, other) => other,
+        };
+        groups.entry(cause).or_default().push(tried);
+    }
+    groups
 }
 
 impl Results<'_> {
@@ -45,30 +70,7 @@ impl Results<'_> {
             .tried
             .iter()
             .filter(|tried| tried.outcome() == Outcome::Fail);
-        let mut causes = Vec::from_iter(failed.map(|&tried| (self.cause(tried), tried)));
-        // One operation that fails alike for one kind of input has one fault, whatever it logs.
-        let mut first_words = BTreeMap::new();
-        for (cause, tried) in &mut causes {
-            if let Cause::Error(how, input, words) = cause {
-                let key = (tried.trial.operation(), how.clone(), input.clone());
-                *words = first_words.entry(key).or_insert(words.clone()).clone();
-            }
-        }
-        let mut at_param = BTreeMap::<_, usize>::new();
-        for cause in causes
-            .iter()
-            .filter_map(|(cause, tried)| cause.of_param(*tried))
-        {
-            *at_param.entry(cause).or_default() += 1;
-        }
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (cause, tried) in causes {
-            let shared = cause.of_param(tried).filter(|shared| at_param[shared] > 1);
-            groups
-                .entry(shared.unwrap_or(cause))
-                .or_default()
-                .push(tried);
-        }
+        let groups = grouped(failed.map(|&tried| (self.cause(tried), tried)).collect());
         let mut findings = Vec::from_iter(groups.into_iter().map(|(cause, mut group)| {
             group.sort_by_key(|tried| {
                 (

@@ -1,6 +1,7 @@
 //! Finds every marker, and judges whether its test will run.
 
 mod aliases;
+#[cfg(feature = "walk")]
 mod foreign;
 mod harness;
 mod helpers;
@@ -51,6 +52,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
         |(_, modules): (_, Vec<usize>)| in_reached_file(code, &liveness, &aliases, &modules);
     let mut markers: Vec<_> = parallel::flat_map(modules_by_file, in_file);
     markers.extend(in_unreached_files(code, files));
+    #[cfg(feature = "walk")]
     markers.extend(foreign::markers(code, files));
     markers.order_by(|a, b| a.location.cmp(&b.location));
     // `cargo test --workspace` runs no test of a path dependency that is no member.
@@ -61,6 +63,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Scan {
             .filter_map(|krate| liveness.harness(krate))
             .collect(),
         tests: parallel::flat_map(modules, |module| live_tests(code, &liveness, module)),
+        #[cfg(feature = "walk")]
         foreign_test_folders: foreign::test_folders(code, files),
         ..Scan::default()
     }

@@ -14,6 +14,20 @@ pub fn archive(ids: Vec<u64>) -> bool {
 }
 ";
 
+/// No build has the feature, so garde need not be there.
+const WITH_A_PATTERN: &str = r#"
+#[cfg_attr(feature = "checked", derive(garde::Validate))]
+pub struct Order {
+    #[cfg_attr(feature = "checked", garde(prefix("SKU-")))]
+    pub sku: String,
+}
+
+#[cfg_attr(test, adversarial_macros::adversarial_operation)]
+pub fn place(order: Order) -> bool {
+    order.sku.starts_with("SKU-")
+}
+"#;
+
 #[test]
 fn the_runtime_brings_few_packages() {
     let manifest = "[dev-dependencies]\nadversarial-runtime.workspace = true\n";
@@ -35,6 +49,7 @@ fn a_harness_that_lacks_a_reader_fails_and_stub_adds_it() {
     );
 
     project
+        .append("src/lib.rs", WITH_A_PATTERN)
         .write("adversarial.toml", "[claims]\npaths = ['e2e']\n")
         .write("e2e/api.py", "")
         .write(
@@ -44,10 +59,10 @@ fn a_harness_that_lacks_a_reader_fails_and_stub_adds_it() {
     project
         .cargo(&["test", "--test=adversarial"])
         .exits(101)
-        .says(r#"add ["foreign-tests", "yaml"] to the `features` of `adversarial-runtime`"#);
+        .says(r#"add ["foreign-tests", "patterns", "yaml"] to the `features` of `adversarial-runtime`"#);
 
     project.run(&["stub", "empty"]).success();
-    let added = r#"adversarial-runtime.features = ["foreign-tests", "yaml"]"#;
+    let added = r#"adversarial-runtime.features = ["foreign-tests", "patterns", "yaml"]"#;
     let manifest = project.read("Cargo.toml");
     assert!(manifest.contains(added), "{manifest}");
 }

@@ -15,7 +15,11 @@ impl Rules<'_, '_> {
         };
         let start = if rule.name == "prefix" { "^" } else { "" };
         let end = if rule.name == "suffix" { "$" } else { "" };
-        self.must_match(&[start, &regex_syntax::escape(&text), end].concat());
+        let escaped = |c: char| match r"\.+*?()|[]{}^$#&-~".contains(c) {
+            true => format!("\\{c}"),
+            false => c.into(),
+        };
+        self.must_match(&[start, &String::from_iter(text.chars().map(escaped)), end].concat());
     }
 
     pub(super) fn must_match(&mut self, pattern: &str) {
