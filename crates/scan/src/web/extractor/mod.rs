@@ -1,5 +1,6 @@
 //! What an argument of a handler is: input, the caller, or plumbing.
 
+mod mentions;
 pub mod own;
 
 use std::sync::Arc;
@@ -154,7 +155,7 @@ impl<'c, 'a> Extractors<'c, 'a> {
     }
 
     pub fn mentioned(&self, block: Def<'a>) -> Arc<[Written]> {
-        self.mentioned.get(block, || own::mentioned(block))
+        self.mentioned.get(block, || mentions::mentioned(block))
     }
 
     fn given(&self, gives: Gives, ty: &Type<'a>) -> Role<'a> {

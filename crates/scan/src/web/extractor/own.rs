@@ -1,9 +1,5 @@
 //! A project's own extractors, told apart by what they implement and what they wrap.
 
-use std::sync::Arc;
-
-use syn::visit::{self, Visit};
-
 use super::{Extractors, Role};
 use crate::caller::Caller;
 use crate::request::refusal;
@@ -215,17 +211,6 @@ fn implemented<'a>(
     }
 }
 
-/// The types that the members of an impl name.
-pub fn mentioned(block: Def) -> Arc<[Written]> {
-    let mut mentioned = Mentioned::default();
-    block
-        .parse::<syn::ItemImpl>(block.text())
-        .iter()
-        .flat_map(|block| &block.items)
-        .for_each(|it| mentioned.visit_impl_item(it));
-    mentioned.0.into()
-}
-
 fn required(role: Role) -> Role {
     match role {
         Role::Optional(inner) => *inner,
@@ -245,28 +230,4 @@ fn only_header(tokens: &[Token]) -> Option<String> {
         .filter(is_read)
         .filter_map(|tokens| attribute::string(tokens[2].text));
     names.next().filter(|_| names.next().is_none())
-}
-
-/// The types that an impl names, also as the start of a call such as `Json::<T>::from_request`.
-#[derive(Default)]
-struct Mentioned(Vec<Written>);
-
-impl<'ast> Visit<'ast> for Mentioned {
-    fn visit_signature(&mut self, _: &'ast syn::Signature) {}
-
-    fn visit_impl_item_type(&mut self, _: &'ast syn::ImplItemType) {}
-
-    fn visit_path(&mut self, path: &'ast syn::Path) {
-        let is_type =
-            |segment: &syn::PathSegment| segment.ident.to_string().starts_with(char::is_uppercase);
-        if let Some(position) = path.segments.iter().position(is_type) {
-            let mut names = syntax::segments(path);
-            names.truncate(names.len() + position + 1 - path.segments.len());
-            self.0.push(Written::Path(
-                names,
-                syntax::type_arguments(&path.segments[position]),
-            ));
-        }
-        visit::visit_path(self, path);
-    }
 }
