@@ -9,6 +9,7 @@ mod learn;
 mod results;
 mod schedule;
 mod supervisor;
+mod symptom;
 mod users_file;
 
 pub use self::binary::Binary;

@@ -5,35 +5,43 @@ use std::thread;
 
 use adversarial_exchange::Response;
 use adversarial_plan::{
-    Caller, Check, Outcome, Plan, Roster, Step, Term, Trial, TrialRecord, Worker,
+    Caller, Check, Fault, Outcome, Plan, Roster, Step, Term, Trial, TrialRecord, Worker,
 };
 use rustc_hash::FxHashMap;
 
 use crate::supervisor::Supervisor;
+use crate::symptom::Repeated;
 
 /// After this many requests, the lists of all users or objects take longer to read than a new start.
 const MOST_BEFORE_A_RESTART: usize = 2000;
 
-/// Runs these trials, and gives the record of each that ran to its end. `on_done` hears of each.
+/// How often a race that has failed before is tried, before it counts as fixed.
+const MOST_RACES: usize = 20;
+
+/// Runs these trials, and gives the record of each that ran to its end. `has_failed` says which
+/// failed in an earlier run, and `on_done` hears of each.
 ///
-/// Whatever went wrong is tried again with nothing else running.
+/// Each way of going wrong is tried again with nothing else running.
 pub fn run_trials(
     plan: &Plan,
     trials: &[&Trial],
     workers: &mut [Worker<'_>],
     roster: &Roster,
     supervisor: &Supervisor,
+    has_failed: &(dyn Fn(&Trial) -> bool + Sync),
     on_done: &(dyn Fn() + Sync),
 ) -> Vec<TrialRecord> {
     let runner = Runner {
         plan,
         supervisor,
+        has_failed,
         on_done,
     };
     let is_bulky = |trial: &&Trial| plan.steps_of(trial).iter().any(|(step, _)| step.is_bulky());
     // What is huge goes last, since a list that holds it is slow to read, or too long.
     let (bulky, plain): (Vec<_>, Vec<_>) = trials.iter().copied().partition(is_bulky);
     let (mut records, mut sent_before) = (Vec::new(), 0);
+    let mut repeated = Repeated::default();
     for trials in [plain, bulky] {
         let (alone, together): (Vec<_>, Vec<_>) = trials
             .into_iter()
@@ -44,7 +52,12 @@ pub fn run_trials(
                 sent_before = supervisor.requests();
             }
             for (trial, record) in runner.side_by_side(&trials, &mut workers[..count]) {
-                records.extend(runner.settle(trial, record, &mut workers[0], count > 1));
+                if repeated.covers(&record) {
+                    records.push(record);
+                    continue;
+                }
+                let settled = runner.settle(trial, record, &mut workers[0], count > 1);
+                records.extend(settled.inspect(|record| repeated.note(record)));
             }
         }
     }
@@ -89,6 +102,7 @@ fn users_of<'a>(plan: &'a Plan, step: &'a Step) -> impl Iterator<Item = &'a str>
 struct Runner<'a> {
     plan: &'a Plan,
     supervisor: &'a Supervisor,
+    has_failed: &'a (dyn Fn(&Trial) -> bool + Sync),
     on_done: &'a (dyn Fn() + Sync),
 }
 
@@ -172,12 +186,32 @@ impl Runner<'_> {
             .filter(|_| record.outcome == Outcome::Inconclusive);
         let step = worst.and_then(|verdict| self.plan.step(&verdict.step));
         step.is_some_and(|step| {
-            let is_answered = record.exchanges_of(&step.id).next().is_some();
+            let is_answered = record
+                .exchanges_of(&step.id)
+                .any(|sent| sent.response.is_some());
             let is_plain = step.oracle == Check::Control
                 && step.set.is_empty()
                 && record.case.starts_with(&step.operation);
             is_plain || !is_answered && step.set.is_empty()
         })
+    }
+
+    /// A write that crashed, or that broke a read, may have stored what breaks every later read.
+    fn may_have_spoiled_users(&self, trial: &Trial, record: &TrialRecord) -> bool {
+        let worst = record
+            .worst_step()
+            .filter(|_| record.outcome == Outcome::Fail);
+        let is_in_read = |step| {
+            self.plan
+                .step(step)
+                .is_some_and(|step| step.operation != trial.operation())
+        };
+        !self.plan.operations[trial.operation()].is_safe()
+            && worst.is_some_and(|worst| match worst.fault {
+                Some(Fault::Crash) => true,
+                Some(Fault::ServerError) => is_in_read(&worst.step),
+                _ => false,
+            })
     }
 
     fn races(&self, trial: &Trial) -> bool {
@@ -189,6 +223,9 @@ impl Runner<'_> {
 
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
         let record = worker.run(self.plan, trial);
+        if self.may_have_spoiled_users(trial, &record) {
+            worker.forget_users();
+        }
         self.supervisor.stopped().is_none().then_some(record)
     }
 
@@ -200,6 +237,15 @@ impl Runner<'_> {
         worker: &mut Worker<'_>,
         had_company: bool,
     ) -> Option<TrialRecord> {
+        if first.outcome != Outcome::Fail && self.races(trial) && (self.has_failed)(trial) {
+            let again = (1..MOST_RACES).map(|_| self.once(trial, worker));
+            let mut ends = again.filter(|again| {
+                again
+                    .as_ref()
+                    .is_none_or(|again| again.outcome == Outcome::Fail)
+            });
+            return ends.next().unwrap_or(Some(first));
+        }
         let may_be_disturbed = |record: &TrialRecord| {
             let step = record
                 .worst_step()

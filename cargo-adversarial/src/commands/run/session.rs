@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use adversarial_core::assessment::RunVerdict;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::pipeline::Analysis;
 use adversarial_core::text::count;
@@ -87,6 +88,10 @@ pub fn run(
             .get(case)
             .map(|&index| selection.has(index) && assessment.entry(index).waived().is_none())
     };
+    let has_failed = |trial: &Trial| {
+        let index = indices.get(&trial.case);
+        index.is_some_and(|&index| assessment.entry(index).recorded() == Some(RunVerdict::Failed))
+    };
     let whole = scope
         .operations()
         .filter(|(_, operation)| selection.is_partition || selection.has_whole(operation));
@@ -151,6 +156,7 @@ pub fn run(
                 workers,
                 &target.roster,
                 &supervisor,
+                &has_failed,
                 &|| bar.inc(1),
             );
             bar.finish_and_clear();

@@ -129,9 +129,9 @@ impl<'a> Target<'a> {
             .iter()
             .flat_map(|service| service.env.clone());
         let binary = Binary::new(running, self.policy.max_seconds, variables.collect());
-        let count = thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(Roster::MOST_WORKERS);
+        // A request spends part of its time waiting for a disk or a database.
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let count = Roster::MOST_WORKERS.min(2 * cores);
         let mut workers =
             Vec::from_iter((0..count).map(|number| {
                 Worker::new(supervisor.watch(binary.connect()), &self.roster, number)

@@ -5,10 +5,11 @@ mod learned;
 mod plan;
 mod step;
 mod template;
+mod term;
 
 pub use adversarial_model::oracle::ORACLE_VERSION;
 
-pub use self::endpoint::{Address, Endpoint, Field, Pick, Term, Valid};
+pub use self::endpoint::{Address, Endpoint, Field, Pick, Valid};
 pub use self::learned::{
     Accounts, Audience, Behaviour, Binding, Credential, IdPlace, Learned, ObjectKind, Obstacle,
     SessionCheck, SignIn, TokenPlace, account,
@@ -17,6 +18,7 @@ pub(crate) use self::plan::SCHEMA;
 pub use self::plan::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};
 pub use self::step::{Branch, Caller, Check, Fault, Step, When};
 pub use self::template::{Choice, Template};
+pub use self::term::Term;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

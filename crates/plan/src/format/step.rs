@@ -133,6 +133,8 @@ pub enum Check {
     Reject,
     /// The caller is refused, with an answer `like` the one for a missing object.
     Deny { like: Option<String> },
+    /// The same. A success shows nothing if the request for a missing object, `like`, had one too.
+    Bar { like: String },
     /// It succeeds, and does not show the first object of this `kind` that `owner` has.
     OwnList { owner: String, kind: String },
     /// It is refused, or succeeds without showing that object.
@@ -175,6 +177,7 @@ impl Check {
     pub fn references(&self) -> Vec<&String> {
         match self {
             Self::Deny { like } => like.iter().collect(),
+            Self::Bar { like } => vec![like],
             Self::Withhold { like, unlike } => unlike.iter().chain([like]).collect(),
             Self::SameAnswer { first } | Self::OtherAnswer { first } => vec![first],
             Self::Overlap { repeat } => vec![repeat],

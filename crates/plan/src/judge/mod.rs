@@ -199,6 +199,14 @@ impl Judge {
             })
     }
 
+    /// The operation refuses a missing id. Otherwise it may do nothing for any id but the caller's.
+    pub fn minds_id(&self, missing: &Reply) -> Ruling {
+        match missing.succeeded() {
+            true => unsure("it accepts a missing id too, and no read shows what it did"),
+            false => Ok(()),
+        }
+    }
+
     /// The answer is not the one that the object's owner gets.
     pub fn differs(&self, reply: &Reply, owners: &Reply) -> Ruling {
         match self.comparison.change(whole(owners)?, whole(reply)?) {

@@ -12,13 +12,13 @@ use super::Service;
 use super::roster::{Roster, User, Users};
 use super::users::Registrar;
 use super::write::{Wear, Write, takes_account};
-use crate::format::{Accounts, Plan, Step, Trial};
+use crate::format::{Accounts, Caller, Plan, Step, Trial};
 use crate::trial::render::TOMORROW;
 use crate::trial::{self, Actor, Counterpart, Halt, Made, Setup, TrialRecord};
 use crate::values::SERIALS;
 
 /// After this many writes a user's lists are slow to read, and a new user is cheaper.
-const MOST_WRITES: usize = 200;
+const MOST_WRITES: usize = 80;
 
 /// One thread's view of the service.
 pub struct Worker<'a> {
@@ -34,10 +34,16 @@ pub struct Worker<'a> {
     made: Vec<Made>,
     /// The first of those that a write has changed.
     first_used: Option<usize>,
+    /// Whether a trial is under way, and not the learner.
+    is_in_trial: bool,
     /// Whether such objects will do for the trial under way.
     takes_used_objects: bool,
     /// The controls that have worked.
     controls: BTreeSet<String>,
+    /// The latest request and its answer, if that was a read.
+    latest_read: Option<(Request, Response)>,
+    /// The read with which the steps under way start, where it is not itself their test.
+    opening_read: Option<String>,
     writes: usize,
     /// Whether a fixture stays from one start to the next.
     holds_service: bool,
@@ -55,8 +61,11 @@ impl<'a> Worker<'a> {
             focus: String::new(),
             made: Vec::new(),
             first_used: None,
+            is_in_trial: false,
             takes_used_objects: false,
             controls: BTreeSet::new(),
+            latest_read: None,
+            opening_read: None,
             writes: 0,
             holds_service: false,
             serial: number * (SERIALS / Roster::MOST_WORKERS),
@@ -77,17 +86,23 @@ impl<'a> Worker<'a> {
     /// Runs a trial. One that only looks for crashes may take objects that others have changed.
     pub fn run(&mut self, plan: &Plan, trial: &Trial) -> TrialRecord {
         self.focus_on(trial.operation());
+        self.is_in_trial = true;
         self.takes_used_objects = !trial.decides;
         let record = trial::run(plan, trial, self);
-        self.takes_used_objects = false;
+        (self.is_in_trial, self.takes_used_objects) = (false, false);
         record
     }
 
     /// Has the next trial make its objects and send its controls anew.
     pub fn forget_objects(&mut self) {
-        self.made.clear();
-        self.first_used = None;
         self.controls.clear();
+        self.lose_objects();
+    }
+
+    /// Objects go with their users. A control that worked for those will work for new ones.
+    fn lose_objects(&mut self) {
+        self.made.clear();
+        (self.first_used, self.latest_read) = (None, None);
     }
 
     /// Has the next trial make new users, and sign the shared ones in again.
@@ -144,6 +159,7 @@ impl<'a> Worker<'a> {
     }
 
     fn registrar<'s>(&'s mut self, plan: &'s Plan) -> Registrar<'s> {
+        self.latest_read = None;
         Registrar {
             plan,
             accounts: accounts(plan),
@@ -175,7 +191,7 @@ impl<'a> Worker<'a> {
                 generation,
                 ..Users::default()
             };
-            self.forget_objects();
+            self.lose_objects();
         }
         let mut present = roster.present();
         if present.generation != generation {
@@ -231,7 +247,7 @@ impl<'a> Worker<'a> {
         let before = own.len();
         own.retain(|_, user| self.restore(plan, user, needs_account));
         if own.len() < before {
-            self.forget_objects();
+            self.lose_objects();
         }
         self.own.by_name = own;
 
@@ -262,9 +278,22 @@ impl<'a> Worker<'a> {
         }
         let mut present = self.roster.present();
         for (name, user) in self.own.by_name.iter_mut().chain(&mut present.by_name) {
-            if write.may_sign_out(name) {
-                user.is_doubted = true;
+            if write.concerns(name) {
+                user.is_doubted |= write.may_sign_out(name);
                 user.is_altered |= write.alters_account();
+            }
+        }
+    }
+
+    /// Whoever gets past a guard is still signed in.
+    fn note_admission(&mut self, plan: &Plan, step: &Step) {
+        let endpoint = plan.operations.get(&step.operation);
+        let is_guarded = endpoint.is_some_and(|endpoint| endpoint.is(|known| known.is_guarded));
+        if let (Caller::Actor(name), true) = (&step.actor, is_guarded) {
+            let mut present = self.roster.present();
+            let user = self.own.by_name.get_mut(name);
+            if let Some(user) = user.or(present.by_name.get_mut(name)) {
+                user.is_doubted = false;
             }
         }
     }
@@ -277,6 +306,10 @@ fn accounts(plan: &Plan) -> &Accounts {
         .map_or(&NONE, |learned| &learned.accounts)
 }
 
+fn is_read(plan: &Plan, step: &Step) -> bool {
+    Write::of(plan, step).is_none()
+}
+
 impl Counterpart for Worker<'_> {
     fn prepare(&mut self, plan: &Plan, steps: &[&Step]) -> Result<Setup, Halt> {
         self.reset(plan)?;
@@ -284,6 +317,11 @@ impl Counterpart for Worker<'_> {
         if let Some(first) = self.first_used.take_if(|_| !self.takes_used_objects) {
             self.made.truncate(first);
         }
+        let first = steps.iter().find(|step| !self.has_worked(step));
+        let is_preamble = |step: &&&Step| {
+            self.is_in_trial && plan.is_shared() && step.case.is_none() && is_read(plan, step)
+        };
+        self.opening_read = first.filter(is_preamble).map(|step| step.id.clone());
         // Bindings count on from the trial's serial, by as much as they can be nested.
         self.serial += 10;
         let serial = if plan.is_shared() { self.serial } else { 0 };
@@ -321,13 +359,27 @@ impl Counterpart for Worker<'_> {
         Ok(actor)
     }
 
-    fn send(&mut self, _: &str, requests: &[Request]) -> Result<Vec<Response>, Halt> {
+    fn send(&mut self, step: &str, requests: &[Request]) -> Result<Vec<Response>, Halt> {
+        // The read that closed one trial also shows how things stand before the next.
+        let is_opening = self.opening_read.take().is_some_and(|read| read == step);
+        if let Some((read, answer)) = self.latest_read.take()
+            && is_opening
+            && requests == [read]
+        {
+            return Ok(vec![answer]);
+        }
         self.serial += requests.len();
-        self.service.send(requests)
+        let answers = self.service.send(requests)?;
+        if let ([request], [answer]) = (requests, &answers[..])
+            && request.method == "GET"
+        {
+            self.latest_read = Some((request.clone(), answer.clone()));
+        }
+        Ok(answers)
     }
 
     fn has_worked(&mut self, step: &Step) -> bool {
-        self.controls.contains(&step.id)
+        step.reusable && self.controls.contains(&step.id)
     }
 
     fn made(&mut self, made: &Made) {
@@ -336,8 +388,9 @@ impl Counterpart for Worker<'_> {
     }
 
     fn answered(&mut self, plan: &Plan, step: &Step, succeeded: Option<bool>) {
-        if step.reusable && succeeded == Some(true) {
-            self.controls.insert(step.id.clone());
+        if succeeded == Some(true) {
+            self.controls.extend(step.reusable.then(|| step.id.clone()));
+            self.note_admission(plan, step);
         }
         if succeeded != Some(false) {
             self.note_write(plan, step);

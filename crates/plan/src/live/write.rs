@@ -45,20 +45,37 @@ impl<'a> Write<'a> {
         self.sent.iter().copied().any(is_it) && !around.any(is_it)
     }
 
-    /// Nothing, where the object may be gone or go by another name.
+    /// Nothing, where the object may be gone, go by another name, or lie within another.
     pub fn wear(&self) -> Option<Wear> {
         let is_named = |field: &Field| is_unique(&Vec::from_iter(Words::of(field.name()).iter()));
+        let mut set = self
+            .step
+            .set
+            .keys()
+            .filter_map(|param| self.endpoint.field(param));
         match self.endpoint.is(|known| known.is_repeatable) {
             true if self.makes_objects() => Some(Wear::None),
+            true if set.any(|field| field.is_in_body() && field.holds_objects()) => None,
             true if !self.endpoint.subject().is_some_and(is_named) => Some(Wear::Used),
             _ => None,
         }
     }
 
-    /// Whether this user's session is in doubt after it.
+    /// Whether it may end the session of a user whom it [concerns](Self::concerns). The learner
+    /// has seen what the valid request does to the ordinary actors.
     pub fn may_sign_out(&self, user: &str) -> bool {
+        self.endpoint.is(|known| known.ends_sessions)
+            || !self.step.set.is_empty()
+            || !self.is_actor(user)
+    }
+
+    fn is_actor(&self, user: &str) -> bool {
+        self.plan.policy.actors.iter().any(|actor| actor == user)
+    }
+
+    /// Whether it may do something to this user's account.
+    pub fn concerns(&self, user: &str) -> bool {
         let is_caller = self.step.actor.to_string() == user;
-        let is_actor = self.plan.policy.actors.iter().any(|actor| actor == user);
         let is_about_user = self
             .endpoint
             .subject()
@@ -68,7 +85,7 @@ impl<'a> Write<'a> {
         if self.endpoint.is(|known| known.ends_sessions)
             || is_about_user && self.sent.iter().any(|field| is_user(self.plan, field))
         {
-            return is_caller || is_actor;
+            return is_caller || self.is_actor(user);
         }
         is_caller && is_about_user && self.alters_account()
     }

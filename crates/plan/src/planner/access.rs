@@ -93,13 +93,13 @@ impl<'a> Script<'a> {
         self.control(&self.valid(stranger, Some(target)));
         let like = self.ask_for_missing(&call, target);
         let Some(watch) = self.watch(owner, &call, Some(target)) else {
-            self.probe(
-                "",
-                &call,
-                Check::Deny {
+            let check = match self.served.does(Action::Create) {
+                true => Check::Deny {
                     like: Some(like).filter(|_| self.plan.policy.hide_existence),
                 },
-            );
+                false => Check::Bar { like },
+            };
+            self.probe("", &call, check);
             self.control_again("control", valid);
             return Proof::Decides;
         };

@@ -20,6 +20,12 @@ const LONGEST_LITERAL: usize = 4096;
 /// The longest value for a URL or a header, where escaping can make it three times as long.
 const LONGEST_IN_HEAD: usize = 20_000;
 
+/// The numbers up to this one, in a row, overflow a length of 16 bits.
+const LAST_COUNTED: usize = 16_000;
+
+/// More than a page, or than an old SQLite binds in one statement.
+const MANY_ITEMS: usize = 1001;
+
 impl<'a> Script<'a> {
     /// The param's field, which it lacks where the scan cannot tell how it is sent.
     pub fn field_of(&self, param: &Param) -> Result<&'a Field, Unplanned> {
@@ -36,6 +42,10 @@ impl<'a> Script<'a> {
     ) -> Result<Proof, Unplanned> {
         let field = self.field_of(param)?;
         let term = self.term(input, param, field)?;
+        let term = match oracle.is_decisive() {
+            true => term,
+            false => self.shortened(term, input, param),
+        };
         let plain = self.valid(self.owner(), None);
         let valid = self.valid(self.owner(), Some(field));
         match at_min.filter(|_| !self.served.writes() && !valid.set.is_empty()) {
@@ -84,6 +94,7 @@ impl<'a> Script<'a> {
         let term = self
             .term(input, param, field)
             .map_err(|_| Unplanned::Unreached)?;
+        let term = self.shortened(term, input, param);
         self.probe(
             "",
             &self.valid(self.owner(), None).with(field, term),
@@ -99,6 +110,34 @@ impl<'a> Script<'a> {
         self.control(&call);
         call.set.insert(WHOLE_OPERATION.into(), literal(&body)?);
         Ok(self.expect(&call, None, oracle))
+    }
+
+    /// Huge values would be most of a run's time, and a debug build that merely works through them
+    /// would seem to hang. A shorter text that does not compress overflows the same columns.
+    fn shortened(&self, term: Term, input: &Input, param: &Param) -> Term {
+        if *input != Input::Huge || !term.is_bulky() || !self.plan.is_shared() {
+            return term;
+        }
+        let is_free_text =
+            matches!(param.kind, ParamKind::String(_)) && param.reading.patterns.is_empty();
+        match term {
+            Term::Padded {
+                before,
+                fill: 'a',
+                after,
+                ..
+            } if is_free_text => Term::Counted {
+                // The serial is spelled over these.
+                before: before + "aaaaaaaa",
+                last: LAST_COUNTED,
+                after,
+            },
+            Term::Items { distinct, .. } => Term::Items {
+                count: MANY_ITEMS,
+                distinct: distinct.min(MANY_ITEMS),
+            },
+            other => other,
+        }
     }
 
     fn term(&self, input: &Input, param: &Param, field: &Field) -> Result<Term, Unplanned> {

@@ -123,6 +123,10 @@ impl<'a> Interface<'a> {
             .rmatch_indices('/')
             .map(|(at, _)| &route[..at])
             .filter(|above| !above.is_empty());
+        let page = |route| {
+            self.get(route)
+                .filter(|read| read.endpoint.redirect().is_none())
+        };
         let is_sent = |field: &&&Field| {
             write
                 .lineage(field)
@@ -142,7 +146,7 @@ impl<'a> Interface<'a> {
                 .filter(is_sent)
                 .find_map(|field| reader(field))
         })
-        .or_else(|| above.find_map(|route| self.get(route)))
+        .or_else(|| above.find_map(page))
         .filter(|_| write.writes())
     }
 

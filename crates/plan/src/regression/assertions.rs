@@ -61,6 +61,7 @@ impl Test<'_> {
             Rule::Denied => ("denied", format!(", &[{}]", self.granted().join(", "))),
             Rule::Conceals(missing) => ("conceals", format!(", &{}", of(missing))),
             Rule::PassesOver(missing) => ("passes_over", format!(", &{}", of(missing))),
+            Rule::MindsId(missing) => return Ok(format!("judge.minds_id(&{})?;", of(missing))),
             Rule::Differs(owners) => ("differs", format!(", &{}", of(owners))),
             Rule::Hides { kind, .. } => (
                 "hides",

@@ -28,9 +28,9 @@ pub fn interpolated(text: &str, is_json: bool) -> String {
     )
 }
 
-/// A long run of one character is repeated, and not spelled.
+/// A long run of one character or of numbers is computed, and not spelled.
 fn literal(text: &str) -> String {
-    match Term::padded(text) {
+    match Term::counted(text).or_else(|| Term::padded(text)) {
         Some(Term::Padded {
             before,
             fill,
@@ -44,6 +44,15 @@ fn literal(text: &str) -> String {
                 quoted(&after)
             )
         }
+        Some(Term::Counted {
+            before,
+            last,
+            after,
+        }) => format!(
+            "[{}, &String::from_iter((1..={last}).map(|n| n.to_string())), {}].concat()",
+            quoted(&before),
+            quoted(&after)
+        ),
         _ => quoted(text),
     }
 }

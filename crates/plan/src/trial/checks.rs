@@ -15,6 +15,7 @@ pub enum Rule<'a> {
     Denied,
     Conceals(&'a str),
     PassesOver(&'a str),
+    MindsId(&'a str),
     Differs(&'a str),
     Hides {
         owner: &'a str,
@@ -60,7 +61,10 @@ pub fn rules<'a>(check: &'a Check, succeeded: bool, plan: &Plan) -> Vec<Rule<'a>
             Some(owners) => vec![Conceals(like), Differs(owners)],
             None => vec![PassesOver(like)],
         },
-        Check::Withhold { like, .. } => denial(Some(like).filter(|_| plan.policy.hide_existence)),
+        Check::Bar { like } if succeeded => vec![MindsId(like), Denied],
+        Check::Bar { like } | Check::Withhold { like, .. } => {
+            denial(Some(like).filter(|_| plan.policy.hide_existence))
+        }
         Check::SameAnswer { first } => vec![SameAnswer(first)],
         Check::OtherAnswer { first } => vec![OtherAnswer(first)],
         Check::Single => vec![Overlapped(None)],
@@ -122,6 +126,7 @@ impl Rule<'_> {
             Self::Denied => judge.denied(reply, &Vec::from_iter(&(replies.granted)())),
             Self::Conceals(missing) => judge.conceals(reply, &one(missing)?),
             Self::PassesOver(missing) => judge.passes_over(reply, &one(missing)?),
+            Self::MindsId(missing) => judge.minds_id(&one(missing)?),
             Self::Differs(owners) => judge.differs(reply, &one(owners)?),
             Self::Hides { kind, .. } => judge.hides(reply, kind, replies.foreign),
             Self::SameAnswer(first) => judge.same_answer(reply, &one(first)?),

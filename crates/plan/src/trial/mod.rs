@@ -193,7 +193,7 @@ impl TrialRun<'_> {
                 fault: Some(fault),
                 reason,
             }))) => self.weigh(step, fault, reason),
-            Some(Err(Halt::Crash(reason))) => (Outcome::Fail, Some(Fault::Crash), reason),
+            Some(Err(Halt::Crash(reason))) => self.weigh(step, Fault::Crash, reason),
         };
         if outcome == Outcome::Fail && self.log.is_empty() {
             let log = self.session.log();
@@ -219,6 +219,7 @@ impl TrialRun<'_> {
         let calls_out = endpoint.is_some_and(|endpoint| {
             endpoint.is(|known| known.obstacle == Some(Obstacle::CallsOut))
         });
+        let has_probed = self.has_probed();
         match fault {
             Fault::ServerError if calls_out => (
                 Outcome::Inconclusive,
@@ -226,7 +227,7 @@ impl TrialRun<'_> {
                 format!("{reason}, as it does without the service that it calls"),
             ),
             // On a shared service, another trial may have broken what this one only builds on.
-            Fault::ServerError if self.plan.is_shared() && !self.has_probed(step) => {
+            Fault::ServerError | Fault::Crash if self.plan.is_shared() && !has_probed => {
                 (Outcome::Inconclusive, None, reason)
             }
             _ if self.trial.asks.contains(&fault) => (Outcome::Question, Some(fault), reason),
@@ -234,13 +235,13 @@ impl TrialRun<'_> {
         }
     }
 
-    /// Whether this step, or one before it, is the trial's own test.
-    fn has_probed(&self, step: &Step) -> bool {
-        let is_own = |step: &Step| step.case.as_ref() == Some(&self.trial.case);
-        is_own(step)
-            || self.steps[..self.verdicts.len()]
-                .iter()
-                .any(|(earlier, _)| is_own(earlier))
+    /// Whether the trial's own test has been sent.
+    fn has_probed(&self) -> bool {
+        let journal = self.session.journal.as_ref();
+        self.steps.iter().any(|(step, _)| {
+            step.case.as_ref() == Some(&self.trial.case)
+                && journal.is_some_and(|journal| journal.exchanges(&step.id).is_some())
+        })
     }
 
     fn into_record(self) -> TrialRecord {

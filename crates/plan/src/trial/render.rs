@@ -244,14 +244,9 @@ impl Renderer<'_> {
                     Value::String(text) => self.unique(text).into(),
                     value => value,
                 },
-                Some(Term::Padded {
-                    before,
-                    fill,
-                    times,
-                    after,
-                }) => self
-                    .unique([&**before, &fill.to_string().repeat(*times), after].concat())
-                    .into(),
+                Some(term @ (Term::Padded { .. } | Term::Counted { .. })) => {
+                    return Ok(term.long_text().map(|text| self.unique(text).into()));
+                }
                 Some(Term::Bytes(bytes)) => bytes.as_slice().into(),
                 Some(&Term::Items { count, distinct }) => {
                     self.items(field, item, count, distinct)?

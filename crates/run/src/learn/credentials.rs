@@ -48,6 +48,9 @@ impl<'a> Learner<'a, '_> {
         for (actor, credential) in Vec::from_iter(admitted) {
             self.worker.adopt(actor.clone());
             if guards.iter().any(|guard| self.accepts(guard)) {
+                if self.known().accounts.check.is_none() {
+                    self.learn_session_check(&guards);
+                }
                 return Some((
                     SignIn {
                         operation: name.to_owned(),
@@ -119,33 +122,43 @@ impl<'a> Learner<'a, '_> {
             .collect()
     }
 
-    /// Whether a guard tells the newcomer's credentials from forged ones.
+    /// Whether a guard lets the newcomer in, or at least tells them from strangers.
     fn accepts(&mut self, guard: &str) -> bool {
         let own = self.send_as_newcomer(guard, Caller::Actor(NEWCOMER.into()));
-        let forged = self.send_as_newcomer(guard, Caller::Impostor);
-        let anonymous = self.send_as_newcomer(guard, Caller::Anonymous);
         // A guard that takes any token is a finding for later, and no reason to have no user.
-        let is_accepted = own.succeeded()
-            || own.status() != forged.status()
-                && own.status() != anonymous.status()
-                && own.status() < Some(500);
-        let route = &self.sendable[guard].routes[0];
-        if let Some(signed_out) = forged.status().filter(|_| {
-            is_accepted
-                && route.is_safe()
-                && own.status() != forged.status()
-                && self.known().accounts.check.is_none()
-        }) {
-            self.plan
-                .operations
-                .entry(guard.to_owned())
-                .or_insert(route.clone());
-            self.learned().accounts.check = Some(SessionCheck {
-                operation: guard.to_owned(),
-                signed_out,
-            });
+        own.succeeded()
+            || own.status() < Some(500)
+                && [Caller::Impostor, Caller::Anonymous]
+                    .into_iter()
+                    .all(|stranger| self.send_as_newcomer(guard, stranger).status() != own.status())
+    }
+
+    /// It is sent often, so the read with the shortest answer is taken.
+    fn learn_session_check(&mut self, guards: &[&'a str]) {
+        let mut reads = Vec::new();
+        for &guard in guards {
+            if self.sendable[guard].routes[0].is_safe() {
+                let own = self.send_as_newcomer(guard, Caller::Actor(NEWCOMER.into()));
+                let sound = own.reply().filter(|reply| !reply.is_server_error());
+                reads.extend(sound.map(|reply| (reply.body.bytes.len(), reply.status, guard)));
+            }
         }
-        is_accepted
+        reads.sort_by_key(|&(length, status, _)| (status >= 300, length));
+        for (_, status, guard) in reads {
+            let forged = self.send_as_newcomer(guard, Caller::Impostor);
+            if let Some(signed_out) = forged.status().filter(|forged| *forged != status) {
+                let (operation, route) = (guard.to_owned(), self.sendable[guard].routes[0].clone());
+                self.plan
+                    .operations
+                    .entry(operation.clone())
+                    .or_insert(route);
+                self.learned().accounts.check = Some(SessionCheck {
+                    operation,
+                    signed_out,
+                });
+                return;
+            }
+        }
     }
 
     fn send_as_newcomer(&mut self, name: &str, caller: Caller) -> Attempt {

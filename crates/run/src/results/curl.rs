@@ -61,7 +61,7 @@ fn header(name: &str, value: &str, actor: &str) -> String {
     }
 }
 
-/// A command that prints these bytes. A long run of one character is counted, and not spelled.
+/// A command that prints these bytes. A long run is computed, and not spelled.
 fn printed(bytes: &[u8]) -> String {
     let printf = |bytes: &[u8]| {
         let escape = |&byte: &u8| match byte {
@@ -76,23 +76,29 @@ fn printed(bytes: &[u8]) -> String {
             shell_word(&String::from_iter(bytes.iter().take(LONGEST).map(escape)))
         )
     };
-    match str::from_utf8(bytes)
+    let around = |before: String, middle: String, after: String| {
+        let [before, after] = [before, after].map(|text| printf(text.as_bytes()));
+        format!("{{ {before}; {middle}; {after}; }}")
+    };
+    let long = str::from_utf8(bytes)
         .ok()
-        .filter(|text| text.len() > LONGEST)
-        .and_then(Term::padded)
-    {
+        .filter(|text| text.len() > LONGEST);
+    match long.and_then(|text| Term::counted(text).or_else(|| Term::padded(text))) {
         Some(Term::Padded {
             before,
             fill,
             times,
             after,
-        }) if fill.is_ascii_alphanumeric() => {
-            format!(
-                "{{ {}; head -c {times} /dev/zero | tr '\\0' {fill}; {}; }}",
-                printf(before.as_bytes()),
-                printf(after.as_bytes())
-            )
-        }
+        }) if fill.is_ascii_alphanumeric() => around(
+            before,
+            format!(r"head -c {times} /dev/zero | tr '\0' {fill}"),
+            after,
+        ),
+        Some(Term::Counted {
+            before,
+            last,
+            after,
+        }) => around(before, format!(r"seq {last} | tr -d '\n'"), after),
         _ if bytes.len() > LONGEST => format!("cat body-of-{}-bytes", bytes.len()),
         _ => printf(bytes),
     }
@@ -117,7 +123,13 @@ mod tests {
     #[cfg(unix)]
     fn a_shell_prints_the_very_bytes() {
         let long = format!("{{\"a\":\"{}\"}}", "a".repeat(100_000));
-        for bytes in [&b"--x\r\n100%\\n\0\xff'$(id)"[..], long.as_bytes()] {
+        let numbers = String::from_iter((1..=16_000).map(|number| number.to_string()));
+        let counted = format!("a={numbers}1&b=2");
+        for bytes in [
+            &b"--x\r\n100%\\n\0\xff'$(id)"[..],
+            long.as_bytes(),
+            counted.as_bytes(),
+        ] {
             let output = Command::new("sh")
                 .args(["-c", &printed(bytes)])
                 .output()

@@ -10,6 +10,7 @@ use adversarial_model::text::count;
 use adversarial_plan::{Check, Fault, Outcome};
 
 use super::{Results, Tried};
+use crate::symptom::{error_words, is_error};
 
 /// How many lines of the log are shown.
 const LOG_LINES: usize = 6;
@@ -73,7 +74,13 @@ impl Results<'_> {
         let groups = grouped(failed.map(|&tried| (self.cause(tried), tried)).collect());
         let mut findings = Vec::from_iter(groups.into_iter().map(|(cause, mut group)| {
             group.sort_by_key(|tried| {
+                // One that was repeated made its own objects, and so shows every request.
+                let borrows = tried
+                    .record
+                    .setup()
+                    .is_some_and(|setup| !setup.made.is_empty());
                 (
+                    borrows,
                     Reverse(tried.severity()),
                     tried.record.exchanges().count(),
                     &tried.trial.case,
@@ -101,7 +108,7 @@ impl Results<'_> {
                 None => Cause::Error(
                     reason.trim_start_matches("the service ").to_owned(),
                     self.input(tried),
-                    error_words(tried),
+                    error_words(tried.record),
                 ),
             },
             Fault::Admitted if is_about_callers => Cause::Guard(self.input(tried)),
@@ -167,14 +174,14 @@ impl Results<'_> {
             }
             Cause::Operation(_, fault) => format!("{who} {}", fault.phrase()),
         };
-        let is_grave = first.fault() < Some(Fault::TookEffect);
+        let least = match first.fault() < Some(Fault::TookEffect) {
+            true => Severity::High,
+            false => Severity::Medium,
+        };
+        let severities = group.iter().map(|tried| tried.severity());
         Finding {
             title,
-            severity: first.severity().max(if is_grave {
-                Severity::High
-            } else {
-                Severity::Medium
-            }),
+            severity: severities.fold(least, Severity::max),
             cases: group.iter().map(|tried| tried.id()).collect(),
             requests: self.shortest_requests(first),
             reason: reason(first).to_owned(),
@@ -209,13 +216,6 @@ fn panic_location(reason: &str) -> Option<Location> {
     Some(Location::new(file.replace('\\', "/") + ".rs", line))
 }
 
-fn is_error(line: &str) -> bool {
-    let line = line.to_lowercase();
-    ["error", "panic", "fatal"]
-        .iter()
-        .any(|word| line.contains(word))
-}
-
 /// From the first line that tells of an error, if one does.
 fn telling_lines(log: &[String]) -> Vec<String> {
     let first = log
@@ -223,35 +223,6 @@ fn telling_lines(log: &[String]) -> Vec<String> {
         .position(|line| is_error(line))
         .unwrap_or(log.len().saturating_sub(LOG_LINES));
     log[first..].iter().take(LOG_LINES).cloned().collect()
-}
-
-/// The plain words of the answer and of the logged error, without ids, times, paths or names.
-fn error_words(tried: Tried<'_>) -> String {
-    let step = tried
-        .record
-        .worst_step()
-        .map_or("", |verdict| &verdict.step);
-    let answers = tried.record.exchanges_of(step).filter_map(|sent| {
-        sent.response
-            .as_ref()
-            .filter(|answer| answer.is_server_error())
-    });
-    let body = answers
-        .map(|answer| String::from_utf8_lossy(&answer.body.bytes).into_owned())
-        .next()
-        .unwrap_or_default();
-    let logged = tried
-        .record
-        .log
-        .iter()
-        .find(|line| is_error(line))
-        .map_or("", |line| line);
-    let words = body
-        .split_whitespace()
-        .take(30)
-        .chain(logged.split_whitespace());
-    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
-    Vec::from_iter(words.filter(is_plain).take(40)).join(" ")
 }
 
 #[cfg(test)]

@@ -28,8 +28,10 @@ impl Results<'_> {
                     || !step.id.contains("-control") && !step.id.ends_with("-missing"));
             let is_seen_by = |failed: &Step| {
                 failed.id == step.id
-                    || !matches!(failed.oracle, Check::Deny { .. } | Check::Withhold { .. })
-                        && failed.oracle.references().contains(&&step.id)
+                    || !matches!(
+                        failed.oracle,
+                        Check::Deny { .. } | Check::Bar { .. } | Check::Withhold { .. }
+                    ) && failed.oracle.references().contains(&&step.id)
             };
             is_write || failed.is_some_and(is_seen_by)
         };

@@ -5,6 +5,7 @@ mod bad_services;
 mod bulletin;
 mod invoicing;
 #[cfg(unix)]
+mod lockers;
 mod misbehaving;
 mod notes;
 mod record;
