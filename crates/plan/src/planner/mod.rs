@@ -9,6 +9,7 @@ mod inputs;
 mod interface;
 mod lifecycle;
 mod outcomes;
+mod parents;
 mod script;
 mod select;
 mod sequences;
