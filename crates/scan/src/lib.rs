@@ -21,6 +21,7 @@ use crate::marker::{Marker, Test};
 use adversarial_model::config::Config;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Operation;
+pub use adversarial_source::file::STACK_SIZE;
 use adversarial_source::parallel;
 use adversarial_source::program::{Code, Program};
 use adversarial_source::workspace::{TargetId, Workspace};
@@ -65,9 +66,6 @@ pub struct Options {
     /// Never free the sources, since the process is about to end.
     pub leak: bool,
 }
-
-/// Enough for syn, in a debug build, at the deepest nesting that we let it see.
-pub const STACK_SIZE: usize = 48 << 20;
 
 /// More threads gain nothing on a job this short, and each reserves a stack.
 const THREAD_LIMIT: usize = 8;

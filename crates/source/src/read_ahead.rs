@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::file::outline::Outline;
+use crate::file::outline::{Outline, Sort};
 use crate::file::{Contents, SIZE_LIMIT};
 use adversarial_model::text;
 
@@ -21,7 +21,8 @@ const TOTAL_LIMIT: usize = 48 << 20;
 pub struct ReadAhead(Arc<Mutex<FxHashMap<PathBuf, Contents>>>);
 
 impl ReadAhead {
-    /// Reads the files below a folder, until there are no more or it is `too_late`.
+    /// Reads the files below a folder, until there are no more or it is `too_late`. It needs
+    /// a thread with a stack for syn.
     pub(crate) fn below(folder: &Path, too_late: impl Fn() -> bool) -> Self {
         let may_hold_source = |entry: &DirEntry| {
             let name = entry.file_name().as_encoded_bytes();
@@ -42,6 +43,7 @@ impl ReadAhead {
                 files.insert(entry.into_path(), Contents::new(text, outline));
             }
         }
+        parse_likely_items(files.values(), too_late);
         Self(Arc::new(Mutex::new(files)))
     }
 
@@ -56,6 +58,28 @@ impl ReadAhead {
     /// A later scan must read the files as they are then.
     pub(crate) fn clear(&self) {
         self.0.lock().unwrap().clear();
+    }
+}
+
+/// On a small workspace there is time left for the items that a scan is likely to ask about.
+fn parse_likely_items<'a>(files: impl Iterator<Item = &'a Contents>, too_late: impl Fn() -> bool) {
+    for Contents { text, outline, .. } in files {
+        for item in &outline.items {
+            let attributes = &outline.attributes[item.attributes.range()];
+            let is_likely = match item.sort {
+                Sort::Data => attributes
+                    .iter()
+                    .any(|it| it.of(text).contains("Deserialize")),
+                Sort::Function => item.parent == 0 && item.head.of(text).contains("async fn"),
+                _ => false,
+            };
+            if too_late() {
+                return;
+            }
+            if is_likely && let Ok(parsed) = item.parse(text) {
+                _ = item.parsed.set(parsed.map(Box::new));
+            }
+        }
     }
 }
 

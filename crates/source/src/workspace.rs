@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::{env, panic, thread};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{env, thread};
 
 use cargo_metadata::{DependencyKind, MetadataCommand, TargetKind as CargoKind};
 
-use crate::file::{Contents, File};
+use crate::file::{Contents, File, STACK_SIZE};
 use crate::read_ahead::ReadAhead;
 use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::overlay::Overlay;
@@ -146,15 +147,18 @@ impl Workspace {
     /// The same, for a scan that follows at once. It reads source while it waits for cargo.
     pub fn load_to_scan(manifest: Option<&Path>) -> Result<Self, Diagnostic> {
         let manifest = find_manifest(manifest)?;
+        let folder = normalize(manifest.parent().unwrap_or(&manifest));
+        let is_loaded = AtomicBool::new(false);
         thread::scope(|scope| {
-            let loading = scope.spawn(|| Self::load(Some(&manifest)));
-            let folder = normalize(manifest.parent().unwrap_or(&manifest));
-            let read_ahead = ReadAhead::below(&folder, || loading.is_finished());
-            let loaded = loading
-                .join()
-                .unwrap_or_else(|panic| panic::resume_unwind(panic));
+            let read = || ReadAhead::below(&folder, || is_loaded.load(Relaxed));
+            let reading = thread::Builder::new()
+                .stack_size(STACK_SIZE)
+                .spawn_scoped(scope, read);
+            let loaded = Self::load(Some(&manifest));
+            is_loaded.store(true, Relaxed);
+            let read_ahead = reading.ok().and_then(|reading| reading.join().ok());
             Ok(Self {
-                read_ahead,
+                read_ahead: read_ahead.unwrap_or_default(),
                 ..loaded?
             })
         })

@@ -9,6 +9,7 @@ pub mod lexer;
 pub mod macro_rules;
 pub mod nesting;
 pub mod outline;
+pub(crate) mod parse_item;
 pub mod syntax;
 pub mod uses;
 
@@ -25,6 +26,9 @@ use adversarial_model::text;
 
 /// The largest source file that is read.
 pub const SIZE_LIMIT: u64 = 32 << 20;
+
+/// Enough for syn, in a debug build, at the deepest nesting that we let it see.
+pub const STACK_SIZE: usize = 48 << 20;
 
 /// A Rust file and its outline.
 pub struct File {
@@ -55,6 +59,14 @@ impl Fault {
         }
     }
 
+    /// The same, in a text that has this many bytes before the one that was read.
+    fn after(self, bytes: u32) -> Self {
+        Self {
+            offset: self.offset + bytes,
+            ..self
+        }
+    }
+
     pub fn in_text(self, text: &str, file: Arc<str>) -> Diagnostic {
         unparsable(
             &self.message,
@@ -65,8 +77,8 @@ impl Fault {
 
 /// What can be known of a file before its workspace is.
 pub(crate) struct Contents {
-    text: String,
-    outline: Outline,
+    pub text: String,
+    pub outline: Outline,
     mentions_us: bool,
 }
 
@@ -175,12 +187,11 @@ impl File {
 
     /// Parses a slice of this file's text.
     pub fn parse<T: syn::parse::Parse>(&self, slice: &str) -> Result<T, Diagnostic> {
-        parse(slice).map_err(|fault| {
-            unparsable(
-                &fault.message,
-                self.location(self.offset_of(slice) + fault.offset),
-            )
-        })
+        parse(slice).map_err(|fault| self.unparsable(fault.after(self.offset_of(slice))))
+    }
+
+    pub(crate) fn unparsable(&self, fault: Fault) -> Diagnostic {
+        unparsable(&fault.message, self.location(fault.offset))
     }
 }
 

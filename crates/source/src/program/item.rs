@@ -6,11 +6,11 @@ use syn::parse::Parse;
 
 use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
-use crate::file::lexer::without_comments;
 use crate::file::outline::{Item, Sort};
-use crate::file::syntax::{self, Data, Parsed, Signature, TypeParameter};
+use crate::file::parse_item::Head;
+use crate::file::syntax::{Data, Parsed, Signature, TypeParameter};
 use crate::file::{self, File, body};
-use adversarial_model::diagnostic::Location;
+use adversarial_model::diagnostic::{Diagnostic, Location};
 
 /// An item in its module. One file can be part of several.
 #[derive(Clone, Copy)]
@@ -153,12 +153,17 @@ impl<'a> Def<'a> {
         suffix.ends_with(self.name()) && before(&self.path())
     }
 
-    /// Parses a part of its text. A fault is reported, unless a macro may give it a meaning.
+    /// Parses a part of its text, and reports a fault.
     pub fn parse<T: Parse>(self, part: &str) -> Option<T> {
         let parsed = self.file().parse(part);
-        parsed
-            .map_err(|fault| (!self.module().in_macro).then(|| self.program.report.add(fault)))
-            .ok()
+        parsed.map_err(|fault| self.report(fault)).ok()
+    }
+
+    /// A macro may give a meaning to what is no Rust.
+    fn report(self, fault: Diagnostic) {
+        if !self.module().in_macro {
+            self.program.report.add(fault);
+        }
     }
 
     /// The model of its [code](Self::code), made on first use.
@@ -225,47 +230,20 @@ impl<'a> Def<'a> {
     }
 
     fn parse_item(self) -> Option<Parsed> {
-        Some(match self.sort() {
-            Sort::Function => Parsed::Function((&self.parse::<Head>(self.head())?.0).into()),
-            Sort::Data => {
-                // Doc comments are most of a typical struct's tokens. A fault is placed in the original.
-                let bare = file::parse::<syn::DeriveInput>(&without_comments(self.text()));
-                Parsed::Data((&bare.ok().or_else(|| self.parse(self.text()))?).into())
-            }
-            Sort::Alias if self.owner().is_none() => {
-                let alias: syn::ItemType = self.parse(self.text())?;
-                Parsed::Alias(syntax::generics(&alias.generics), (&*alias.ty).into())
-            }
-            Sort::Impl => {
-                let block: syn::ItemImpl = file::parse(&format!("{} {{}}", self.head())).ok()?;
-                let of_trait = block
-                    .trait_
-                    .map(|(path, _)| syntax::segments(&path))
-                    .unwrap_or_default();
-                Parsed::Impl(
-                    syntax::generics(&block.generics),
-                    (&*block.self_ty).into(),
-                    of_trait,
-                )
-            }
-            _ => return None,
+        if self.sort() == Sort::Alias && self.owner().is_some() {
+            return None;
+        }
+        let file = self.file();
+        let parsed = self.item().parse(&file.text);
+        parsed.unwrap_or_else(|fault| {
+            self.report(file.unparsable(fault));
+            None
         })
     }
 
     /// Its function's signature as syn has it, for checks that the macros share.
     pub fn syn_signature(self) -> Option<syn::Signature> {
         file::parse::<Head>(self.head()).ok().map(|head| head.0)
-    }
-}
-
-/// A function from its visibility to its body.
-struct Head(syn::Signature);
-
-impl Parse for Head {
-    fn parse(input: syn::parse::ParseStream) -> syn::Result<Self> {
-        input.parse::<syn::Visibility>()?;
-        input.parse::<Option<syn::Token![default]>>()?;
-        input.parse().map(Self)
     }
 }
 
