@@ -1,7 +1,6 @@
 //! From an id, as someone wrote it, to the cases that it names.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -136,12 +135,10 @@ impl<'a> Lookup<'a> {
             .split('*')
             .map(holding)
             .min_by_key(|tails| tails.len());
-        let found: BTreeSet<_> = rarest
-            .into_iter()
-            .flatten()
-            .map(|(_, index)| *index)
-            .collect();
-        found.into_iter().collect()
+        let mut found = Vec::from_iter(rarest.into_iter().flatten().map(|(_, index)| *index));
+        found.order();
+        found.dedup();
+        found
     }
 
     /// The cases of one operation, or of all, that could have this param.

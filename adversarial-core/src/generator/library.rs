@@ -21,7 +21,7 @@ pub const FOLDER: &str = "adversarial/generators";
 /// What the id of a built-in generator starts with.
 const BUILT_IN_PREFIX: &str = "GEN-STD-";
 
-/// Each file's name, and its content as the build script put it in TOML.
+/// Each file's name and content.
 const BUILT_IN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/kinds.rs"));
 
 /// Parsed once a process, in the order of their ids. A test validates them.
@@ -249,20 +249,4 @@ fn kind_names(generator: &Generator) -> Vec<String> {
         .iter()
         .flat_map(|entry| fan.iter().map(|choices| entry.name(choices)))
         .collect()
-}
-
-#[cfg(all(test, feature = "yaml"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_embedded_generator_is_what_its_file_says() {
-        let kinds = Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds");
-        for embedded in BUILT_IN.iter() {
-            let text = std::fs::read_to_string(kinds.join(&*embedded.file)).unwrap();
-            let written = Generator::parse(&embedded.file, text, Syntax::Yaml).unwrap();
-            let [embedded, written] = [embedded, &written].map(|generator| &generator.definition);
-            assert_eq!(format!("{embedded:?}"), format!("{written:?}"));
-        }
-    }
 }

@@ -8,6 +8,7 @@
 
 pub mod file;
 pub mod flow;
+#[cfg(any(test, feature = "in-memory"))]
 mod in_memory;
 pub mod memo;
 pub mod parallel;

@@ -1,9 +1,11 @@
 //! The baseline as a file: sorted text, one case a line.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use crate::IdPattern;
 use crate::assessment::identity::Identity;
@@ -149,7 +151,7 @@ impl Baseline {
     }
 
     /// The paths of the operations that it says anything about.
-    pub(super) fn paths(&self) -> BTreeSet<&str> {
+    pub(super) fn paths(&self) -> FxHashSet<&str> {
         let with_gaps = self.ids().filter_map(|id| id.split('/').next());
         with_gaps
             .chain(self.identities.keys().map(String::as_str))

@@ -1,9 +1,9 @@
 //! What a recorded verdict rests on. When any of it changes, the verdict no longer counts.
 
-use std::collections::BTreeMap;
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,13 +28,13 @@ struct PlanFile {
 
 #[derive(Deserialize)]
 struct Recipes {
-    operations: BTreeMap<String, Value>,
+    operations: FxHashMap<String, Value>,
 }
 
 /// One package's plan and policy, as far as verdicts depend on them.
 pub struct Grounds {
     /// By the operation's full path.
-    recipes: BTreeMap<String, Value>,
+    recipes: FxHashMap<String, Value>,
     outcomes: Outcomes,
     policy: Value,
 }

@@ -22,7 +22,7 @@ fn each_file_passes_the_checks_that_a_users_own_must() {
         assert_eq!(definition.status, Status::Active);
         for entry in &definition.cases {
             assert_eq!(
-                format!("{}.yaml", entry.kind),
+                format!("{}.toml", entry.kind),
                 *generator.file,
                 "one kind, one file"
             );
