@@ -50,6 +50,9 @@ struct Settings {
     /// Constants that name a variable, and the text of all constants.
     named: BTreeSet<String>,
     constants: BTreeMap<String, String>,
+    /// The functions that read a variable, and the names in capitals that each function is given.
+    readers: BTreeSet<String>,
+    given: BTreeSet<(String, String)>,
     /// What the variables of a library such as figment or config start with.
     prefixes: BTreeSet<String>,
     has_port_argument: bool,
@@ -131,6 +134,21 @@ impl Settings {
                 let value = value.and_then(|value| unquote(value));
                 (self.constants).extend(value.map(|value| (constant.to_string(), value)));
             }
+            ("fn", [TokenTree::Ident(function), rest @ ..]) => {
+                let body = rest.iter().find_map(|token| match token {
+                    TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => Some(body),
+                    _ => None,
+                });
+                if body.is_some_and(|body| reads_a_variable(body.stream())) {
+                    self.readers.insert(function.to_string());
+                }
+            }
+            (_, [TokenTree::Group(call), ..]) => {
+                let first = call.stream().into_iter().next();
+                let text = first.and_then(|first| unquote(&first.to_string()));
+                let text = text.filter(|text| *text == text.to_uppercase());
+                self.given.extend(text.map(|text| (name.to_owned(), text)));
+            }
             _ => {}
         }
     }
@@ -170,8 +188,16 @@ impl Settings {
                 self.variables.insert(text);
             }
         }
+        let read = self
+            .given
+            .into_iter()
+            .filter(|(function, _)| self.readers.contains(function));
+        self.variables.extend(read.map(|(_, name)| name));
         self.variables.retain(|name| is_setting(name));
-        let values = self.variables.iter().map(|name| (name, first_value(name)));
+        let values = self
+            .variables
+            .iter()
+            .map(|name| (name, first_value(name, &self.variables)));
         let values: Vec<_> = values.collect();
 
         let mut lines = vec!["[service]".to_owned()];
@@ -241,18 +267,34 @@ fn is_setting(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_plain) && !is_given
 }
 
-/// The value of a variable whose name leaves no doubt.
-fn first_value(name: &str) -> Option<&'static str> {
-    let of_this_server = ["APP_", "SERVER_", "HTTP_", "LISTEN_", "BIND_", "ROCKET_"];
-    let bare = of_this_server
-        .iter()
-        .find_map(|start| name.strip_prefix(start));
-    match bare.unwrap_or(name) {
-        "PORT" => Some("{port}"),
-        "HOST" => Some("127.0.0.1"),
-        _ if name == "ROCKET_ADDRESS" => Some("127.0.0.1"),
-        _ => None,
+fn reads_a_variable(body: TokenStream) -> bool {
+    let mut pending = vec![body];
+    while let Some(stream) = pending.pop() {
+        for token in stream {
+            match token {
+                TokenTree::Ident(name) if name == "var" || name == "var_os" => return true,
+                TokenTree::Group(group) => pending.push(group.stream()),
+                _ => {}
+            }
+        }
     }
+    false
+}
+
+/// The value of a variable whose name leaves no doubt, among `all` those that are read.
+fn first_value(name: &str, all: &BTreeSet<String>) -> Option<&'static str> {
+    let (stem, last) = name.split_at(name.rfind('_').map_or(0, |at| at + 1));
+    let is_of_this_server = matches!(stem, "" | "APP_" | "SERVER_" | "HTTP_" | "ROCKET_")
+        || stem.ends_with("LISTEN_")
+        || stem.ends_with("BIND_");
+    let value = match last {
+        "PORT" => "{port}",
+        "HOST" => "127.0.0.1",
+        // With no port beside it, it may have to hold one.
+        "ADDRESS" | "ADDR" if all.contains(&format!("{stem}PORT")) => "127.0.0.1",
+        _ => return None,
+    };
+    is_of_this_server.then_some(value)
 }
 
 #[cfg(test)]
@@ -298,6 +340,19 @@ env.PORT = "{port}"
 # It also reads variables that start with SHOP_.
 "#;
         assert_eq!(table.split_once("\n[plan]").unwrap().0, expected);
+    }
+
+    #[test]
+    fn it_sees_through_a_helper_that_reads_variables() {
+        let table = table(
+            r#"
+            fn main() { setting("SHOP_LISTEN_PORT", "port"); setting("SHOP_LISTEN_ADDRESS"); log("UP"); }
+            fn setting(name: &str) -> String { Ok(env::var(name)) }
+            "#,
+        );
+        assert!(table.contains(r#"env.SHOP_LISTEN_PORT = "{port}""#));
+        assert!(table.contains(r#"env.SHOP_LISTEN_ADDRESS = "127.0.0.1""#));
+        assert!(!table.contains("env.UP"));
     }
 
     #[test]

@@ -63,20 +63,24 @@ impl Recipe<'_> {
             values: BTreeMap::new(),
         };
         let mut parts = Vec::<(Source, Encoding, Value)>::new();
-        // Of two bodies that an operation takes, the first is sent.
-        let set = endpoint
-            .fields
-            .iter()
-            .filter(|field| field.is_in_body() && renderer.is_set(field, Item::ONLY));
-        let usual = endpoint
-            .fields
-            .iter()
-            .find(|field| field.is_in_body())
-            .map(|field| field.source);
-        let first = set
+        // Of two bodies that an operation takes, one is sent: that which the step changes, or else
+        // the first that has a structure.
+        let in_body = endpoint.fields.iter().filter(|field| field.is_in_body());
+        let first = in_body
+            .clone()
+            .min_by_key(|field| {
+                (
+                    !renderer.is_set(field, Item::ONLY),
+                    field.source == Source::Body,
+                )
+            })
             .map(|field| field.source)
-            .next()
-            .filter(|source| Some(*source) != usual);
+            .filter(|&source| {
+                in_body
+                    .clone()
+                    .next()
+                    .is_some_and(|usual| usual.source != source)
+            });
         for source in first
             .into_iter()
             .chain(endpoint.fields.iter().map(|field| field.source))

@@ -45,6 +45,13 @@ impl<'a> Inputs<'_, '_, 'a> {
         }
     }
 
+    /// Adds the struct that a body of text or bytes is deserialized into.
+    pub(super) fn deserialized(&mut self, name: &str) {
+        if let Some(usage) = self.usage(Extent::Body) {
+            self.add_usage(&format!("{name}_content"), usage);
+        }
+    }
+
     /// Reads an argument that holds a stream of parts.
     pub(super) fn multipart(&mut self, name: &str) {
         let parts = match self.handler.inline {

@@ -47,6 +47,9 @@ impl<'a> Inputs<'_, '_, 'a> {
         role: Role<'a>,
         presence: Presence,
     ) {
+        if matches!(role, Role::Raw(Source::Body) | Role::Input(Source::Body, _)) {
+            self.deserialized(name);
+        }
         match role {
             Role::Plumbing => {}
             Role::Optional(role) => self.role(name, argument, *role, Presence::Optional),

@@ -21,6 +21,8 @@ pub enum Extent {
     Cookies,
     /// The query, as a string or as a map.
     Query,
+    /// The body, as text or bytes.
+    Body,
 }
 
 #[derive(Clone, Default)]

@@ -29,6 +29,8 @@ pub enum Part {
     Uri,
     /// The headers, the cookies, the query, the placeholders or the body, still unparsed.
     Raw(Source),
+    /// The body, deserialized from this format into a type that has yet to show.
+    Parsed(Source),
     /// A key and its value, and that key alone.
     Pair(Source),
     Key(Source),
@@ -45,6 +47,7 @@ impl From<Extent> for Part {
             Extent::Headers => HEADERS,
             Extent::Cookies => Self::Raw(Source::Cookie),
             Extent::Query => Self::Raw(Source::Query),
+            Extent::Body => Self::Raw(Source::Body),
         }
     }
 }

@@ -84,6 +84,42 @@ fn a_query_that_is_parsed_by_hand_gives_its_keys_or_a_blind_spot() {
 }
 
 #[test]
+fn a_raw_body_that_is_deserialized_by_hand_gives_its_fields_too() {
+    let items = "#[derive(Deserialize)] struct Link { url: String }
+        fn save(link: Link) {}
+        fn add(text: &str) {
+            let link: Link;
+            if let Ok(json) = serde_json::from_str(text) { link = json; }
+        }";
+    for (body, expected) in [
+        (
+            "let link: Link = serde_json::from_str(&text)?;",
+            ", Json url: string",
+        ),
+        (
+            "serde_json::from_slice::<Link>(text.as_bytes());",
+            ", Json url: string",
+        ),
+        (
+            "save(serde_json::from_str(&text).unwrap());",
+            ", Json url: string",
+        ),
+        ("add(&text);", ", Json url: string"),
+        (
+            "let link: Link = serde_urlencoded::from_str(&text)?;",
+            ", Form url: string",
+        ),
+        (
+            "let link: Link = serde_json::from_str(&stored)?; log(text);",
+            "",
+        ),
+    ] {
+        let expected = format!("Body text: string{expected}");
+        assert_eq!(inputs("text: String", body, items), expected, "{body}");
+    }
+}
+
+#[test]
 fn a_caller_is_required_only_where_the_check_always_runs() {
     let items = "fn note(parts: &Parts) { parts.headers.get(\"authorization\"); }";
     for (body, expected) in [

@@ -109,6 +109,14 @@ impl<'a> Reader<'a> for Uses<'_, 'a> {
         None
     }
 
+    fn stored(&mut self, site: &Site<'a, Part>, held: &Part, ty: &'a Written) {
+        if let Part::Parsed(format) = *held
+            && self.take_whole(site, format, Some(ty))
+        {
+            self.understood.push(Source::Body);
+        }
+    }
+
     fn could_be_called(&self, method: Def<'a>) -> bool {
         let takes = |name: &&str| method.head().contains(name);
         ["Request", "Parts", "HeaderMap"].iter().any(takes)
@@ -178,7 +186,7 @@ impl<'c, 'a> Uses<'c, 'a> {
             return Next::Gives(None);
         }
         if let Some(source) = parsed_part(call).filter(|_| part == Part::Request) {
-            self.usage.hand_parsed |= !self.take_whole(site, source, call);
+            self.usage.hand_parsed |= !self.take_whole(site, source, parsed_type(site, call));
             return Next::Gives(None);
         }
         let types = call.type_arguments.iter().map(Written::to_string);
@@ -226,9 +234,11 @@ impl<'c, 'a> Uses<'c, 'a> {
                 Source::Query | Source::Path => source,
                 _ => return None,
             };
-            if self.take_whole(site, parsed, call) {
+            if self.take_whole(site, parsed, parsed_type(site, call)) {
                 self.understood.push(source);
                 return None;
+            } else if source == Source::Body {
+                return Some(Part::Parsed(parsed));
             }
         } else if !RESHAPING.contains(&call.name) {
             return None;
@@ -245,9 +255,9 @@ impl<'c, 'a> Uses<'c, 'a> {
         (!matches!(ty, Type::Unknown(..))).then_some(ty)
     }
 
-    /// Whether the source shows the struct that the call parses a whole part into.
-    fn take_whole(&mut self, site: &Site<'a, Part>, source: Source, call: &Call<'a, Part>) -> bool {
-        let named = self.named_type(site, call.type_arguments.first().or(site.assigned_type));
+    /// Whether the type shows the struct that a whole part is parsed into.
+    fn take_whole(&mut self, site: &Site<'a, Part>, source: Source, ty: Option<&Written>) -> bool {
+        let named = self.named_type(site, ty);
         // `Result<T, _>` and `Query<T>`
         let mut within = std::iter::successors(named, |ty| ty.arguments().first().cloned());
         let wraps = |ty: &Type| matches!(ty.name(), "Result" | "Option" | "Query" | "Json");
@@ -321,6 +331,10 @@ impl<'c, 'a> Uses<'c, 'a> {
             self.usage.inputs.push(input);
         }
     }
+}
+
+fn parsed_type<'a>(site: &Site<'a, Part>, call: &Call<'a, Part>) -> Option<&'a Written> {
+    call.type_arguments.first().or(site.assigned_type)
 }
 
 fn handed_to(site: &Site<Part>, call: &Call<Part>) -> Caller {

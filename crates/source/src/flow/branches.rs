@@ -16,7 +16,7 @@ impl<'a, R: Reader<'a>> Walk<'_, 'a, R> {
                 } else {
                     value
                 };
-                self.frame.locals.insert(*local, value);
+                self.store(*local, value);
                 Vec::new()
             }
             Pattern::Equals(constant) => {

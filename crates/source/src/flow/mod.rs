@@ -44,6 +44,9 @@ pub trait Reader<'a> {
         None
     }
 
+    /// Sees each variable or parameter that it is put in, where the type of that is written.
+    fn stored(&mut self, _site: &Site<'a, Self::Held>, _held: &Self::Held, _ty: &'a Written) {}
+
     /// Whether a method could be the one that is called on a receiver of unknown type. It is
     /// followed if no other of its name could.
     fn could_be_called(&self, _method: Def<'a>) -> bool {

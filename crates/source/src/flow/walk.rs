@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Fixed, Reach, Reader, Site, Value};
-use crate::file::body::{Expr, LocalId, Origin, Pattern, Statement, StatementKind};
+use crate::file::body::{Expr, LocalId, Origin, Statement, StatementKind};
 use crate::file::syntax::Written;
 use crate::program::{Code, Def};
 
@@ -115,7 +115,7 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
                 if let (value, Expr::Local { id, .. }) = (self.argument(value), &**place)
                     && value.is_followed()
                 {
-                    self.frame.locals.insert(*id, value);
+                    self.store(*id, value);
                 }
                 Value::Unknown
             }
@@ -207,7 +207,10 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
             last = Value::Unknown;
             match &statement.kind {
                 StatementKind::Let(pattern, value, otherwise) => {
-                    let written = self.written_type(pattern);
+                    let written = pattern
+                        .locals()
+                        .first()
+                        .and_then(|&local| self.written_type(local));
                     let outer = std::mem::replace(&mut self.site.assigned_type, written);
                     let is_forgiven = otherwise.is_none() && forgives_failure(value);
                     let reach = if is_forgiven {
@@ -231,8 +234,16 @@ impl<'w, 'a, R: Reader<'a>> Walk<'w, 'a, R> {
         last
     }
 
-    fn written_type(&self, pattern: &Pattern) -> Option<&'a Written> {
-        let local = *pattern.locals().first()?;
+    pub fn store(&mut self, local: LocalId, value: Value<'a, R::Held>) {
+        if let Some(held) = value.held()
+            && let Some(written) = self.written_type(local)
+        {
+            self.reader.stored(&self.site, held, written);
+        }
+        self.frame.locals.insert(local, value);
+    }
+
+    fn written_type(&self, local: LocalId) -> Option<&'a Written> {
         match &self.site.within.model()?.locals[local].origin {
             Origin::Typed(written) => Some(written),
             _ => None,
