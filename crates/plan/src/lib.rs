@@ -25,8 +25,8 @@ pub use self::evidence::{Evidence, FailedStep, Line, Run};
 pub use self::format::*;
 pub use self::freshness::{load, load_fresh};
 pub use self::judge::{
-    Comparison, Judge, Meaning, Objection, Reply, Ruling, content, cookies_set_by, destination,
-    is_cut_short, shows,
+    Comparison, ELSEWHERE, Judge, Meaning, Objection, Reply, Ruling, content, cookies_set_by,
+    destination, is_cut_short, leads_to, shows,
 };
 pub use self::kinds::kind_name;
 pub use self::live::{

@@ -196,7 +196,11 @@ pub struct Behaviour {
     /// Whether it refuses a caller with no credentials.
     #[serde(skip_serializing_if = "is_default")]
     pub is_guarded: bool,
-    /// Where it redirects to, if that is how it succeeds. Ids in it are `*`.
+    /// Whether it is a read that answers such a caller too, but otherwise, and with no more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub greets_strangers: bool,
+    /// Where it redirects to, if that is how it succeeds. Ids in it are `*`, and so is all of one
+    /// that differs for each object.
     #[serde(skip_serializing_if = "is_default")]
     pub redirect: Option<String>,
     /// The cookie in which that redirect tells the next page of its success.

@@ -44,7 +44,7 @@ impl Meaning {
     pub fn of(response: &Response, usual: Option<&str>) -> Self {
         match (Self::of_status(response.status), usual) {
             (Self::Success, _) if says_no(response) => Self::Refusal,
-            (Self::Redirect, Some(usual)) if destination(response) == usual => Self::UsualRedirect,
+            (Self::Redirect, Some(usual)) if leads_to(response, usual) => Self::UsualRedirect,
             (Self::Redirect, Some(_)) => Self::Refusal,
             (meaning, _) => meaning,
         }
@@ -93,6 +93,17 @@ fn says_no(response: &Response) -> bool {
             .is_some_and(|status| status == "error" || status == "fail")
             && !members.contains_key("id")
         || members.iter().any(is_error) && members.iter().all(is_about_it)
+}
+
+/// The destination of a redirect that differs from one object to the next, as a short link's does.
+pub const ELSEWHERE: &str = "*";
+
+/// Whether an answer redirects to this [`destination`], or [`ELSEWHERE`] than to an own path.
+pub fn leads_to(response: &Response, usual: &str) -> bool {
+    match (usual, response.headers.get("location")) {
+        (ELSEWHERE, location) => location.is_some_and(|location| !location.starts_with('/')),
+        _ => destination(response) == usual,
+    }
 }
 
 /// The path that an answer redirects to, with `*` for each segment that may be an id.

@@ -11,7 +11,9 @@ use std::fmt;
 use serde_json::Value;
 
 pub use self::compare::{Comparison, is_cut_short, shows};
-pub use self::meaning::{Meaning, Reply, content, cookies_set_by, destination};
+pub use self::meaning::{
+    ELSEWHERE, Meaning, Reply, content, cookies_set_by, destination, leads_to,
+};
 use crate::format::Fault;
 
 /// Why a reply does not pass.

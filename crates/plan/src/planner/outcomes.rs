@@ -126,7 +126,8 @@ pub fn questions(
     match case.input() {
         Input::Absent | Input::AllAbsent if may_replace(served) => _ = asks.insert(Fault::Wiped),
         Input::Anonymous | Input::BadCredentials
-            if !served.needs_login() && !served.shows_a_guard() =>
+            if !served.needs_login() && !served.shows_a_guard()
+                || served.endpoint.is(|known| known.greets_strangers) =>
         {
             _ = asks.insert(Fault::Admitted)
         }

@@ -64,7 +64,10 @@ impl Learner<'_, '_> {
             .find_map(|field| self.unlearned(name, field).kind());
         if attempt.obstacle() == Obstacle::CallsOut {
             format!("never = [{name:?}]   # it needs another service")
-        } else if attempt.is_turned_away() && lacking.is_none() {
+        } else if attempt.is_turned_away()
+            && lacking.is_none()
+            && !Words::of(name).names_a_sign_in()
+        {
             let user = if self.known().users == 0 {
                 self.owner()
             } else {

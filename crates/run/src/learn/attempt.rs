@@ -1,8 +1,8 @@
 //! Sends one request that may be valid, and says how far it got.
 
 use adversarial_plan::{
-    Answered, Behaviour, Caller, Endpoint, Halt, Meaning, Obstacle, Reply, Session, Step,
-    destination,
+    Answered, Behaviour, Caller, ELSEWHERE, Endpoint, Halt, Meaning, Obstacle, Reply, Session,
+    Step, destination, leads_to,
 };
 
 use super::Learner;
@@ -137,9 +137,12 @@ impl Learner<'_, '_> {
         if self.login_page.as_ref() == Some(&target) && !has_effect {
             return attempt;
         }
-        behaviour(recipe).redirect = Some(target);
-        self.plan.operations.insert(name.to_owned(), recipe.clone());
-        self.worker.forget_objects();
+        let leaves = |attempt: &Attempt| {
+            let redirect = attempt.reply().filter(|reply| reply.status < 400);
+            redirect.is_some_and(|reply| leads_to(reply, ELSEWHERE))
+        };
+        let has_left = leaves(&attempt);
+        self.expect_redirect(name, recipe, target);
         match attempt.result {
             // A second sign-up would not be the first user's.
             Ok(mut answered) if recipe.is(|known| known.is_entrance) => {
@@ -149,8 +152,20 @@ impl Learner<'_, '_> {
                     ..attempt
                 }
             }
-            _ => self.send(&self.valid_step(name)),
+            _ => match self.send(&self.valid_step(name)) {
+                again if !again.succeeded() && has_left && leaves(&again) => {
+                    self.expect_redirect(name, recipe, ELSEWHERE.into());
+                    self.send(&self.valid_step(name))
+                }
+                again => again,
+            },
         }
+    }
+
+    fn expect_redirect(&mut self, name: &str, recipe: &mut Endpoint, target: String) {
+        behaviour(recipe).redirect = Some(target);
+        self.plan.operations.insert(name.to_owned(), recipe.clone());
+        self.worker.forget_objects();
     }
 
     /// Sends one step, on objects that are as they were made.

@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 use adversarial_model::config::Method;
 use adversarial_model::operation::Action;
 use adversarial_plan::{
-    Answered, Behaviour, Caller, Comparison, Counterpart, Field, Meaning, Reply, Session, Step,
-    content, cookies_set_by, holds_any, other_routes,
+    Answered, Behaviour, Caller, Comparison, Counterpart, Endpoint, Field, Meaning, Reply, Session,
+    Step, content, cookies_set_by, holds_any, other_routes,
 };
 use serde_json::Value;
 
 use super::Learner;
 use super::attempt::behaviour;
+use super::harvest::leaves;
 use super::sources::nearness;
 
 /// How many reads are tried for what a write did.
@@ -51,7 +52,17 @@ impl Learner<'_, '_> {
         let is_guarded = has_credentials
             && (is_refused && (anonymous.is_turned_away() || self.shows_a_guard(name))
                 || self.is_guarded_elsewhere(name));
-        self.note(name, |known| known.is_guarded = is_guarded);
+        let greets_strangers =
+            repeated
+                .as_ref()
+                .zip(anonymous.reply())
+                .is_some_and(|(own, theirs)| {
+                    !is_guarded
+                        && is_lesser_answer(&self.plan.operations[name], theirs, own.reply())
+                });
+        self.note(name, |known| {
+            (known.is_guarded, known.greets_strangers) = (is_guarded, greets_strangers);
+        });
         if let Some((again, refusal)) = repeated
             .as_ref()
             .zip(anonymous.reply())
@@ -181,4 +192,20 @@ impl Learner<'_, '_> {
             .map(|(name, _)| name.clone())
             .collect()
     }
+}
+
+/// Whether a read tells a stranger something else than it tells a user, and no more.
+fn is_lesser_answer(read: &Endpoint, theirs: &Reply, own: &Reply) -> bool {
+    let size = |reply: &Reply| leaves(&content(reply), &[]).len();
+    let differs = |known: &Behaviour| {
+        !known.is_unsteady
+            && Comparison::new(&known.volatile)
+                .change(own, theirs)
+                .is_some()
+    };
+    read.is_safe()
+        && read.subject().is_none()
+        && theirs.succeeded()
+        && read.is(differs)
+        && size(theirs) <= size(own)
 }

@@ -370,11 +370,14 @@ impl Learner<'_, '_> {
         let shape = unlearned.shape();
         if !names_object {
             // A name that the client chose, such as that of the category to delete.
-            return if key == source.key && shape == source.shape {
-                NAMED
-            } else {
-                0
-            };
+            let is_chosen = key == source.key && shape == source.shape;
+            // A placeholder that is named like its kind of object has taken these.
+            let placeholder = format!("{stem}/{stem}");
+            let is_proven = self
+                .sources
+                .proven
+                .contains(&(placeholder, source.kind.clone()));
+            return NAMED * i32::from(is_chosen || is_proven);
         }
         let before = unlearned
             .route

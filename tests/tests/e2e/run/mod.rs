@@ -11,3 +11,4 @@ mod notes;
 mod record;
 #[cfg(unix)]
 mod safety;
+mod shortener;
