@@ -1,4 +1,4 @@
-//! What a server error looks like, apart from the ids, times and names in it.
+//! What an error looks like, apart from the ids, times and names in it.
 
 use std::collections::BTreeSet;
 
@@ -61,6 +61,22 @@ pub fn error_words(record: &TrialRecord) -> String {
         .split_whitespace()
         .take(30)
         .chain(logged.into_iter().flat_map(|line| line.split_whitespace()));
-    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    plain(words)
+}
+
+/// The plain words with which the case's own input was refused, if it was, and with any.
+pub fn refusal_words(record: &TrialRecord) -> Option<String> {
+    let answer = record
+        .exchanges_of(&record.case)
+        .next()?
+        .response
+        .as_ref()?;
+    let body = answer.body.text().filter(|_| answer.status >= 400)?;
+    Some(plain(body.split([' ', '"']).take(30))).filter(|words| !words.is_empty())
+}
+
+fn plain<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let is_plain =
+        |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
     Vec::from_iter(words.filter(is_plain).take(40)).join(" ")
 }

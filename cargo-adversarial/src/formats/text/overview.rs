@@ -60,9 +60,9 @@ fn title(urgency: Urgency) -> &'static str {
         Urgency::Failed => "FAILED",
         Urgency::KnownFailure => "FAILED, and in the baseline",
         Urgency::LostTest => "Lost their test",
-        Urgency::New => "new gaps. Nothing is known to be broken; nobody has checked.",
+        Urgency::New => "new gaps. None is known to be broken; nobody has checked.",
         Urgency::Unproved => "Claims that a run did not bear out, or not as far as required",
-        Urgency::Open => "most worth an hour. Nothing is known to be broken; nobody has checked.",
+        Urgency::Open => "most worth an hour. None is known to be broken; nobody has checked.",
         Urgency::Minor | Urgency::Settled => "lesser gaps, which fail no gate.",
     }
 }

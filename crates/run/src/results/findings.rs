@@ -10,7 +10,7 @@ use adversarial_model::text::count;
 use adversarial_plan::{Check, Fault, Outcome};
 
 use super::{Results, Tried};
-use crate::symptom::{error_words, is_error};
+use crate::symptom::{error_words, is_error, refusal_words};
 
 /// How many lines of the log are shown.
 const LOG_LINES: usize = 6;
@@ -25,6 +25,8 @@ enum Cause {
     Param(String, String),
     /// One guard serves many operations, so callers whom it lets in are one finding.
     Guard(String),
+    /// A kind of input, and the words of a refusal after which something had changed all the same.
+    HalfDone(String, String),
     /// Any other fault is the operation's own.
     Operation(String, Fault),
 }
@@ -112,6 +114,9 @@ impl Results<'_> {
                 ),
             },
             Fault::Admitted if is_about_callers => Cause::Guard(self.input(tried)),
+            Fault::TookEffect if let Some(words) = refusal_words(tried.record) => {
+                Cause::HalfDone(self.input(tried), words)
+            }
             _ => Cause::Operation(tried.trial.operation().to_owned(), fault),
         }
     }
@@ -168,6 +173,9 @@ impl Results<'_> {
             ),
             Cause::Guard(input) => {
                 format!("{who} let{s} in a caller who should be refused: {input}")
+            }
+            Cause::HalfDone(input, _) => {
+                format!("{who} refuse{s} {input}{place}, and change{s} something all the same")
             }
             Cause::Operation(_, fault @ (Fault::Accepted | Fault::Refused)) => {
                 format!("{who} {}: {}{place}", fault.phrase(), self.input(first))
