@@ -1,7 +1,7 @@
 //! The service's own binary, as several workers share it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Barrier, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 use std::time::Duration;
 
@@ -69,6 +69,7 @@ impl Binary {
             .stop()
     }
 
+    /// A thread must not take it twice: a restart that waits between the two would block both.
     fn running(&self) -> RwLockReadGuard<'_, Running> {
         self.running.read().unwrap_or_else(PoisonError::into_inner)
     }
@@ -125,7 +126,7 @@ impl Service for Connection<'_> {
             ));
         }
         (self.log_start, self.calls_before) = (running.log_position(), running.blocked_calls());
-        let answers = at_once(&running, requests);
+        let answers = running.send_at_once(requests);
         let is_failure = answers.as_ref().map_or(true, |answers| {
             answers.iter().any(Response::is_server_error)
         });
@@ -144,7 +145,7 @@ impl Service for Connection<'_> {
             }
             (_, Some(panic)) => self.binary.redacted(&panic),
             // The error is of the run's own making.
-            (Ok(_), None) if is_failure && self.called_out() => {
+            (Ok(_), None) if is_failure && running.blocked_calls() > self.calls_before => {
                 return Err(Halt::Stop(CALLED_OUT.into()));
             }
             (Ok(answers), None) => return Ok(answers.into_iter().map(without_noise).collect()),
@@ -185,28 +186,6 @@ impl Connection<'_> {
             }
         }
     }
-}
-
-fn at_once(running: &Running, requests: &[Request]) -> Result<Vec<Response>, SendError> {
-    if let [only] = requests {
-        return Ok(vec![running.send(only)?]);
-    }
-    let start = Barrier::new(requests.len());
-    thread::scope(|scope| {
-        let send = |request| {
-            start.wait();
-            running.send(request)
-        };
-        let threads = Vec::from_iter(
-            requests
-                .iter()
-                .map(|request| scope.spawn(move || send(request))),
-        );
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or(Err(SendError::Dropped)))
-            .collect()
-    })
 }
 
 /// `panicked at FILE:LINE:COLUMN: MESSAGE`, if the log has a panic.

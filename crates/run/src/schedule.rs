@@ -127,11 +127,15 @@ impl Runner<'_> {
                 .enumerate(),
         );
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let has_company = workers.len() > 1;
         let work = |worker: &mut Worker<'_>| {
-            Vec::from_iter(
+            worker.has_company = has_company;
+            let done = Vec::from_iter(
                 std::iter::from_fn(next)
                     .map(|(place, trials)| (place, self.one_operation(trials, worker))),
-            )
+            );
+            worker.has_company = false;
+            done
         };
         let mut done: Vec<_> = thread::scope(|scope| {
             let threads = Vec::from_iter(
@@ -260,7 +264,9 @@ impl Runner<'_> {
         let is_doubtful = match first.outcome {
             // A race that was lost once is there, however often it is won.
             Outcome::Fail => !self.races(trial),
-            Outcome::Inconclusive | Outcome::Question => had_company && may_be_disturbed(&first),
+            Outcome::Inconclusive | Outcome::Question => {
+                had_company && (may_be_disturbed(&first) || self.lacked_basics(&first))
+            }
             _ => false,
         };
         if !is_doubtful {
@@ -269,6 +275,9 @@ impl Runner<'_> {
         // With its own objects, so that the record shows every request that it takes.
         worker.focus_on(trial.operation());
         worker.forget_objects();
+        if self.lacked_basics(&first) {
+            worker.forget_users();
+        }
         let mut again = self.once(trial, worker);
         if first.outcome == Outcome::Fail
             && again

@@ -2,14 +2,16 @@
 
 use std::io::{ErrorKind, Read};
 use std::net::SocketAddr;
+use std::thread;
 use std::time::Duration;
 
 use adversarial_exchange::{Body, Request, Response};
+use crossbeam_utils::sync::WaitGroup;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::Agent;
 use ureq::http::{self, HeaderValue};
 
-use crate::connection::Only;
+use crate::connection::{Dialer, Only};
 
 /// What cannot stand in a request line.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
@@ -49,7 +51,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub fn new(address: SocketAddr, limits: Limits) -> Self {
-        let shared = agent(address, limits, ORDINARY_HEAD_BYTES);
+        let shared = agent(address, limits, ORDINARY_HEAD_BYTES, None);
         Self {
             address,
             limits,
@@ -61,7 +63,27 @@ impl Client {
         format!("http://{}", self.address)
     }
 
-    pub fn send(&self, request: &Request) -> Result<Response, SendError> {
+    /// Sends these requests so that they arrive together.
+    pub fn send_at_once(&self, requests: &[Request]) -> Result<Vec<Response>, SendError> {
+        if let [only] = requests {
+            return Ok(vec![self.send(only, None)?]);
+        }
+        thread::scope(|scope| {
+            let race = WaitGroup::new();
+            let start = |request| {
+                let race = race.clone();
+                scope.spawn(move || self.send(request, Some(race)))
+            };
+            let threads = Vec::from_iter(requests.iter().map(start));
+            drop(race);
+            let ended = threads.into_iter().map(|thread| thread.join());
+            ended
+                .map(|answer| answer.unwrap_or(Err(SendError::Dropped)))
+                .collect()
+        })
+    }
+
+    pub fn send(&self, request: &Request, race: Option<WaitGroup>) -> Result<Response, SendError> {
         if !request.url.starts_with('/') {
             return Err(SendError::Unsendable("its URL is not a path".into()));
         }
@@ -77,10 +99,10 @@ impl Client {
         let body = &*request.body.bytes;
         // A server that leaves part of a request unread closes the connection, some without a
         // word. The next request on it would look like one that made a handler panic.
-        let agent = if body.is_empty() && head_bytes <= ORDINARY_HEAD_BYTES {
+        let agent = if body.is_empty() && head_bytes <= ORDINARY_HEAD_BYTES && race.is_none() {
             self.shared.clone()
         } else {
-            agent(self.address, self.limits, head_bytes)
+            agent(self.address, self.limits, head_bytes, race)
         };
         let unsendable = |error: http::Error| SendError::Unsendable(error.to_string());
         let answer = if body.is_empty() && !matches!(&*request.method, "POST" | "PUT" | "PATCH") {
@@ -110,7 +132,7 @@ impl Client {
     }
 }
 
-fn agent(address: SocketAddr, limits: Limits, head_bytes: usize) -> Agent {
+fn agent(address: SocketAddr, limits: Limits, head_bytes: usize, race: Option<WaitGroup>) -> Agent {
     let config = Agent::config_builder()
         .proxy(None)
         .max_redirects(0)
@@ -126,7 +148,11 @@ fn agent(address: SocketAddr, limits: Limits, head_bytes: usize) -> Agent {
         .max_idle_connections_per_host(64)
         // Well before a server would close it under us.
         .max_idle_age(Duration::from_millis(500));
-    Agent::with_parts(config.build(), Only(address), Only(address))
+    let dialer = Dialer {
+        address,
+        race: race.into(),
+    };
+    Agent::with_parts(config.build(), dialer, Only(address))
 }
 
 fn why_no_answer(error: ureq::Error) -> SendError {

@@ -3,8 +3,10 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crossbeam_utils::sync::WaitGroup;
 use ureq::Error;
 use ureq::config::Config;
 use ureq::http::Uri;
@@ -20,6 +22,14 @@ const WRITE_PATIENCE: Duration = Duration::from_millis(50);
 #[derive(Clone, Copy, Debug)]
 pub struct Only(pub SocketAddr);
 
+/// Connects to that address. With a `race`, the connection keeps the last byte of its request until
+/// the others have come as far, so that the service gets them all in the same instant.
+#[derive(Debug)]
+pub struct Dialer {
+    pub address: SocketAddr,
+    pub race: Mutex<Option<WaitGroup>>,
+}
+
 impl Resolver for Only {
     fn resolve(&self, _: &Uri, _: &Config, _: NextTimeout) -> Result<ResolvedSocketAddrs, Error> {
         let mut addresses = self.empty();
@@ -28,7 +38,7 @@ impl Resolver for Only {
     }
 }
 
-impl Connector for Only {
+impl Connector for Dialer {
     type Out = Connection;
 
     fn connect(
@@ -36,7 +46,7 @@ impl Connector for Only {
         details: &ConnectionDetails,
         _: Option<()>,
     ) -> Result<Option<Connection>, Error> {
-        let stream = TcpStream::connect_timeout(&self.0, *details.timeout.after)?;
+        let stream = TcpStream::connect_timeout(&self.address, *details.timeout.after)?;
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_PATIENCE))?;
         let config = details.config;
@@ -44,6 +54,12 @@ impl Connector for Only {
             stream,
             buffers: LazyBuffers::new(config.input_buffer_size(), config.output_buffer_size()),
             is_refused: false,
+            race: self
+                .race
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .take(),
+            kept: None,
         }))
     }
 }
@@ -54,6 +70,9 @@ pub struct Connection {
     buffers: LazyBuffers,
     /// Whether the service has stopped reading the request.
     is_refused: bool,
+    race: Option<WaitGroup>,
+    /// The last byte so far of a request in a race.
+    kept: Option<u8>,
 }
 
 /// Whether the service has neither sent anything that we have not read, nor closed its end.
@@ -75,27 +94,45 @@ fn time_left(timeout: NextTimeout, start: Instant) -> Result<Duration, Error> {
         .ok_or(Error::Timeout(timeout.reason))
 }
 
+/// Gives whether the service took all the bytes.
+fn write(mut stream: &TcpStream, mut bytes: &[u8], timeout: NextTimeout) -> Result<bool, Error> {
+    let start = Instant::now();
+    while !bytes.is_empty() {
+        time_left(timeout, start)?;
+        match stream.write(bytes) {
+            Ok(written) => bytes = &bytes[written..],
+            Err(error) if only_took_long(&error) && is_silent(stream)? => {}
+            Err(_) => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
 impl Transport for Connection {
     fn buffers(&mut self) -> &mut dyn Buffers {
         &mut self.buffers
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        let start = Instant::now();
-        let mut rest = &self.buffers.output()[..amount];
-        while !rest.is_empty() && !self.is_refused {
-            time_left(timeout, start)?;
-            match self.stream.write(rest) {
-                Ok(written) => rest = &rest[written..],
-                Err(error) if only_took_long(&error) => self.is_refused = !is_silent(&self.stream)?,
-                Err(_) => self.is_refused = true,
-            }
+        let mut bytes = &self.buffers.output()[..amount];
+        let earlier = self.kept.take();
+        if self.race.is_some()
+            && let Some((last, rest)) = bytes.split_last()
+        {
+            (self.kept, bytes) = (Some(*last), rest);
+        }
+        for bytes in [earlier.as_slice(), bytes] {
+            self.is_refused = self.is_refused || !write(&self.stream, bytes, timeout)?;
         }
         Ok(())
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
         let start = Instant::now();
+        if let Some(race) = self.race.take() {
+            race.wait();
+            self.transmit_output(0, timeout)?;
+        }
         loop {
             let left = time_left(timeout, start)?;
             // macOS refuses this on a closed socket, which can still be read and will not block.

@@ -63,9 +63,18 @@ impl Running {
     ///
     /// A body that passes a limit, breaks off or is an event stream is marked as truncated.
     pub fn send(&self, request: &Request) -> Result<Response, SendError> {
-        // The port of a dead service is anyone's.
+        self.client()?.send(request, None)
+    }
+
+    /// The same for several requests, whose last bytes are all sent in the same instant.
+    pub fn send_at_once(&self, requests: &[Request]) -> Result<Vec<Response>, SendError> {
+        self.client()?.send_at_once(requests)
+    }
+
+    /// The port of a dead service is anyone's.
+    fn client(&self) -> Result<&Client, SendError> {
         let client = self.client.as_ref().filter(|_| self.is_alive());
-        client.ok_or(SendError::Dropped)?.send(request)
+        client.ok_or(SendError::Dropped)
     }
 
     /// Whether its process still runs. One that is dying closes its connections a moment earlier.

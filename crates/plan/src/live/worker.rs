@@ -24,6 +24,9 @@ const MOST_WRITES: usize = 80;
 pub struct Worker<'a> {
     /// The service.
     pub service: Box<dyn Service + Send + 'a>,
+    /// Whether other workers run beside it. It then leaves the shared users alone, since to restore
+    /// one may take a restart.
+    pub has_company: bool,
     roster: &'a Roster,
     /// What the service gives by itself.
     given: Setup,
@@ -55,6 +58,7 @@ impl<'a> Worker<'a> {
     pub fn new(service: impl Service + Send + 'a, roster: &'a Roster, number: usize) -> Self {
         Self {
             service: Box::new(service),
+            has_company: false,
             roster,
             given: Setup::default(),
             own: Users::default(),
@@ -200,6 +204,12 @@ impl<'a> Worker<'a> {
                 ..Users::default()
             };
         }
+        if self.is_in_trial && !accounts(plan).first_is_admin {
+            // The learner's first user has turned out to be like any other.
+            present
+                .by_name
+                .retain(|name, _| roster.stated.users.contains_key(name));
+        }
         if accounts(plan).first_is_admin && !present.by_name.contains_key(Roster::ADMIN) {
             let admin = self.registrar(plan).sign_up(Roster::ADMIN)?;
             present.by_name.insert(Roster::ADMIN.into(), admin.into());
@@ -250,6 +260,9 @@ impl<'a> Worker<'a> {
             self.lose_objects();
         }
         self.own.by_name = own;
+        if self.has_company {
+            return Ok(());
+        }
 
         let roster = self.roster;
         let mut present = roster.present();

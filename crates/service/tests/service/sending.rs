@@ -38,6 +38,20 @@ fn what_http_cannot_carry_is_not_sent() {
 }
 
 #[test]
+fn requests_that_race_arrive_whole_and_none_waits_for_one_that_cannot_be_sent() {
+    let service = mock("");
+    let upload = |length| Request::new("POST", "/count").with_body(vec![b'x'; length]);
+    let requests = [upload(1), upload(300_000), Request::new("GET", "/plain")];
+    let answers = service.send_at_once(&requests).unwrap();
+    let texts = Vec::from_iter(answers.iter().map(|answer| answer.body.text().unwrap()));
+    assert_eq!(texts[..2], ["1", "300000"]);
+    assert!(texts[2].starts_with("GET /plain "));
+
+    let sent = service.send_at_once(&[upload(1), Request::new("GET", "no-path")]);
+    assert!(matches!(sent, Err(SendError::Unsendable(_))), "{sent:?}");
+}
+
+#[test]
 fn a_large_body_is_sent_whole_or_its_early_refusal_is_read() {
     let service = mock("");
     let send = |method, url| {
