@@ -51,6 +51,10 @@ pub fn run_trials(
                 workers[0].service.discard();
                 sent_before = supervisor.requests();
             }
+            // Which trials this worker's users have been through was a matter of timing.
+            if !records.is_empty() {
+                workers[0].forget_users();
+            }
             for (trial, record) in runner.side_by_side(&trials, &mut workers[..count]) {
                 if repeated.covers(&record) {
                     records.push(record);

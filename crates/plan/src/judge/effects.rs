@@ -108,6 +108,9 @@ impl Judge {
         if settled.change(many[0], many[1]).is_none()
             && settled.change(single[0], single[1]).is_some()
         {
+            if settled.change(many[0], single[1]).is_none() {
+                return unsure("the copies found their work done by the single request");
+            }
             return fail(
                 Fault::NoEffect,
                 "the copies undid each other, or had no effect",

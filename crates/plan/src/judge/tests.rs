@@ -117,3 +117,13 @@ fn two_writes_that_succeed_may_differ_without_letting_anyone_in() {
     assert_eq!(fault(reply(201, r#"{"id":6}"#)), Some(Fault::Revealed));
     assert_eq!(fault(reply(404, "")), Some(Fault::Admitted));
 }
+
+#[test]
+fn copies_that_change_nothing_fail_only_if_there_was_something_to_change() {
+    let [off, on] = [false, true].map(|state| reply(200, &format!(r#"{{"following":{state}}}"#)));
+    let after = |many| mark(Judge::default().as_once(many, [&off, &on], &[]));
+    assert_eq!(
+        [[&off, &on], [&off, &off], [&on, &on]].map(after),
+        ['+', '-', '?']
+    );
+}
