@@ -86,7 +86,7 @@ fn a_query_that_is_parsed_by_hand_gives_its_keys_or_a_blind_spot() {
 #[test]
 fn a_raw_body_that_is_deserialized_by_hand_gives_its_fields_too() {
     let items = "#[derive(Deserialize)] struct Link { url: String }
-        fn save(link: Link) {}
+        fn save(link: Link) { db::insert(link); }
         fn add(text: &str) {
             let link: Link;
             if let Ok(json) = serde_json::from_str(text) { link = json; }
