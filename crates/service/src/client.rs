@@ -76,7 +76,7 @@ impl Client {
             };
             let threads = Vec::from_iter(requests.iter().map(start));
             drop(race);
-            let ended = threads.into_iter().map(|thread| thread.join());
+            let ended = threads.into_iter().map(thread::ScopedJoinHandle::join);
             ended
                 .map(|answer| answer.unwrap_or(Err(SendError::Dropped)))
                 .collect()
