@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use adversarial_tests::{Project, Run, published_packages, repository};
 
@@ -33,11 +34,20 @@ fn main() {
 }
 "#;
 
-/// One test, since both installations build in one place.
+/// Both installations build in one place.
+static TURN: Mutex<()> = Mutex::new(());
+
 #[test]
-#[ignore = "installs the tool twice"]
-fn installed_from_packages_or_from_git_it_works_on_another_project() {
+#[ignore = "installs the tool"]
+fn installed_from_packages_it_works_on_another_project() {
+    let _turn = TURN.lock();
     from_packages();
+}
+
+#[test]
+#[ignore = "installs the tool"]
+fn installed_from_git_it_works_on_another_project() {
+    let _turn = TURN.lock();
     from_git();
 }
 
