@@ -4,8 +4,8 @@
 mod bad_services;
 mod bulletin;
 mod invoicing;
-#[cfg(unix)]
 mod lockers;
+#[cfg(unix)]
 mod misbehaving;
 mod notes;
 mod record;
