@@ -12,8 +12,6 @@ pub mod objects;
 pub mod testing;
 pub mod values;
 
-use heck::ToSnakeCase;
-
 /// A list of lower-case words.
 pub type List = &'static [&'static str];
 
@@ -22,22 +20,37 @@ pub type List = &'static [&'static str];
 pub struct Words(String);
 
 impl Words {
+    /// It splits as heck does, which takes five times as long. The scan asks about thousands.
     pub fn of(name: &str) -> Self {
-        // Most names are in snake case already, and the scan asks about thousands.
-        let is_plain = |word: &str| {
-            !word.is_empty()
-                && word
-                    .bytes()
-                    .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
-        };
-        match name.split(['_', '.']).all(is_plain) {
-            true => Self(name.replace('.', "_")),
-            false => Self(name.to_snake_case()),
+        let mut words = String::with_capacity(name.len() + 4);
+        let mut letters = name.chars();
+        let (mut is_in_word, mut after_capital) = (false, None);
+        while let Some(letter) = letters.next() {
+            if !letter.is_alphanumeric() {
+                (is_in_word, after_capital) = (false, None);
+                continue;
+            }
+            let is_capital = letter.is_uppercase();
+            let leads_small_ones = || letters.as_str().starts_with(char::is_lowercase);
+            let starts_word = !is_in_word
+                || is_capital && after_capital.is_some_and(|after: bool| !after || leads_small_ones());
+            if starts_word && !words.is_empty() {
+                words.push('_');
+            }
+            match letter.is_ascii() {
+                true => words.push(letter.to_ascii_lowercase()),
+                false => words.extend(letter.to_lowercase()),
+            }
+            is_in_word = true;
+            if is_capital || letter.is_lowercase() {
+                after_capital = Some(is_capital);
+            }
         }
+        Self(words)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.split('_')
+        self.0.split(['_'])
     }
 
     /// The first of its words that is among these.
@@ -51,5 +64,22 @@ impl Words {
 
     pub fn last(&self) -> &str {
         self.iter().next_back().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use heck::ToSnakeCase;
+
+    use super::*;
+
+    #[test]
+    fn every_short_name_is_split_as_heck_splits_it() {
+        const LETTERS: [char; 6] = ['a', 'B', '1', '_', 'É', ':'];
+        for number in 0..LETTERS.len().pow(6) {
+            let digit = |place| LETTERS[number / LETTERS.len().pow(place) % LETTERS.len()];
+            let name = String::from_iter((0..6).map(digit));
+            assert_eq!(Words::of(&name).0, name.to_snake_case(), "{name}");
+        }
     }
 }

@@ -9,7 +9,7 @@ use adversarial_model::vocabulary::objects::{CONTAINERS, LABELS, NOT_OWNED, OAUT
 
 pub fn infer(operation: &mut Operation) {
     for param in &mut operation.params {
-        let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
+        let words = words_of(param);
         if param.idempotency_key.is_none() && words.has(&["idempotency"]) {
             param.idempotency_key = Some(Fact::inferred(true, "its name says `idempotency`"));
         }
@@ -34,6 +34,11 @@ pub fn infer(operation: &mut Operation) {
     infer_parents(operation);
 }
 
+/// Those of its name and of its type's.
+fn words_of(param: &Param) -> Words {
+    Words::of(&[param.field_name(), &param.type_name].join(" "))
+}
+
 fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
     if !matches!(param.kind, ParamKind::Identifier(_))
         || param.shadowed
@@ -41,7 +46,7 @@ fn names_an_object(param: &Param, siblings: &[Param]) -> bool {
     {
         return false;
     }
-    let words = Words::of(&format!("{} {}", param.field_name(), param.type_name));
+    let words = words_of(param);
     let is_label = || {
         words.has(LABELS)
             || words.has(&["client"])

@@ -10,7 +10,7 @@ use adversarial_source::program::{Code, Def, Type};
 
 impl<'a> Shapes<'_, 'a> {
     pub fn response(mut self, function: Def<'a>) -> Option<Response> {
-        let written = function.signature()?.output.as_ref()?;
+        let written = &function.output()?;
         let returned = self.code.type_in_function(written, function);
         let (status, ty) = json_in(self.code, &returned, 0)?;
         self.is_response = true;

@@ -1,5 +1,6 @@
 //! Rust's tokens, as spans of the text. It allocates nothing, and can leap over a whole group.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use memchr::{memchr, memchr2, memmem};
@@ -150,37 +151,36 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         let mut depth = 1_usize;
         // The innermost 32 open delimiters, two bits each. Those further out are only counted.
-        let mut open = delimiter(bytes[start - 1]);
-        let mut at = start;
+        let mut open = u64::from(DELIMITERS[bytes[start - 1] as usize]);
+        let (mut block, mut notable) = (start, notable_bytes(&bytes[start..]));
         loop {
-            while at < bytes.len() && !NOTABLE[bytes[at] as usize] {
-                at += 1;
+            while notable == 0 {
+                block += BLOCK;
+                let never_closed = || Fault::new(start - 1, "this delimiter is never closed");
+                notable = notable_bytes(bytes.get(block..).ok_or_else(never_closed)?);
             }
-            let Some(&byte) = bytes.get(at) else {
-                return Err(Fault::new(start - 1, "this delimiter is never closed"));
-            };
-            at = match byte {
-                b'(' | b'[' | b'{' => {
-                    depth += 1;
-                    open = open << 2 | delimiter(byte);
-                    at + 1
+            let at = block + notable.trailing_zeros() as usize;
+            notable &= notable - 1;
+            let (byte, sort) = (bytes[at], DELIMITERS[bytes[at] as usize]);
+            if sort != 0 {
+                // Whether it opens or closes is too even a bet for a branch.
+                let closes = sort & CLOSES != 0;
+                if closes & (open & 3 != 0) & (open & 3 != u64::from(sort & 3)) {
+                    return Err(Fault::new(at, "mismatched closing delimiter"));
                 }
-                b')' | b']' | b'}' => {
-                    if open & 3 != 0 && open & 3 != delimiter(byte) {
-                        return Err(Fault::new(at, "mismatched closing delimiter"));
-                    }
-                    depth -= 1;
-                    open >>= 2;
-                    if depth == 0 {
-                        self.at = at + 1;
-                        return Ok(Span::new(start, at));
-                    }
-                    at + 1
+                open = select_unpredictable(closes, open >> 2, open << 2 | u64::from(sort));
+                depth = select_unpredictable(closes, depth - 1, depth + 1);
+                if depth == 0 {
+                    self.at = at + 1;
+                    return Ok(Span::new(start, at));
                 }
-                b'/' if matches!(bytes.get(at + 1), Some(b'/' | b'*')) => comment_end(bytes, at),
-                b'/' => at + 1,
-                _ => quoted_end(bytes, at),
-            };
+            } else if byte != b'/' || matches!(bytes.get(at + 1), Some(b'/' | b'*')) {
+                let end = if byte == b'/' { comment_end(bytes, at) } else { quoted_end(bytes, at) };
+                match end - block {
+                    within @ ..BLOCK => notable &= u64::MAX << within,
+                    _ => (block, notable) = (end, notable_bytes(&bytes[end..])),
+                }
+            }
         }
     }
 }
@@ -197,22 +197,39 @@ pub fn without_comments(text: &str) -> String {
     bare + &text[from..]
 }
 
-const NOTABLE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut rest: &[u8] = b"()[]{}\"'/";
-    while let [byte, tail @ ..] = rest {
-        table[*byte as usize] = true;
-        rest = tail;
+/// How many bytes are looked at together.
+const BLOCK: usize = 64;
+
+const CLOSES: u8 = 4;
+
+/// By byte: 1, 2 or 3 for the sort of a delimiter, with [`CLOSES`] if it does.
+const DELIMITERS: [u8; 256] = {
+    let (mut table, mut sort) = ([0; 256], 1);
+    let mut pairs: &[u8] = b"()[]{}";
+    while let [open, close, rest @ ..] = pairs {
+        (table[*open as usize], table[*close as usize]) = (sort, sort | CLOSES);
+        (pairs, sort) = (rest, sort + 1);
     }
     table
 };
 
-fn delimiter(byte: u8) -> u64 {
-    match byte {
-        b'(' | b')' => 1,
-        b'[' | b']' => 2,
-        _ => 3,
+/// A bit for each delimiter, quote and slash in the first block. This form compiles to vector code.
+#[inline]
+fn notable_bytes(bytes: &[u8]) -> u64 {
+    /// Multiplying by it moves the low bit of each of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut block = [0; BLOCK];
+    match bytes.first_chunk() {
+        Some(whole) => block = *whole,
+        None => block[..bytes.len()].copy_from_slice(bytes),
     }
+    for byte in &mut block {
+        // One bit tells `(` from `)`, `[` from `{`, and `'` from `/`.
+        let is_delimiter = (*byte | 1 == b')') | (*byte | 32 == b'{') | (*byte | 32 == b'}');
+        *byte = u8::from(is_delimiter | (*byte | 8 == b'/') | (*byte == b'"'));
+    }
+    let eights = block.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, eight| bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56)
 }
 
 #[inline]

@@ -7,6 +7,7 @@ pub mod attribute;
 pub mod body;
 pub mod lexer;
 pub mod macro_rules;
+pub(crate) mod members;
 pub mod nesting;
 pub mod outline;
 pub(crate) mod parse_item;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use self::attribute::Attribute;
-use self::lexer::Span;
+use self::lexer::{Lexer, Span};
 use self::outline::{Item, Outline};
 use adversarial_model::diagnostic::{Diagnostic, Location};
 use adversarial_model::overlay::Overlay;
@@ -180,6 +181,15 @@ impl File {
             .flat_map(|&span| attribute::read(self.slice(span)))
     }
 
+    /// Its `cfg` attributes. Others are not read, since one may be a page long.
+    pub fn cfgs(&self, item: &Item) -> impl Iterator<Item = Attribute<'_>> + use<'_> {
+        let spans = self.outline.attributes[item.attributes.range()].iter();
+        (spans.map(|&span| self.slice(span)))
+            .filter(|text| Lexer::new(text).upcoming().starts_with("cfg"))
+            .flat_map(attribute::read)
+            .filter(|attribute| attribute.meta.name == "cfg")
+    }
+
     /// Where a slice of this file's text starts.
     pub fn offset_of(&self, slice: &str) -> u32 {
         (slice.as_ptr().addr() - self.text.as_ptr().addr()) as u32
@@ -200,6 +210,10 @@ pub fn parse<T: syn::parse::Parse>(text: &str) -> Result<T, Fault> {
     nesting::check(text)?;
     syn::parse_str(text)
         .map_err(|error| Fault::new(error.span().byte_range().start, error.to_string()))
+}
+
+fn parse_at<T: syn::parse::Parse>(text: &str, span: Span) -> Result<T, Fault> {
+    parse(span.of(text)).map_err(|fault| fault.after(span.start))
 }
 
 fn unparsable(message: &str, location: Location) -> Diagnostic {

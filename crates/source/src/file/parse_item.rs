@@ -2,21 +2,16 @@
 
 use syn::parse::{Parse, ParseStream};
 
-use super::lexer::{Span, without_comments};
 use super::outline::{Item, Sort};
 use super::syntax::{self, Parsed};
-use super::{Fault, parse};
+use super::{Fault, members, parse, parse_at};
 
 impl Item {
     /// Parses it, if it is of a sort that has something to keep. `text` is its whole file's.
     pub(crate) fn parse(&self, text: &str) -> Result<Option<Parsed>, Fault> {
         Ok(Some(match self.sort {
-            Sort::Function => Parsed::Function((&parse_at::<Head>(text, self.head)?.0).into()),
-            Sort::Data => {
-                // Doc comments are most of a typical struct's tokens. A fault is placed in the original.
-                let bare = parse::<syn::DeriveInput>(&without_comments(self.whole.of(text)));
-                Parsed::Data((&bare.or_else(|_| parse_at(text, self.whole))?).into())
-            }
+            Sort::Function => Parsed::Function(members::signature(text, self)?),
+            Sort::Data => Parsed::Data(members::data(text, self)?),
             Sort::Alias => {
                 let alias: syn::ItemType = parse_at(text, self.whole)?;
                 Parsed::Alias(syntax::generics(&alias.generics), (&*alias.ty).into())
@@ -36,10 +31,6 @@ impl Item {
             _ => return Ok(None),
         }))
     }
-}
-
-fn parse_at<T: Parse>(text: &str, span: Span) -> Result<T, Fault> {
-    parse(span.of(text)).map_err(|fault| fault.after(span.start))
 }
 
 /// A function from its visibility to its body.

@@ -1,9 +1,9 @@
 //! What the scan keeps of the items that syn parses. Unlike syn's trees, it can cross threads.
 
 use quote::ToTokens;
-use syn::ext::IdentExt;
 
-use super::attribute::{self, Meta};
+use super::attribute::{self, Attribute, Meta};
+use super::lexer::Span;
 
 pub enum Parsed {
     Function(Signature),
@@ -33,7 +33,8 @@ pub type Generics = Vec<TypeParameter>;
 pub struct Signature {
     pub generics: Generics,
     pub has_receiver: bool,
-    pub output: Option<Written>,
+    /// Where its return type is spelled. Few are asked for.
+    pub(crate) output: Option<Span>,
     pub arguments: Vec<Argument>,
 }
 
@@ -57,6 +58,18 @@ pub struct Data {
     pub variants: Vec<Variant>,
 }
 
+impl Data {
+    pub(super) fn new(generics: Generics, attributes: Attributes, is_enum: bool, mut variants: Vec<Variant>) -> Self {
+        for variant in &mut variants {
+            variant.attributes.drop_conditional_skips(&attributes);
+            for field in &mut variant.fields {
+                field.attributes.drop_conditional_skips(&attributes);
+            }
+        }
+        Self { generics, attributes, is_enum, variants }
+    }
+}
+
 pub struct Variant {
     pub name: String,
     pub attributes: Attributes,
@@ -73,11 +86,15 @@ pub struct Field {
 
 /// Attributes other than doc comments, each with the conditions of the `cfg_attr`s around it.
 #[derive(Clone, Debug, Default)]
-pub struct Attributes(Vec<(String, String)>);
+pub struct Attributes {
+    all: Vec<(String, String)>,
+    /// The names in its `derive`s, which every use of a type asks for.
+    derived: Vec<Box<str>>,
+}
 
 impl Attributes {
     pub fn iter(&self) -> impl Iterator<Item = Meta<'_>> {
-        self.0.iter().map(|(text, _)| Meta::read(text))
+        self.all.iter().map(|(text, _)| Meta::read(text))
     }
 
     /// The arguments of all attributes that have one of these names.
@@ -88,30 +105,25 @@ impl Attributes {
     }
 
     pub fn derives(&self, names: &[&str]) -> bool {
-        self.arguments(&["derive"])
-            .any(|derived| names.contains(&derived.name))
+        self.derived.iter().any(|derived| names.contains(&&**derived))
     }
 
-    fn new(attributes: &[syn::Attribute]) -> Self {
-        let mut texts = Vec::new();
-        for attribute in attributes
-            .iter()
-            .filter(|attribute| !attribute.path().is_ident("doc"))
-        {
-            let text = attribute.meta.to_token_stream().to_string();
-            texts.extend(
-                attribute::read(&text)
-                    .filter(|opened| !opened.conditions.contains(&"test"))
-                    .map(|opened| (opened.meta.text.to_owned(), opened.conditions.join(","))),
-            );
+    /// Adds what stands between `#[` and `]`.
+    pub(super) fn add(&mut self, text: &str) {
+        for Attribute { meta, conditions } in attribute::read(text) {
+            if meta.name == "doc" || conditions.contains(&"test") {
+                continue;
+            } else if meta.name == "derive" {
+                self.derived.extend(meta.arguments().map(|derived| derived.name.into()));
+            }
+            self.all.push((meta.text.to_owned(), conditions.join(",")));
         }
-        Self(texts)
     }
 
     /// A field that only some builds skip is there in the others. A condition that the type's own
     /// derives stand under too leaves no such build.
     fn drop_conditional_skips(&mut self, of_type: &Self) {
-        self.0.retain(|(text, conditions)| {
+        self.all.retain(|(text, conditions)| {
             let is_shared = |(text, outer): &(String, String)| {
                 outer == conditions
                     && Meta::read(text)
@@ -122,13 +134,14 @@ impl Attributes {
                 || !Meta::read(text)
                     .arguments()
                     .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
-                || of_type.0.iter().any(is_shared)
+                || of_type.all.iter().any(is_shared)
         });
     }
 }
 
 pub fn name(ident: &syn::Ident) -> String {
-    ident.unraw().to_string()
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(String::from).unwrap_or(name)
 }
 
 pub fn segments(path: &syn::Path) -> Vec<String> {
@@ -202,30 +215,36 @@ fn converted_to(bound: &syn::TypeParamBound) -> Option<Written> {
     type_arguments(last).pop()
 }
 
+/// That of a function within a body, whose output nobody asks for.
 impl From<&syn::Signature> for Signature {
     fn from(signature: &syn::Signature) -> Self {
-        let typed = signature.inputs.iter().filter_map(|input| match input {
-            syn::FnArg::Typed(typed) => Some(typed.into()),
-            syn::FnArg::Receiver(_) => None,
-        });
         Self {
             generics: generics(&signature.generics),
             has_receiver: signature.receiver().is_some(),
-            output: match &signature.output {
-                syn::ReturnType::Type(_, ty) => Some((&**ty).into()),
-                syn::ReturnType::Default => None,
-            },
-            arguments: typed.collect(),
+            output: None,
+            arguments: signature.inputs.iter().filter_map(argument).collect(),
         }
+    }
+}
+
+/// A receiver is no argument.
+pub(super) fn argument(input: &syn::FnArg) -> Option<Argument> {
+    match input {
+        syn::FnArg::Typed(typed) => Some(typed.into()),
+        syn::FnArg::Receiver(_) => None,
     }
 }
 
 impl From<&syn::PatType> for Argument {
     fn from(typed: &syn::PatType) -> Self {
+        let mut attributes = Attributes::default();
+        for attribute in &typed.attrs {
+            attributes.add(&attribute.meta.to_token_stream().to_string());
+        }
         Self {
             by_reference: matches!(*typed.ty, syn::Type::Reference(_)),
             ty: Some(Written::from(&*typed.ty)),
-            attributes: Attributes::new(&typed.attrs),
+            attributes,
             ..Self::from(&*typed.pat)
         }
     }
@@ -265,49 +284,3 @@ pub fn bindings(pattern: &syn::Pat) -> Vec<String> {
     }
 }
 
-impl From<&syn::DeriveInput> for Data {
-    fn from(item: &syn::DeriveInput) -> Self {
-        let variant = |ident, attributes, fields: &syn::Fields| Variant {
-            name: name(ident),
-            attributes: Attributes::new(attributes),
-            fields: fields.iter().map(Field::from).collect(),
-            discriminant: None,
-        };
-        let mut variants: Vec<Variant> = match &item.data {
-            syn::Data::Struct(data) => vec![variant(&item.ident, &[], &data.fields)],
-            syn::Data::Enum(data) => data
-                .variants
-                .iter()
-                .map(|written| Variant {
-                    discriminant: (written.discriminant.as_ref())
-                        .map(|(_, value)| value.to_token_stream().to_string()),
-                    ..variant(&written.ident, &written.attrs, &written.fields)
-                })
-                .collect(),
-            syn::Data::Union(_) => Vec::new(),
-        };
-        let attributes = Attributes::new(&item.attrs);
-        for variant in &mut variants {
-            variant.attributes.drop_conditional_skips(&attributes);
-            for field in &mut variant.fields {
-                field.attributes.drop_conditional_skips(&attributes);
-            }
-        }
-        Self {
-            generics: generics(&item.generics),
-            attributes,
-            is_enum: matches!(item.data, syn::Data::Enum(_)),
-            variants,
-        }
-    }
-}
-
-impl From<&syn::Field> for Field {
-    fn from(field: &syn::Field) -> Self {
-        Self {
-            name: field.ident.as_ref().map(name),
-            ty: Written::from(&field.ty),
-            attributes: Attributes::new(&field.attrs),
-        }
-    }
-}

@@ -154,7 +154,7 @@ impl<'a> Code<'a> {
         };
         let returned = || {
             let callee = self.callee_at(expr, within, depth + 1)?;
-            Some(self.type_in_function(callee.signature()?.output.as_ref()?, callee))
+            Some(self.type_in_function(&callee.output()?, callee))
         };
         match expr {
             Expr::Local { id, .. } => {

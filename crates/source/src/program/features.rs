@@ -27,7 +27,10 @@ pub fn resolve(workspace: &Workspace, build: &TestBuild) -> Vec<BTreeSet<String>
                 .map(|name| (index, name.clone())),
         );
         for dependency in package.dependencies.iter().filter(|it| !it.conditional) {
-            pending.push((index, format!("dep:{}", key(dependency))));
+            // Only a feature can ask whether a dependency is on.
+            if !package.features.is_empty() {
+                pending.push((index, format!("dep:{}", key(dependency))));
+            }
             pending.extend(asked_of(workspace, dependency, &dependency.features));
         }
     }

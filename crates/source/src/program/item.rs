@@ -8,8 +8,9 @@ use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
 use crate::file::outline::{Item, Sort};
 use crate::file::parse_item::Head;
-use crate::file::syntax::{Data, Parsed, Signature, TypeParameter};
-use crate::file::{self, File, body};
+use crate::file::syntax::{Data, Parsed, Signature, TypeParameter, Written};
+use crate::file::{self, File, body, members};
+use crate::file::lexer::Lexer;
 use adversarial_model::diagnostic::{Diagnostic, Location};
 
 /// An item in its module. One file can be part of several.
@@ -195,6 +196,13 @@ impl<'a> Def<'a> {
         }
     }
 
+    /// The type that a function returns.
+    pub fn output(self) -> Option<Written> {
+        let file = self.file();
+        let parsed = members::written(&file.text, self.signature()?.output?);
+        parsed.map_err(|fault| self.report(file.unparsable(fault))).ok()
+    }
+
     /// Those of a function's impl, and its own.
     pub fn type_parameters(self) -> (&'a [TypeParameter], &'a [TypeParameter]) {
         let is_generic = |block: &Self| {
@@ -208,11 +216,9 @@ impl<'a> Def<'a> {
             Some(Parsed::Impl(generics, ..)) => generics,
             _ => &[][..],
         };
-        (
-            of_impl,
-            self.signature()
-                .map_or(&[], |signature| &signature.generics),
-        )
+        let after_name = &self.file().text[self.item().name.range().end..];
+        let own = (Lexer::new(after_name).upcoming() == "<").then(|| self.signature());
+        (of_impl, own.flatten().map_or(&[], |signature| &signature.generics))
     }
 
     pub fn data(self) -> Option<&'a Data> {

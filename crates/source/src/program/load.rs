@@ -291,9 +291,7 @@ pub fn conditions(file: &File, item: &Item) -> Vec<String> {
         [] => cfg.meta.list.to_owned(),
         outer => format!("any(not(all({})), {})", outer.join(", "), cfg.meta.list),
     };
-    file.attributes(item)
-        .filter(|it| it.meta.name == "cfg")
-        .map(predicate)
+    file.cfgs(item).map(predicate)
         .collect()
 }
 
