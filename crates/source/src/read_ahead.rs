@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::file::outline::{Outline, Sort};
+use crate::file::outline::{Item, Outline, Sort};
+use crate::file::syntax::Parsed;
 use crate::file::{Contents, SIZE_LIMIT};
 use adversarial_model::text;
 
@@ -61,26 +62,39 @@ impl ReadAhead {
     }
 }
 
-/// On a small workspace there is time left for the items that a scan is likely to ask about.
-fn parse_likely_items<'a>(files: impl Iterator<Item = &'a Contents>, too_late: impl Fn() -> bool) {
-    for Contents { text, outline, .. } in files {
-        for item in &outline.items {
-            let attributes = &outline.attributes[item.attributes.range()];
-            let is_likely = match item.sort {
-                Sort::Data => attributes
-                    .iter()
-                    .any(|it| it.of(text).contains("Deserialize")),
-                Sort::Function => item.parent == 0 && item.head.of(text).contains("async fn"),
-                _ => false,
-            };
-            if too_late() {
-                return;
-            }
-            if is_likely && let Ok(parsed) = item.parse(text) {
-                _ = item.parsed.set(parsed.map(Box::new));
-            }
+/// Spends the time that is left on the items that a scan is likely to ask about, the likeliest first.
+fn parse_likely_items<'a>(
+    files: impl Iterator<Item = &'a Contents> + Clone,
+    too_late: impl Fn() -> bool,
+) {
+    let items = files.flat_map(|file| file.outline.items.iter().map(move |item| (file, item)));
+    let items = items.take_while(|_| !too_late());
+    let is_async = |(file, item): &(&Contents, &Item)| {
+        item.sort == Sort::Function && item.head.of(&file.text).contains("async fn")
+    };
+    for (Contents { text, .. }, item) in items.clone().filter(is_async) {
+        // Only the body shows what becomes of a request that is taken whole.
+        let takes_request = item.head.of(text).contains("Request");
+        if (takes_request || item.parent == 0)
+            && let Some(Parsed::Function(signature)) = parse(text, item)
+            && takes_request
+            && let Ok(body) = item.parse_body(text, Some(signature))
+        {
+            _ = item.model.set(body.map(Box::new));
         }
     }
+    for (Contents { text, outline, .. }, item) in items.filter(|(_, item)| item.sort == Sort::Data)
+    {
+        let mut attributes = outline.attributes[item.attributes.range()].iter();
+        if attributes.any(|attribute| attribute.of(text).contains("Deserialize")) {
+            parse(text, item);
+        }
+    }
+}
+
+fn parse<'a>(text: &str, item: &'a Item) -> Option<&'a Parsed> {
+    let parsed = item.parse(text).ok()?;
+    item.parsed.get_or_init(|| parsed.map(Box::new)).as_deref()
 }
 
 impl fmt::Debug for ReadAhead {

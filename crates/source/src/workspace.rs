@@ -1,9 +1,11 @@
 //! The workspace as cargo sees it: packages, their targets and their dependencies.
 
 use std::collections::BTreeMap;
+use std::env;
+use std::panic::resume_unwind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{env, thread};
+use std::thread::{self, ScopedJoinHandle};
 
 use cargo_metadata::{DependencyKind, MetadataCommand, TargetKind as CargoKind};
 
@@ -156,9 +158,11 @@ impl Workspace {
                 .spawn_scoped(scope, read);
             let loaded = Self::load(Some(&manifest));
             is_loaded.store(true, Relaxed);
-            let read_ahead = reading.ok().and_then(|reading| reading.join().ok());
+            let finish = |reading: ScopedJoinHandle<_>| {
+                reading.join().unwrap_or_else(|panic| resume_unwind(panic))
+            };
             Ok(Self {
-                read_ahead: read_ahead.unwrap_or_default(),
+                read_ahead: reading.map(finish).unwrap_or_default(),
                 ..loaded?
             })
         })

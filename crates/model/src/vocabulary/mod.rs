@@ -33,7 +33,8 @@ impl Words {
             let is_capital = letter.is_uppercase();
             let leads_small_ones = || letters.as_str().starts_with(char::is_lowercase);
             let starts_word = !is_in_word
-                || is_capital && after_capital.is_some_and(|after: bool| !after || leads_small_ones());
+                || is_capital
+                    && after_capital.is_some_and(|after: bool| !after || leads_small_ones());
             if starts_word && !words.is_empty() {
                 words.push('_');
             }

@@ -175,7 +175,11 @@ impl<'a> Lexer<'a> {
                     return Ok(Span::new(start, at));
                 }
             } else if byte != b'/' || matches!(bytes.get(at + 1), Some(b'/' | b'*')) {
-                let end = if byte == b'/' { comment_end(bytes, at) } else { quoted_end(bytes, at) };
+                let end = if byte == b'/' {
+                    comment_end(bytes, at)
+                } else {
+                    quoted_end(bytes, at)
+                };
                 match end - block {
                     within @ ..BLOCK => notable &= u64::MAX << within,
                     _ => (block, notable) = (end, notable_bytes(&bytes[end..])),
@@ -229,7 +233,9 @@ fn notable_bytes(bytes: &[u8]) -> u64 {
         *byte = u8::from(is_delimiter | (*byte | 8 == b'/') | (*byte == b'"'));
     }
     let eights = block.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, eight| bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56)
+    eights.fold(0, |bits, eight| {
+        bits << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56
+    })
 }
 
 #[inline]

@@ -37,6 +37,7 @@ pub fn expand(rules: &str, input: &str) -> Option<String> {
     let inside = |text| trees(text).first().map(|group| group.inside());
     let (rules, input) = (inside(rules)?, inside(input)?);
     let mut expansion = Expansion {
+        groups: FxHashMap::default(),
         steps: 0,
         depth: 0,
         text: String::new(),
@@ -173,13 +174,15 @@ fn is_needed(impl_body: &str) -> bool {
         .any(|word| impl_body.contains(word))
 }
 
-struct Expansion {
+struct Expansion<'a> {
+    /// By where each starts, the trees in the template's groups. A repetition asks for them often.
+    groups: FxHashMap<*const u8, Rc<[Tree<'a>]>>,
     steps: usize,
     depth: usize,
     text: String,
 }
 
-impl Expansion {
+impl<'a> Expansion<'a> {
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps += steps;
         (self.steps < STEP_LIMIT && self.depth < DEPTH_LIMIT).then_some(())
@@ -193,7 +196,7 @@ impl Expansion {
     }
 
     /// Gives the input that is left once the pattern has been matched.
-    fn matches<'t, 'a>(
+    fn matches<'t>(
         &mut self,
         mut pattern: &[Tree<'a>],
         mut input: &'t [Tree<'a>],
@@ -251,8 +254,14 @@ impl Expansion {
         }
     }
 
+    fn write_inside(&mut self, group: &Tree<'a>, scopes: &[&Bindings]) -> Option<()> {
+        let known = self.groups.entry(group.text.as_ptr());
+        let inside = known.or_insert_with(|| group.inside().into()).clone();
+        self.write(&inside, scopes)
+    }
+
     /// `scopes` are the bindings of each repetition around this part of the template.
-    fn write(&mut self, mut template: &[Tree], scopes: &[&Bindings]) -> Option<()> {
+    fn write(&mut self, mut template: &[Tree<'a>], scopes: &[&Bindings]) -> Option<()> {
         let bound = |name: &str| scopes.iter().rev().find_map(|scope| scope.get(name));
         let mut in_impl_head = false;
         loop {
@@ -273,7 +282,7 @@ impl Expansion {
                             .copied()
                             .chain(repeated.iter().filter_map(|it| it.get(round)))
                             .collect();
-                        self.deeper(|it| it.write(&group.inside(), &scopes))?;
+                        self.deeper(|it| it.write_inside(group, &scopes))?;
                     }
                     after
                 }
@@ -295,7 +304,7 @@ impl Expansion {
                 }
                 [group, after @ ..] if group.kind == Kind::Open => {
                     self.text += &group.text[..1];
-                    self.deeper(|it| it.write(&group.inside(), scopes))?;
+                    self.deeper(|it| it.write_inside(group, scopes))?;
                     self.text += &group.text[group.text.len() - 1..];
                     after
                 }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Lexer, Span, Token, without_comments};
 use super::outline::Item;
-use super::syntax::{self, Argument, Attributes, Data, Field, Generics, Signature, Variant, Written};
+use super::syntax::{
+    self, Argument, Attributes, Data, Field, Generics, Signature, Variant, Written,
+};
 use super::{Fault, parse_at};
 
 type Spellings<T> = RefCell<FxHashMap<Box<str>, T>>;
@@ -21,7 +23,10 @@ thread_local! {
 
 /// The signature of a function. `text` is its whole file's.
 pub fn signature(text: &str, function: &Item) -> Result<Signature, Fault> {
-    let mut reader = Reader::new(text, Span::new(function.name.range().end, function.head.range().end));
+    let mut reader = Reader::new(
+        text,
+        Span::new(function.name.range().end, function.head.range().end),
+    );
     let mut signature = Signature {
         generics: reader.generics()?,
         ..Signature::default()
@@ -47,7 +52,9 @@ pub fn signature(text: &str, function: &Item) -> Result<Signature, Fault> {
 pub fn data(text: &str, item: &Item) -> Result<Data, Fault> {
     let mut reader = Reader::new(text, item.whole);
     let attributes = reader.attributes()?;
-    let keyword = reader.lexer.find(|token| matches!(token.text, "struct" | "enum"));
+    let keyword = reader
+        .lexer
+        .find(|token| matches!(token.text, "struct" | "enum"));
     let is_enum = keyword.is_some_and(|keyword| keyword.text == "enum");
     reader.lexer.at = item.name.range().end;
     let generics = reader.generics()?;
@@ -57,7 +64,9 @@ pub fn data(text: &str, item: &Item) -> Result<Data, Fault> {
         true => {
             let list = reader.group("{")?.ok_or_else(|| reader.expected("`{`"))?;
             let pieces = Reader::new(text, list).pieces(false)?.into_iter();
-            pieces.map(|piece| Reader::new(text, piece).variant()).collect::<Result<_, _>>()?
+            pieces
+                .map(|piece| Reader::new(text, piece).variant())
+                .collect::<Result<_, _>>()?
         }
         false => vec![Variant {
             name: item.name.of(text).into(),
@@ -112,7 +121,10 @@ impl<'a> Reader<'a> {
 
     fn expected(&self, what: &str) -> Fault {
         let next = self.lexer.clone().next();
-        Fault::new(next.map_or(self.lexer.at, |next| next.start), format!("expected {what}"))
+        Fault::new(
+            next.map_or(self.lexer.at, |next| next.start),
+            format!("expected {what}"),
+        )
     }
 
     fn name(&mut self) -> Result<String, Fault> {
@@ -128,7 +140,10 @@ impl<'a> Reader<'a> {
 
     /// What lies within this delimiter, if it comes next.
     fn group(&mut self, open: &str) -> Result<Option<Span>, Fault> {
-        self.lexer.eat(open).then(|| self.lexer.skip_group()).transpose()
+        self.lexer
+            .eat(open)
+            .then(|| self.lexer.skip_group())
+            .transpose()
     }
 
     /// How a token changes the number of open `<`.
@@ -192,7 +207,8 @@ impl<'a> Reader<'a> {
             attributes: self.attributes()?,
             name: self.name()?,
             fields: self.fields()?,
-            discriminant: (self.lexer.eat("=")).then(|| without_comments(self.rest().of(self.text)).trim().into()),
+            discriminant: (self.lexer.eat("="))
+                .then(|| without_comments(self.rest().of(self.text)).trim().into()),
         };
         match variant.discriminant.is_some() || self.lexer.upcoming().is_empty() {
             true => Ok(variant),
@@ -206,16 +222,22 @@ impl<'a> Reader<'a> {
             None => (self.group("(")?.unwrap_or_default(), false),
         };
         let pieces = Self::new(self.text, list).pieces(true)?.into_iter();
-        pieces.map(|piece| Self::new(self.text, piece).field(are_named)).collect()
+        pieces
+            .map(|piece| Self::new(self.text, piece).field(are_named))
+            .collect()
     }
 
     fn field(mut self, is_named: bool) -> Result<Field, Fault> {
         let attributes = self.attributes()?;
         if self.lexer.eat("pub") {
             let before = self.lexer.clone();
-            let within = self.group("(")?.map_or("", |within| within.of(self.text).trim());
+            let within = self
+                .group("(")?
+                .map_or("", |within| within.of(self.text).trim());
             // Anything else in parentheses is the field's type.
-            if !matches!(within, "crate" | "self" | "super") && Lexer::new(within).upcoming() != "in" {
+            if !matches!(within, "crate" | "self" | "super")
+                && Lexer::new(within).upcoming() != "in"
+            {
                 self.lexer = before;
             }
         }
@@ -224,7 +246,11 @@ impl<'a> Reader<'a> {
             return Err(self.expected("`:`"));
         }
         let ty = written(self.text, self.rest())?;
-        Ok(Field { name, ty, attributes })
+        Ok(Field {
+            name,
+            ty,
+            attributes,
+        })
     }
 }
 
@@ -240,10 +266,16 @@ mod tests {
     /// Each variant, with each field's name and type.
     fn members(text: &str) -> Vec<String> {
         let spell = |variant: &Variant| {
-            let field = |field: &Field| format!(" {}={}", field.name.as_deref().unwrap_or("_"), field.ty);
+            let field =
+                |field: &Field| format!(" {}={}", field.name.as_deref().unwrap_or("_"), field.ty);
             variant.name.clone() + &String::from_iter(variant.fields.iter().map(field))
         };
-        read(text, data).unwrap().variants.iter().map(spell).collect()
+        read(text, data)
+            .unwrap()
+            .variants
+            .iter()
+            .map(spell)
+            .collect()
     }
 
     #[test]
@@ -253,14 +285,24 @@ mod tests {
             #[serde(rename = \"a,b\")] pub(in crate::b) r#type: Map<u8, Vec<u8>>, // c, d
             pub(crate) call: Pair<fn() -> u8, u8>,
         }";
-        assert_eq!(members(named), ["A type=Map<u8, Vec<u8>> call=Pair<fn () -> u8, u8>"]);
-        assert_eq!(members("struct A(pub (crate::B, u8), pub(super) u8);"), ["A _=(crate::B, u8) _=u8"]);
+        assert_eq!(
+            members(named),
+            ["A type=Map<u8, Vec<u8>> call=Pair<fn () -> u8, u8>"]
+        );
+        assert_eq!(
+            members("struct A(pub (crate::B, u8), pub(super) u8);"),
+            ["A _=(crate::B, u8) _=u8"]
+        );
         assert_eq!(members("struct A;"), ["A"]);
 
         let text = "enum A { B = 1 << 2, #[a] C(u8), D { e: u8 } = /* seven */ 7, }";
         assert_eq!(members(text), ["B", "C _=u8", "D e=u8"]);
         let variants = read(text, data).unwrap().variants;
-        let values = Vec::from_iter(variants.iter().map(|variant| variant.discriminant.as_deref()));
+        let values = Vec::from_iter(
+            variants
+                .iter()
+                .map(|variant| variant.discriminant.as_deref()),
+        );
         assert_eq!(values, [Some("1 << 2"), None, Some("7")]);
     }
 
@@ -270,7 +312,12 @@ mod tests {
         let found = read(text, signature).unwrap();
         assert!(found.has_receiver);
         assert_eq!(found.generics[0].0, "T");
-        let bindings = Vec::from_iter(found.arguments.iter().map(|argument| argument.bindings.join(" ")));
+        let bindings = Vec::from_iter(
+            found
+                .arguments
+                .iter()
+                .map(|argument| argument.bindings.join(" ")),
+        );
         assert_eq!(bindings, ["in", "c _"]);
         assert_eq!(found.output.unwrap().of(text).trim(), "B<T>");
     }

@@ -171,16 +171,12 @@ impl<'a> Reader<'a> {
     }
 
     fn inner_attributes(&mut self, of: usize) -> Result<(), Fault> {
-        while self
-            .lexer
-            .clone()
-            .map(|token| token.text)
-            .take(2)
-            .eq(["#", "!"])
-        {
-            self.lexer.nth(1);
+        let mut ahead = self.lexer.clone();
+        while ahead.eat("#") && ahead.eat("!") {
+            self.lexer = ahead;
             self.attribute()?;
             self.outline.items[of].attributes.end += 1;
+            ahead = self.lexer.clone();
         }
         Ok(())
     }

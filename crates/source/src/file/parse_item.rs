@@ -2,8 +2,10 @@
 
 use syn::parse::{Parse, ParseStream};
 
+use super::body::Body;
+use super::lexer::Span;
 use super::outline::{Item, Sort};
-use super::syntax::{self, Parsed};
+use super::syntax::{self, Parsed, Signature};
 use super::{Fault, members, parse, parse_at};
 
 impl Item {
@@ -31,6 +33,42 @@ impl Item {
             _ => return Ok(None),
         }))
     }
+
+    /// The model of a function's body, if it has one.
+    pub(crate) fn parse_body(
+        &self,
+        text: &str,
+        signature: Option<&Signature>,
+    ) -> Result<Option<Body>, Fault> {
+        let in_full = || parse::<Head>(self.head.of(text)).ok().map(|head| head.0);
+        Ok(self
+            .block(text)?
+            .map(|block| Body::new(signature, in_full, &block)))
+    }
+
+    /// A function's body, or the value of a `const` or a `static`.
+    pub(crate) fn code(&self, text: &str) -> Span {
+        match self.sort {
+            Sort::Const => {
+                let sign = self.head.of(text).find('=');
+                let start = sign.map_or(self.head.end, |at| self.head.start + at as u32 + 1);
+                Span { start, ..self.head }
+            }
+            _ => self.body,
+        }
+    }
+
+    pub(crate) fn block(&self, text: &str) -> Result<Option<syn::Block>, Fault> {
+        let code = self.code(text);
+        Ok(match self.sort {
+            Sort::Const => Some(syn::Block {
+                brace_token: Default::default(),
+                stmts: vec![syn::Stmt::Expr(parse_at(text, code)?, None)],
+            }),
+            _ if code.range().is_empty() => None,
+            _ => Some(parse_at::<Braces>(text, code)?.0),
+        })
+    }
 }
 
 /// A function from its visibility to its body.
@@ -41,5 +79,20 @@ impl Parse for Head {
         input.parse::<syn::Visibility>()?;
         input.parse::<Option<syn::Token![default]>>()?;
         input.parse().map(Self)
+    }
+}
+
+/// A function's body, which unlike a block may open with attributes.
+struct Braces(syn::Block);
+
+impl Parse for Braces {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let inside;
+        let brace_token = syn::braced!(inside in input);
+        syn::Attribute::parse_inner(&inside)?;
+        Ok(Self(syn::Block {
+            brace_token,
+            stmts: syn::Block::parse_within(&inside)?,
+        }))
     }
 }

@@ -59,14 +59,24 @@ pub struct Data {
 }
 
 impl Data {
-    pub(super) fn new(generics: Generics, attributes: Attributes, is_enum: bool, mut variants: Vec<Variant>) -> Self {
+    pub(super) fn new(
+        generics: Generics,
+        attributes: Attributes,
+        is_enum: bool,
+        mut variants: Vec<Variant>,
+    ) -> Self {
         for variant in &mut variants {
             variant.attributes.drop_conditional_skips(&attributes);
             for field in &mut variant.fields {
                 field.attributes.drop_conditional_skips(&attributes);
             }
         }
-        Self { generics, attributes, is_enum, variants }
+        Self {
+            generics,
+            attributes,
+            is_enum,
+            variants,
+        }
     }
 }
 
@@ -84,28 +94,37 @@ pub struct Field {
     pub attributes: Attributes,
 }
 
-/// Attributes other than doc comments, each with the conditions of the `cfg_attr`s around it.
+#[derive(Clone, Debug)]
+struct Kept {
+    name: Box<str>,
+    text: Box<str>,
+    /// Those of the `cfg_attr`s around it.
+    conditions: Box<str>,
+}
+
+/// Attributes other than doc comments.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
-    all: Vec<(String, String)>,
+    all: Vec<Kept>,
     /// The names in its `derive`s, which every use of a type asks for.
     derived: Vec<Box<str>>,
 }
 
 impl Attributes {
     pub fn iter(&self) -> impl Iterator<Item = Meta<'_>> {
-        self.all.iter().map(|(text, _)| Meta::read(text))
+        self.all.iter().map(|kept| Meta::read(&kept.text))
     }
 
     /// The arguments of all attributes that have one of these names.
     pub fn arguments<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = Meta<'a>> {
-        self.iter()
-            .filter(|meta| names.contains(&meta.name))
-            .flat_map(|meta| meta.arguments())
+        let named = self.all.iter().filter(|kept| names.contains(&&*kept.name));
+        named.flat_map(|kept| Meta::read(&kept.text).arguments())
     }
 
     pub fn derives(&self, names: &[&str]) -> bool {
-        self.derived.iter().any(|derived| names.contains(&&**derived))
+        self.derived
+            .iter()
+            .any(|derived| names.contains(&&**derived))
     }
 
     /// Adds what stands between `#[` and `]`.
@@ -114,28 +133,37 @@ impl Attributes {
             if meta.name == "doc" || conditions.contains(&"test") {
                 continue;
             } else if meta.name == "derive" {
-                self.derived.extend(meta.arguments().map(|derived| derived.name.into()));
+                self.derived
+                    .extend(meta.arguments().map(|derived| derived.name.into()));
             }
-            self.all.push((meta.text.to_owned(), conditions.join(",")));
+            self.all.push(Kept {
+                name: meta.name.into(),
+                text: meta.text.into(),
+                conditions: conditions.join(",").into(),
+            });
         }
     }
 
     /// A field that only some builds skip is there in the others. A condition that the type's own
     /// derives stand under too leaves no such build.
     fn drop_conditional_skips(&mut self, of_type: &Self) {
-        self.all.retain(|(text, conditions)| {
-            let is_shared = |(text, outer): &(String, String)| {
-                outer == conditions
-                    && Meta::read(text)
+        self.all.retain(
+            |Kept {
+                 text, conditions, ..
+             }| {
+                let is_shared = |outer: &Kept| {
+                    outer.conditions == *conditions
+                        && Meta::read(&outer.text)
+                            .arguments()
+                            .any(|derived| derived.name == "Deserialize")
+                };
+                conditions.is_empty()
+                    || !Meta::read(text)
                         .arguments()
-                        .any(|derived| derived.name == "Deserialize")
-            };
-            conditions.is_empty()
-                || !Meta::read(text)
-                    .arguments()
-                    .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
-                || of_type.all.iter().any(is_shared)
-        });
+                        .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
+                    || of_type.all.iter().any(is_shared)
+            },
+        );
     }
 }
 
@@ -151,7 +179,7 @@ pub fn segments(path: &syn::Path) -> Vec<String> {
         .collect()
 }
 
-pub fn type_arguments(segment: &syn::PathSegment) -> Vec<Written> {
+pub(super) fn type_arguments(segment: &syn::PathSegment) -> Vec<Written> {
     match &segment.arguments {
         syn::PathArguments::AngleBracketed(angled) => types_in(angled),
         _ => Vec::new(),
@@ -283,4 +311,3 @@ pub fn bindings(pattern: &syn::Pat) -> Vec<String> {
         _ => Vec::new(),
     }
 }
-

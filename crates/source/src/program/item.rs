@@ -6,11 +6,11 @@ use syn::parse::Parse;
 
 use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
+use crate::file::lexer::Lexer;
 use crate::file::outline::{Item, Sort};
 use crate::file::parse_item::Head;
 use crate::file::syntax::{Data, Parsed, Signature, TypeParameter, Written};
-use crate::file::{self, File, body, members};
-use crate::file::lexer::Lexer;
+use crate::file::{self, Fault, File, body, members};
 use adversarial_model::diagnostic::{Diagnostic, Location};
 
 /// An item in its module. One file can be part of several.
@@ -77,10 +77,7 @@ impl<'a> Def<'a> {
 
     /// A function's body, or the value of a `const` or a `static`.
     pub fn code(self) -> &'a str {
-        match self.sort() {
-            Sort::Const => self.head().split_once('=').map_or("", |(_, value)| value),
-            _ => self.body(),
-        }
+        self.file().slice(self.item().code(&self.file().text))
     }
 
     pub fn location(self) -> Location {
@@ -160,6 +157,12 @@ impl<'a> Def<'a> {
         parsed.map_err(|fault| self.report(fault)).ok()
     }
 
+    fn reported<T>(self, parsed: Result<T, Fault>) -> Option<T> {
+        parsed
+            .map_err(|fault| self.report(self.file().unparsable(fault)))
+            .ok()
+    }
+
     /// A macro may give a meaning to what is no Rust.
     fn report(self, fault: Diagnostic) {
         if !self.module().in_macro {
@@ -169,24 +172,17 @@ impl<'a> Def<'a> {
 
     /// The model of its [code](Self::code), made on first use.
     pub fn model(self) -> Option<&'a body::Body> {
-        let lower = || {
-            Some(body::Body::new(self.signature(), || self.syn_signature(), &self.block()?).into())
-        };
-        self.item().model.get_or_init(lower).as_deref()
+        let lower =
+            || self.reported(self.item().parse_body(&self.file().text, self.signature()))?;
+        self.item()
+            .model
+            .get_or_init(|| lower().map(Box::new))
+            .as_deref()
     }
 
     /// Its [code](Self::code), parsed anew.
     pub fn block(self) -> Option<syn::Block> {
-        if self.sort() == Sort::Const {
-            let stmts = vec![syn::Stmt::Expr(self.parse(self.code())?, None)];
-            return Some(syn::Block {
-                brace_token: Default::default(),
-                stmts,
-            });
-        }
-        (!self.body().is_empty())
-            .then(|| self.parse::<Body>(self.body()))?
-            .map(|body| body.0)
+        self.reported(self.item().block(&self.file().text))?
     }
 
     pub fn signature(self) -> Option<&'a Signature> {
@@ -198,9 +194,10 @@ impl<'a> Def<'a> {
 
     /// The type that a function returns.
     pub fn output(self) -> Option<Written> {
-        let file = self.file();
-        let parsed = members::written(&file.text, self.signature()?.output?);
-        parsed.map_err(|fault| self.report(file.unparsable(fault))).ok()
+        self.reported(members::written(
+            &self.file().text,
+            self.signature()?.output?,
+        ))
     }
 
     /// Those of a function's impl, and its own.
@@ -218,7 +215,10 @@ impl<'a> Def<'a> {
         };
         let after_name = &self.file().text[self.item().name.range().end..];
         let own = (Lexer::new(after_name).upcoming() == "<").then(|| self.signature());
-        (of_impl, own.flatten().map_or(&[], |signature| &signature.generics))
+        (
+            of_impl,
+            own.flatten().map_or(&[], |signature| &signature.generics),
+        )
     }
 
     pub fn data(self) -> Option<&'a Data> {
@@ -239,32 +239,12 @@ impl<'a> Def<'a> {
         if self.sort() == Sort::Alias && self.owner().is_some() {
             return None;
         }
-        let file = self.file();
-        let parsed = self.item().parse(&file.text);
-        parsed.unwrap_or_else(|fault| {
-            self.report(file.unparsable(fault));
-            None
-        })
+        self.reported(self.item().parse(&self.file().text))?
     }
 
     /// Its function's signature as syn has it, for checks that the macros share.
     pub fn syn_signature(self) -> Option<syn::Signature> {
         file::parse::<Head>(self.head()).ok().map(|head| head.0)
-    }
-}
-
-/// A function's body, which unlike a block may open with attributes.
-struct Body(syn::Block);
-
-impl Parse for Body {
-    fn parse(input: syn::parse::ParseStream) -> syn::Result<Self> {
-        let inside;
-        let brace_token = syn::braced!(inside in input);
-        syn::Attribute::parse_inner(&inside)?;
-        Ok(Self(syn::Block {
-            brace_token,
-            stmts: syn::Block::parse_within(&inside)?,
-        }))
     }
 }
 

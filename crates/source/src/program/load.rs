@@ -291,8 +291,7 @@ pub fn conditions(file: &File, item: &Item) -> Vec<String> {
         [] => cfg.meta.list.to_owned(),
         outer => format!("any(not(all({})), {})", outer.join(", "), cfg.meta.list),
     };
-    file.cfgs(item).map(predicate)
-        .collect()
+    file.cfgs(item).map(predicate).collect()
 }
 
 /// Whether any of the predicates confines an item to tests.

@@ -11,6 +11,7 @@ use crate::web::handler::{Convention, Handler};
 use crate::web::path::Syntax;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::syntax::{Argument, Written};
+use adversarial_source::memo::Memo;
 use adversarial_source::program::{Bindings, Code, Def, Type};
 
 /// How deeply expressions may nest, through all the functions and macros that are entered.
@@ -86,6 +87,8 @@ pub struct Interpreter<'c, 'a> {
     /// The functions that another one calls, and that are therefore no starting point.
     pub(super) entered: FxHashSet<Def<'a>>,
     pub(super) helpers: FxHashSet<Def<'a>>,
+    /// By name, the methods that handle routers. Hundreds of others may share a name such as `get`.
+    pub(super) router_methods: Memo<String, Vec<Def<'a>>>,
     pub run: Run<'a>,
     pub(super) frames: Vec<Frame<'a>>,
     /// For each branch that is being read, how many entries there were before it.
@@ -124,6 +127,7 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             declared,
             entered: FxHashSet::default(),
             helpers: FxHashSet::default(),
+            router_methods: Memo::default(),
             run: Run::default(),
             frames: Vec::new(),
             branches: Vec::new(),

@@ -144,18 +144,20 @@ impl<'a> Interpreter<'_, 'a> {
                 extends_a_router || receiver.router.framework.is_none()
             } else {
                 !is_foreign && !extends_a_router
-            }) && self.finder.handles_routers(*def)
-                && def.signature().is_some_and(|signature| {
-                    signature.has_receiver && signature.arguments.len() == call.arguments.len()
-                })
+            }) && def.signature().is_some_and(|signature| {
+                signature.has_receiver && signature.arguments.len() == call.arguments.len()
+            })
         };
-        let is_common = SAME_TEXT.contains(&call.name) || VISITING.contains(&call.name);
-        let named = if is_common {
-            &[]
-        } else {
-            self.code.methods_named(call.name)
-        };
-        let mut fitting = named.iter().copied().filter(fits);
+        if SAME_TEXT.contains(&call.name) || VISITING.contains(&call.name) {
+            return None;
+        }
+        let named = self.router_methods.get(call.name.into(), || {
+            let named = self.code.methods_named(call.name).iter().copied();
+            named
+                .filter(|&def| self.finder.handles_routers(def))
+                .collect()
+        });
+        let mut fitting = named.into_iter().filter(fits);
         fitting.next().filter(|_| fitting.next().is_none())
     }
 
