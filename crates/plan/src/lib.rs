@@ -25,8 +25,8 @@ pub use self::evidence::{Evidence, FailedStep, Line, Run};
 pub use self::format::*;
 pub use self::freshness::{load, load_fresh};
 pub use self::judge::{
-    Comparison, ELSEWHERE, Judge, Meaning, Objection, Reply, Ruling, content, cookies_set_by,
-    destination, is_cut_short, leads_to, shows,
+    Comparison, ELSEWHERE, Judge, Meaning, Objection, Reply, Ruling, beside, content,
+    cookies_set_by, destination, is_cut_short, leads_to, shows,
 };
 pub use self::kinds::kind_name;
 pub use self::live::{
@@ -40,7 +40,7 @@ pub use self::planner::{
 pub use self::proposal::Proposal;
 pub use self::regression::regression_test;
 pub use self::replay::{Difference, replay, whole_requests};
-pub use self::scope::{Scope, path_of};
+pub use self::scope::{Scope, path_of, reached_from};
 pub use self::settings::unused_settings;
 pub use self::sources::{fixture_digest, source_digest};
 pub use self::transcript::transcript;

@@ -131,7 +131,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The package, and the members that its tests are built with.
-fn reached_from<'w>(workspace: &'w Workspace, package: &str) -> Vec<&'w Package> {
+pub fn reached_from<'w>(workspace: &'w Workspace, package: &str) -> Vec<&'w Package> {
     let mut reached = Vec::from_iter(workspace.package(package));
     let (mut seen, mut next) = (BTreeSet::from([package]), 0);
     while let Some(&from) = reached.get(next) {

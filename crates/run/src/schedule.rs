@@ -9,7 +9,7 @@ use adversarial_plan::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::supervisor::Supervisor;
+use crate::supervisor::{Supervisor, was_throttled};
 use crate::symptom::Repeated;
 
 /// After this many requests, the lists of all users or objects take longer to read than a new start.
@@ -165,20 +165,24 @@ impl Runner<'_> {
         trials: &[&'t Trial],
         worker: &mut Worker<'_>,
     ) -> Vec<(&'t Trial, TrialRecord)> {
-        let (mut records, mut new_users_help) = (Vec::new(), self.plan.is_shared());
+        let (mut records, mut may_recover) = (Vec::new(), self.plan.is_shared());
+        let is_stuck = |record: &Option<_>| {
+            record
+                .as_ref()
+                .is_some_and(|record| self.lacked_basics(record))
+        };
         for &trial in trials {
             let mut record = self.once(trial, worker);
             // An earlier trial may have spoiled the users or objects in a way that nothing showed.
-            if new_users_help
-                && record
-                    .as_ref()
-                    .is_some_and(|record| self.lacked_basics(record))
-            {
+            if may_recover && is_stuck(&record) {
                 worker.forget_users();
                 record = self.once(trial, worker);
-                new_users_help = record
-                    .as_ref()
-                    .is_some_and(|record| !self.lacked_basics(record));
+                // Or the service's own settings.
+                if is_stuck(&record) && !worker.has_company {
+                    worker.service.discard();
+                    record = self.once(trial, worker);
+                }
+                may_recover = !is_stuck(&record);
             }
             let Some(record) = record else { break };
             records.push((trial, record));
@@ -230,7 +234,10 @@ impl Runner<'_> {
     }
 
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
-        let record = worker.run(self.plan, trial);
+        let mut record = worker.run(self.plan, trial);
+        if was_throttled(&record) && self.supervisor.may_restart() {
+            record = worker.run(self.plan, trial);
+        }
         if self.may_have_spoiled_users(trial, &record) {
             worker.forget_users();
         }

@@ -5,10 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use adversarial_exchange::{Request, Response};
-use adversarial_plan::{Halt, KillSwitch, Service, Setup};
+use adversarial_plan::{Halt, KillSwitch, Outcome, Service, Setup, TrialRecord};
 
 /// After this many answers of 429 in a row, nothing more can be learned.
 const MOST_THROTTLED: usize = 30;
+
+/// How often the service is started again so that it forgets a rate limit.
+const MOST_RESTARTS: usize = 50;
 
 /// Watches over every request of one run.
 pub struct Supervisor {
@@ -59,14 +62,20 @@ impl Supervisor {
     }
 
     /// A run in which many requests were turned away has not seen the service.
-    pub fn finish(&self) {
+    pub fn finish(&self, trials: &[TrialRecord]) {
         let throttled = self.throttled.load(Relaxed);
-        if throttled * 20 > self.requests() {
+        let lost = trials.iter().filter(|trial| was_throttled(trial)).count();
+        if lost * 20 > trials.len() || !self.may_restart() && throttled * 20 > self.requests() {
             self.stop(throttling(&format!(
                 "{throttled} of {} requests",
                 self.requests()
             )));
         }
+    }
+
+    /// Whether an answer of 429 still leads to a restart, after which its request may get through.
+    pub fn may_restart(&self) -> bool {
+        self.throttled.load(Relaxed) <= MOST_RESTARTS
     }
 
     fn check(&self) -> Result<(), Halt> {
@@ -79,6 +88,14 @@ impl Supervisor {
         self.stopped()
             .map_or(Ok(()), |reason| Err(Halt::Stop(reason.to_owned())))
     }
+}
+
+/// Whether an answer of 429 kept a trial from its verdict.
+pub(crate) fn was_throttled(record: &TrialRecord) -> bool {
+    let mut answers = record
+        .exchanges()
+        .filter_map(|(_, sent)| sent.response.as_ref());
+    record.outcome == Outcome::Inconclusive && answers.any(|answer| answer.status == 429)
 }
 
 fn throttling(how_many: &str) -> String {
@@ -110,6 +127,10 @@ impl<S: Service> Service for Watched<'_, S> {
             return answers;
         }
         supervisor.throttled.fetch_add(1, Relaxed);
+        // Most limiters count in memory, and many cannot be turned off.
+        if supervisor.may_restart() {
+            self.service.discard();
+        }
         if supervisor.throttled_in_a_row.fetch_add(1, Relaxed) + 1 == MOST_THROTTLED {
             supervisor.stop(throttling(&format!("{MOST_THROTTLED} requests in a row")));
         }

@@ -95,12 +95,22 @@ pub fn build(
         }
         _ => {
             let said = strip_ansi_escapes::strip_str(String::from_utf8_lossy(&output.stderr));
-            let message = with_end_of("the service does not build", &said);
+            let message = with_end_of("the service does not build", &without_warnings(&said));
             let command = arguments.join(" ");
             let help = format!("fix it until `cargo {command}` succeeds");
             Err(Diagnostic::fatal("build", message).help(help))
         }
     }
+}
+
+/// They may well come after the error, and push it out of sight.
+fn without_warnings(said: &str) -> String {
+    let mut is_warning = false;
+    let is_kept = |line: &&str| {
+        is_warning = line.starts_with("warning") || is_warning && !line.starts_with("error");
+        !is_warning
+    };
+    said.split_inclusive('\n').filter(is_kept).collect()
 }
 
 /// Cargo writes `URL#name@version`, or `URL#version` where the URL ends in the name.

@@ -15,6 +15,8 @@ use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, LazyBuffers, NextTimeout, Transport,
 };
 
+use crate::os;
+
 /// How long a write may block before we look for an answer.
 const WRITE_PATIENCE: Duration = Duration::from_millis(50);
 
@@ -133,6 +135,7 @@ impl Transport for Connection {
             race.wait();
             self.transmit_output(0, timeout)?;
         }
+        os::acknowledge_at_once(&self.stream);
         loop {
             let left = time_left(timeout, start)?;
             // macOS refuses this on a closed socket, which can still be read and will not block.

@@ -5,6 +5,13 @@ pub use self::unix::*;
 #[cfg(windows)]
 pub use self::windows::*;
 
+/// A server that writes an answer in two pieces may hold back the second until the first is
+/// acknowledged, which Linux delays by 40 ms. The setting lasts only until the next request.
+pub fn acknowledge_at_once(_stream: &std::net::TcpStream) {
+    #[cfg(target_os = "linux")]
+    let _ = std::os::linux::net::TcpStreamExt::set_quickack(_stream, true);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::borrow::Cow;

@@ -27,10 +27,11 @@ const HASHERS: [(&str, &[&str]); 7] = [
     ("scrypt", &["salsa20", "scrypt"]),
 ];
 
-/// The text of a `[service]` and a `[plan]` table, for a workspace that has none.
-pub fn starter_table(workspace: &Workspace) -> String {
+/// The text of a `[service]` and a `[plan]` table, for a workspace that has none. The service is
+/// most likely the first of these packages, and is made of them all.
+pub fn starter_table(workspace: &Workspace, packages: &[&Package]) -> String {
     let mut settings = Settings::default();
-    for package in &workspace.packages {
+    for package in packages {
         settings.read_package(package);
     }
     for name in SAMPLES {
@@ -38,7 +39,12 @@ pub fn starter_table(workspace: &Workspace) -> String {
         settings.read_sample(&sample.unwrap_or_default());
     }
     let mut binaries = Vec::from_iter(workspace.packages.iter().flat_map(build::binaries));
-    binaries.sort_by_key(|binary| binary.name != binary.package);
+    binaries.sort_by_key(|binary| {
+        let is_likely = packages
+            .first()
+            .is_some_and(|first| first.name == binary.package);
+        (!is_likely, binary.name != binary.package)
+    });
     let names: Vec<_> = binaries.iter().map(|binary| &*binary.name).collect();
     settings.table(&names)
 }
@@ -194,10 +200,12 @@ impl Settings {
             .filter(|(function, _)| self.readers.contains(function));
         self.variables.extend(read.map(|(_, name)| name));
         self.variables.retain(|name| is_setting(name));
-        let values = self
-            .variables
-            .iter()
-            .map(|name| (name, first_value(name, &self.variables)));
+        let values = self.variables.iter().map(|name| {
+            (
+                name,
+                first_value(name, &self.variables, binaries.first().unwrap_or(&"")),
+            )
+        });
         let values: Vec<_> = values.collect();
 
         let mut lines = vec!["[service]".to_owned()];
@@ -282,9 +290,10 @@ fn reads_a_variable(body: TokenStream) -> bool {
 }
 
 /// The value of a variable whose name leaves no doubt, among `all` those that are read.
-fn first_value(name: &str, all: &BTreeSet<String>) -> Option<&'static str> {
+fn first_value(name: &str, all: &BTreeSet<String>, binary: &str) -> Option<&'static str> {
     let (stem, last) = name.split_at(name.rfind('_').map_or(0, |at| at + 1));
     let is_of_this_server = matches!(stem, "" | "APP_" | "SERVER_" | "HTTP_" | "ROCKET_")
+        || (binary.to_uppercase().replace('-', "_") + "_").starts_with(stem)
         || stem.ends_with("LISTEN_")
         || stem.ends_with("BIND_");
     let value = match last {

@@ -162,7 +162,7 @@ pub fn run(
             bar.finish_and_clear();
             Ok((frozen, records, lessons.advice))
         })?;
-    supervisor.finish();
+    supervisor.finish(&trials);
 
     let run = plan::Run {
         plan_sha256: frozen.sha256.clone(),

@@ -1,5 +1,6 @@
 //! What a run drives: the service's own binary, or else a package's fixture.
 
+use std::cmp::Reverse;
 use std::io::BufReader;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -8,9 +9,10 @@ use std::{env, thread};
 
 use adversarial_core::config::Policy;
 use adversarial_core::diagnostic::Diagnostic;
+use adversarial_core::operation::{Operation, Transport};
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::workspace::{Package, TargetId};
-use adversarial_plan::{FixtureProcess, Roster, Stated, Worker};
+use adversarial_core::workspace::{Package, TargetId, TargetKind};
+use adversarial_plan::{FixtureProcess, Roster, Stated, Worker, reached_from};
 use adversarial_run::{Binary, Supervisor, add_users_file};
 use adversarial_service::{Limits, Program, starter_table};
 use anyhow::{Context as _, Result, bail};
@@ -152,7 +154,7 @@ fn fixture_target<'a>(analysis: &'a Analysis, context: &Context) -> Result<&'a T
         [] => {
             let message = format!(
                 "there is no service to run. Put this in adversarial.toml, and fill it in:\n\n{}",
-                starter_table(&analysis.workspace)
+                starter_table(&analysis.workspace, &likeliest_service(analysis))
             );
             bail!(Diagnostic::fatal("run", message).help("docs/service.md says what each key does"))
         }
@@ -164,6 +166,31 @@ fn fixture_target<'a>(analysis: &'a Analysis, context: &Context) -> Result<&'a T
         }
         [first, ..] => Ok(first),
     }
+}
+
+/// The package whose binary serves the most operations, and then the members that it uses.
+fn likeliest_service(analysis: &Analysis) -> Vec<&Package> {
+    let workspace = &analysis.workspace;
+    let has_binary = |package: &&Package| {
+        package
+            .targets
+            .iter()
+            .any(|target| target.id.kind == TargetKind::Bin)
+    };
+    let candidates = workspace.packages.iter().filter(has_binary);
+    let best = candidates
+        .map(|package| reached_from(workspace, &package.name))
+        .min_by_key(|packages| {
+            let is_served = |operation: &&Operation| {
+                operation.transport == Transport::Http
+                    && packages
+                        .iter()
+                        .any(|package| package.name == operation.package)
+            };
+            let served = analysis.assessment.operations().iter().filter(is_served);
+            (Reverse(served.count()), packages.len())
+        });
+    best.unwrap_or_else(|| workspace.packages.iter().collect())
 }
 
 /// Builds the harness as `cargo test` would, and gives its program.

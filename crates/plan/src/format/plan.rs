@@ -123,7 +123,7 @@ impl Plan {
     /// The actor whose objects a caller's request is about, unless it says otherwise.
     pub fn owner_of<'p>(&'p self, caller: &'p Caller) -> &'p str {
         match caller {
-            Caller::Actor(name) if self.policy.actors.contains(name) => name,
+            Caller::Actor(name) if self.is_actor(name) => name,
             _ => &self.policy.actors[0],
         }
     }
@@ -135,6 +135,11 @@ impl Plan {
             Caller::Actor(name) => name,
             _ => special().unwrap_or(&self.policy.actors[0]),
         }
+    }
+
+    /// Whether this user is one of the two ordinary actors.
+    pub fn is_actor(&self, user: &str) -> bool {
+        self.policy.actors.iter().any(|actor| actor == user)
     }
 
     /// The other of the two ordinary actors.

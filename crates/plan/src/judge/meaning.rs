@@ -98,10 +98,20 @@ fn says_no(response: &Response) -> bool {
 /// The destination of a redirect that differs from one object to the next, as a short link's does.
 pub const ELSEWHERE: &str = "*";
 
-/// Whether an answer redirects to this [`destination`], or [`ELSEWHERE`] than to an own path.
+/// The destination that stands for this one with any last segment. At the root, the login is such a one.
+pub fn beside(destination: &str) -> Option<String> {
+    let (folder, _) = destination.rsplit_once('/')?;
+    (!folder.is_empty()).then(|| format!("{folder}/**"))
+}
+
+/// Whether an answer redirects to this [`destination`], [`beside`] one, or [`ELSEWHERE`] than to an
+/// own path.
 pub fn leads_to(response: &Response, usual: &str) -> bool {
     match (usual, response.headers.get("location")) {
         (ELSEWHERE, location) => location.is_some_and(|location| !location.starts_with('/')),
+        _ if usual.ends_with("/**") => {
+            beside(&destination(response)).is_some_and(|place| place == usual)
+        }
         _ => destination(response) == usual,
     }
 }
@@ -109,11 +119,19 @@ pub fn leads_to(response: &Response, usual: &str) -> bool {
 /// The path that an answer redirects to, with `*` for each segment that may be an id.
 pub fn destination(response: &Response) -> String {
     let target = Request::new("GET", response.headers.get("location").unwrap_or_default());
-    let is_id =
-        |segment: &str| segment.contains(|c: char| c.is_ascii_digit()) || segment.len() > 24;
+    let is_id = |segment: &str| {
+        segment.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+            || segment.len() > 24
+    };
+    // The first of several is a prefix, such as `v1`.
+    let first = if target.path().matches('/').count() > 1 {
+        2
+    } else {
+        1
+    };
     let segments = target.path().split('/').enumerate();
     let segments = segments.map(|(at, segment)| {
-        if at > 1 && is_id(segment) {
+        if at >= first && is_id(segment) {
             "*"
         } else {
             segment

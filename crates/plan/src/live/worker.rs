@@ -148,12 +148,7 @@ impl<'a> Worker<'a> {
         let mut own = std::mem::take(&mut self.own.by_name);
         let mut has_lost = false;
         for user in own.values_mut().chain(present.by_name.values_mut()) {
-            if plan
-                .policy
-                .actors
-                .iter()
-                .any(|name| name == user.actor.name())
-            {
+            if plan.is_actor(user.actor.name()) {
                 user.is_doubted = self.registrar(plan).is_signed_in(&user.actor) == Some(false);
                 has_lost |= user.is_doubted;
             }
@@ -220,10 +215,7 @@ impl<'a> Worker<'a> {
     /// Whether a user is still of use, if need be after a new sign-in.
     fn restore(&mut self, plan: &Plan, user: &mut User, needs_account: bool) -> bool {
         let name = user.actor.name().to_owned();
-        let (stated, is_ordinary) = (
-            self.roster.stated.users.get(&name),
-            plan.policy.actors.contains(&name),
-        );
+        let (stated, is_ordinary) = (self.roster.stated.users.get(&name), plan.is_actor(&name));
         let must_prove = needs_account && user.is_altered;
         if !user.is_doubted && !must_prove {
             return true;

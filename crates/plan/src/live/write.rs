@@ -66,11 +66,7 @@ impl<'a> Write<'a> {
     pub fn may_sign_out(&self, user: &str) -> bool {
         self.endpoint.is(|known| known.ends_sessions)
             || !self.step.set.is_empty()
-            || !self.is_actor(user)
-    }
-
-    fn is_actor(&self, user: &str) -> bool {
-        self.plan.policy.actors.iter().any(|actor| actor == user)
+            || !self.plan.is_actor(user)
     }
 
     /// Whether it may do something to this user's account.
@@ -85,7 +81,7 @@ impl<'a> Write<'a> {
         if self.endpoint.is(|known| known.ends_sessions)
             || is_about_user && self.sent.iter().any(|field| is_user(self.plan, field))
         {
-            return is_caller || self.is_actor(user);
+            return is_caller || self.plan.is_actor(user);
         }
         is_caller && is_about_user && self.alters_account()
     }

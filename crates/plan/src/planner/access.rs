@@ -133,13 +133,18 @@ impl<'a> Script<'a> {
     fn meant_for_others(&mut self, target: &Field, oracle: Oracle) -> Proof {
         let valid = self.valid(self.owner(), Some(target));
         self.is_public = true;
+        self.may_anyone(&valid, oracle)
+    }
+
+    /// The valid request is itself the case's input, and is known to succeed.
+    pub fn may_anyone(&mut self, valid: &Call, oracle: Oracle) -> Proof {
         if oracle == Oracle::Accept {
-            self.probe("", &valid, Check::Accept);
+            self.probe("", valid, Check::Accept);
             return Proof::Decides;
         }
         self.asks
             .extend((!self.is_declared).then_some(Fault::Admitted));
-        self.probe("", &valid, Check::Deny { like: None });
+        self.probe("", valid, Check::Deny { like: None });
         Proof::Survives
     }
 

@@ -5,7 +5,7 @@ use adversarial_model::oracle::Oracle;
 use super::context::Call;
 use super::script::{Proof, Script};
 use super::unplanned::Unplanned;
-use crate::format::{Audience, Caller, Fault};
+use crate::format::{Audience, Caller, Fault, Field};
 
 impl Script<'_> {
     /// Sends the owner's valid request as someone else.
@@ -58,7 +58,26 @@ impl Script<'_> {
     /// Sends it as an ordinary actor, whose credentials are first shown to work.
     pub fn wrong_role(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
         let owner = self.owner();
-        if self.served.role().is_none_or(|role| role == owner) {
+        let has_users = self
+            .plan
+            .learned
+            .as_ref()
+            .is_some_and(|learned| learned.users > 0);
+        // Whoever makes an object may have every role in it.
+        let is_own =
+            |field: &&Field| self.audience(field) != Audience::Everyone && !self.is_user(field);
+        if has_users
+            && self.served.role().is_none()
+            && !self
+                .served
+                .endpoint
+                .sent_fields()
+                .iter()
+                .filter(|field| field.kind().is_some())
+                .any(is_own)
+        {
+            return Ok(self.may_anyone(&self.valid(owner, None), oracle));
+        } else if self.served.role().is_none_or(|role| role == owner) {
             return Err(Unplanned::NoLesserRole);
         }
         let login = self.interface.needs_login.ok_or(Unplanned::NoLogin)?;

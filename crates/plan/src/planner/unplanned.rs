@@ -42,7 +42,7 @@ pub enum Unplanned {
     NoUser,
     #[error("only one user is known: state another under `[plan.users]`")]
     NoSecondUser,
-    #[error("every user has its role, or has it in what they made")]
+    #[error("every user has its role in what they made")]
     NoLesserRole,
     #[error("the route does not show which object must lie within which: declare `parent`")]
     NoParent,

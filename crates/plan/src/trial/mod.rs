@@ -219,7 +219,6 @@ impl TrialRun<'_> {
         let calls_out = endpoint.is_some_and(|endpoint| {
             endpoint.is(|known| known.obstacle == Some(Obstacle::CallsOut))
         });
-        let has_probed = self.has_probed();
         match fault {
             Fault::ServerError if calls_out => (
                 Outcome::Inconclusive,
@@ -227,7 +226,7 @@ impl TrialRun<'_> {
                 format!("{reason}, as it does without the service that it calls"),
             ),
             // On a shared service, another trial may have broken what this one only builds on.
-            Fault::ServerError | Fault::Crash if self.plan.is_shared() && !has_probed => {
+            Fault::ServerError | Fault::Crash if self.plan.is_shared() && !self.has_probed() => {
                 (Outcome::Inconclusive, None, reason)
             }
             _ if self.trial.asks.contains(&fault) => (Outcome::Question, Some(fault), reason),

@@ -105,8 +105,7 @@ impl<'a> Learner<'a, '_> {
         let all = given
             .chain(self.roster.stated.users.keys().cloned())
             .chain(first);
-        all.filter(|name| !self.plan.policy.actors.contains(name))
-            .collect()
+        all.filter(|name| !self.plan.is_actor(name)).collect()
     }
 
     /// The writes that need no object, with how much each looks like this way in.
@@ -257,12 +256,7 @@ impl<'a> Learner<'a, '_> {
             let known = self.plan.operations.get(name).cloned();
             if let Some((sign_in, actor)) = self.try_sign_in(name, &actor.clone().renamed(NEWCOMER))
             {
-                let is_ordinary = self
-                    .plan
-                    .policy
-                    .actors
-                    .iter()
-                    .any(|ordinary| ordinary == user);
+                let is_ordinary = self.plan.is_actor(user);
                 self.note(name, |own| {
                     own.caller = (!is_ordinary && known.is_none()).then(|| user.to_owned())
                 });

@@ -2,7 +2,7 @@
 
 use adversarial_plan::{
     Answered, Behaviour, Caller, ELSEWHERE, Endpoint, Halt, Meaning, Obstacle, Reply, Session,
-    Step, destination, leads_to,
+    Step, beside, destination, leads_to,
 };
 
 use super::Learner;
@@ -137,12 +137,10 @@ impl Learner<'_, '_> {
         if self.login_page.as_ref() == Some(&target) && !has_effect {
             return attempt;
         }
-        let leaves = |attempt: &Attempt| {
-            let redirect = attempt.reply().filter(|reply| reply.status < 400);
-            redirect.is_some_and(|reply| leads_to(reply, ELSEWHERE))
-        };
-        let has_left = leaves(&attempt);
-        self.expect_redirect(name, recipe, target);
+        let has_left = attempt
+            .reply()
+            .is_some_and(|reply| leads_to(reply, ELSEWHERE));
+        self.expect_redirect(name, recipe, target.clone());
         match attempt.result {
             // A second sign-up would not be the first user's.
             Ok(mut answered) if recipe.is(|known| known.is_entrance) => {
@@ -152,13 +150,23 @@ impl Learner<'_, '_> {
                     ..attempt
                 }
             }
-            _ => match self.send(&self.valid_step(name)) {
-                again if !again.succeeded() && has_left && leaves(&again) => {
-                    self.expect_redirect(name, recipe, ELSEWHERE.into());
-                    self.send(&self.valid_step(name))
-                }
-                again => again,
-            },
+            _ => {
+                let again = self.send(&self.valid_step(name));
+                // Each object may lead to a place of its own.
+                let other = again
+                    .reply()
+                    .filter(|reply| reply.status < 400 && !reply.succeeded());
+                let mut places = [has_left.then(|| ELSEWHERE.into()), beside(&target)]
+                    .into_iter()
+                    .flatten();
+                let Some(place) =
+                    places.find(|place| other.is_some_and(|reply| leads_to(reply, place)))
+                else {
+                    return again;
+                };
+                self.expect_redirect(name, recipe, place);
+                self.send(&self.valid_step(name))
+            }
         }
     }
 
@@ -171,8 +179,16 @@ impl Learner<'_, '_> {
     /// Sends one step, on objects that are as they were made.
     pub fn send(&mut self, step: &Step) -> Attempt {
         self.worker.focus_on(&step.operation);
-        let mut session = Session::new(&self.plan, self.worker);
-        let result = session.start(&[step]).and_then(|()| session.call(step));
+        let mut call = || {
+            let mut session = Session::new(&self.plan, self.worker);
+            session.start(&[step]).and_then(|()| session.call(step))
+        };
+        let result = match call() {
+            Ok(answered) if answered.reply().status == 429 && self.supervisor.may_restart() => {
+                call()
+            }
+            result => result,
+        };
         let reply = result.as_ref().map(Answered::reply);
         if reply.is_ok_and(Reply::succeeded) {
             return Attempt {

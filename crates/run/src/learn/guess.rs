@@ -56,7 +56,9 @@ impl Learner<'_, '_> {
                     Some(object) if field.kind().is_some() || field.source == Source::Path => {
                         object
                     }
-                    _ if field.kind().is_some() => sample(operation, field),
+                    _ if field.kind().is_some() => self
+                        .only_object(name, unlearned, field)
+                        .unwrap_or_else(|| sample(operation, field)),
                     _ => field.valid.clone(),
                 },
             };

@@ -43,9 +43,13 @@ impl Learner<'_, '_> {
             actor: Caller::Anonymous,
             ..self.valid_step(name)
         });
-        let is_refused = anonymous
+        let notice = anonymous
             .reply()
-            .is_some_and(|reply| matches!(reply.meaning, Meaning::Refusal | Meaning::Redirect));
+            .and_then(|refusal| self.notice(name, answered.reply(), refusal));
+        let is_refused = notice.is_some()
+            || anonymous
+                .reply()
+                .is_some_and(|reply| matches!(reply.meaning, Meaning::Refusal | Meaning::Redirect));
         let has_credentials =
             self.known().users > 0 || self.plan.operations[name].special_caller().is_some();
         // Only 401 and the like are surely about the caller.
@@ -62,15 +66,8 @@ impl Learner<'_, '_> {
                 });
         self.note(name, |known| {
             (known.is_guarded, known.greets_strangers) = (is_guarded, greets_strangers);
+            known.notice = notice.filter(|_| is_guarded);
         });
-        if let Some((again, refusal)) = repeated
-            .as_ref()
-            .zip(anonymous.reply())
-            .filter(|_| is_guarded)
-        {
-            let notice = self.notice(name, [answered.reply(), again.reply()], refusal);
-            self.note(name, |known| known.notice = notice);
-        }
     }
 
     /// Whether another of its paths turns away a caller with no credentials.
@@ -87,14 +84,11 @@ impl Learner<'_, '_> {
     }
 
     /// The cookie that two valid requests got alike with their redirect, and a refused one did not.
-    fn notice(
-        &mut self,
-        name: &str,
-        [first, again]: [&Reply; 2],
-        refusal: &Reply,
-    ) -> Option<String> {
+    fn notice(&mut self, name: &str, first: &Reply, refusal: &Reply) -> Option<String> {
         self.plan.operations[name].redirect()?;
-        let caller = self.valid_step(name).actor.to_string();
+        let step = self.valid_step(name);
+        let again = self.send(&step).result.ok()?;
+        let (again, caller) = (again.reply(), step.actor.to_string());
         let user = self.worker.user(&self.plan, &caller).ok()?;
         // A service may send the session's own cookie with each answer.
         let is_session = |name: &str| {

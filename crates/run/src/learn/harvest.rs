@@ -93,7 +93,8 @@ impl Learner<'_, '_> {
             .id(IdPlace::Location, "", &[])
             .filter(|id| !recipe.is_safe() && !is_echo(answered, id))
         {
-            let is_id = as_text(&id).contains(|c: char| c.is_ascii_digit());
+            let is_id = as_text(&id).contains(|c: char| c.is_ascii_digit())
+                || recipe.redirect().is_some_and(|place| place.ends_with('*'));
             self.note_id(
                 &recipe,
                 at(IdPlace::Location, ""),
@@ -106,9 +107,9 @@ impl Learner<'_, '_> {
         let body = content(answered.reply());
         let is_about_caller = recipe.subject().is_none() && self.shows_own_account(&body);
         for Leaf { pointer, value } in leaves(&body, &[]) {
-            let is_link = value
-                .as_str()
-                .is_some_and(|text| text.starts_with("http") && text.contains("://"));
+            let is_link = value.as_str().is_some_and(|text| {
+                text.starts_with('/') || text.starts_with("http") && text.contains("://")
+            });
             let place = if is_link && !recipe.is_safe() {
                 IdPlace::Link
             } else {
@@ -207,6 +208,8 @@ impl Learner<'_, '_> {
             || text.len() > 200
             || text.contains(char::is_whitespace)
             || !is_id && !is_handle
+            // In a path, it could lead to another operation, even one that must never be called.
+            || self.segments.contains(&*text)
         {
             return None;
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use adversarial_model::config::Config;
+use adversarial_model::config::{Config, Method};
 use adversarial_model::operation::{IdForm, Param, ParamKind, Source as Part};
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::objects::is_user;
@@ -292,12 +292,17 @@ impl Learner<'_, '_> {
         given.into_iter().chain(objects).collect()
     }
 
-    /// A few objects that nothing but their form speaks for.
+    /// A few objects that no name speaks for: those that a create gives, or another operation takes.
     pub fn unnamed_objects(&self, name: &str, field: &Field) -> Vec<Valid> {
-        let mut sources = Vec::from_iter(
-            self.usable_sources(name, field)
-                .filter(|source| source.merit >= 3 && field.source == Part::Path),
-        );
+        let is_taken = |source: &Source| {
+            self.sources
+                .proven
+                .iter()
+                .any(|(_, kind)| *kind == source.kind)
+        };
+        let mut sources = Vec::from_iter(self.usable_sources(name, field).filter(|source| {
+            field.source == Part::Path && (source.merit >= 3 || !source.is_user && is_taken(source))
+        }));
         let own = self.sendable[name].routes[0].shape();
         sources.sort_by_key(|source| Reverse(nearness(&own, &source.shape)));
         sources
@@ -310,7 +315,22 @@ impl Learner<'_, '_> {
             .collect()
     }
 
-    fn usable_sources(&self, name: &str, field: &Field) -> impl Iterator<Item = &Source> {
+    /// Where a service makes only one sort of thing, a bare `{id}` is one of those. A made-up id
+    /// could well be answered with a page that says so, and pass for valid.
+    pub fn only_object(&self, name: &str, route: &Endpoint, field: &Field) -> Option<Valid> {
+        let mut made = self
+            .usable_sources(name, field)
+            .filter(|source| !source.is_user && source.merit >= 2);
+        let best = made.clone().max_by_key(|source| source.merit)?;
+        let is_bare =
+            field.source == Part::Path && field.name() == "id" && route.method != Method::Put;
+        (is_bare && made.all(|source| source.noun == best.noun)).then(|| Valid::Object {
+            kind: best.kind.clone(),
+            pick: Pick::Nth(0),
+        })
+    }
+
+    fn usable_sources(&self, name: &str, field: &Field) -> impl Iterator<Item = &Source> + Clone {
         let param = self.sendable[name].operation.find_param(&field.param);
         let is_single = field.fields.is_empty();
         let name = name.to_owned();

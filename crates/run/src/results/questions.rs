@@ -85,6 +85,10 @@ impl<'a> Results<'a> {
                 "May any user do this to another user's object?".into(),
                 ["accept", "reject"],
             ),
+            (Rule::Accepts(_), Input::WrongRole) => (
+                "May an ordinary user call this, though its source names a role?".into(),
+                ["accept", "reject"],
+            ),
             (Rule::Accepts(_), Input::Anonymous) => (
                 "May anyone call this with no credentials?".into(),
                 ["accept", "reject"],

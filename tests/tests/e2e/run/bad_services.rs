@@ -43,10 +43,14 @@ fn run_with_fault(fault: &str) -> (Project, Run) {
 #[test]
 fn one_that_does_not_build() {
     let run = run_with_service("env.PORT = '{port}'", |project| {
-        project.append("src/main.rs", "const BROKEN: u8 = \"text\";");
+        project.append(
+            "src/main.rs",
+            "const BROKEN: u8 = \"text\"; use std::net::*;",
+        );
     });
     run.says("the service does not build")
-        .says("mismatched types");
+        .says("mismatched types")
+        .never_says("unused import");
 }
 
 #[test]
@@ -101,6 +105,29 @@ fn with_no_table_it_prints_one_with_the_variables_that_the_source_reads() {
     run.exits(2)
         .says("env.PORT = \"{port}\"")
         .says("# env.DATABASE = ");
+}
+
+#[test]
+fn the_table_is_for_the_binary_that_serves_the_operations() {
+    let project = Project::fixture("pastes");
+    project.remove("adversarial.toml");
+    project.write(
+        "app/Cargo.toml",
+        "[package]\nname = 'app'\nedition = '2024'",
+    );
+    project.write(
+        "app/src/main.rs",
+        r#"fn main() { std::env::var("EDITOR"); }"#,
+    );
+    project.replace(
+        "Cargo.toml",
+        "[workspace]",
+        "[workspace]\nmembers = ['app']",
+    );
+    let run = project.run(&["run"]);
+    run.exits(2)
+        .says(r#"bin = "pastes"  # or app"#)
+        .never_says("EDITOR");
 }
 
 #[test]

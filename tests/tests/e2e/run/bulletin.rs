@@ -1,26 +1,12 @@
 //! A site of forms, cookies and redirects, whose handlers have several paths.
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use adversarial_tests::Run;
 
-use adversarial_tests::{Project, Run, repository};
-
-/// Built once, so that no test builds over the binary that another runs.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    Project::fixture("bulletin").cargo(&["build"]).success();
-    repository().join("target/e2e/debug/bulletin")
-});
-
-fn bulletin() -> Project {
-    let project = Project::fixture("bulletin");
-    let table = format!("[service]\ncommand = [{:?}]", *BINARY);
-    project.replace("adversarial.toml", "[service]", &table);
-    project
-}
+use super::prebuilt;
 
 #[test]
 fn a_guard_must_hold_at_every_path_of_its_handler() {
-    let project = bulletin();
+    let project = prebuilt("bulletin");
     let run = project.run(&["run", "*/-/anonymous"]);
     run.exits(1).says("/old/announcements");
     let report = project.report();
@@ -30,7 +16,7 @@ fn a_guard_must_hold_at_every_path_of_its_handler() {
 
 #[test]
 fn a_path_that_may_not_be_sent_leaves_the_guard_unproven() {
-    let project = bulletin();
+    let project = prebuilt("bulletin");
     project
         .replace(
             "src/main.rs",
@@ -44,7 +30,7 @@ fn a_path_that_may_not_be_sent_leaves_the_guard_unproven() {
 
 #[test]
 fn the_notice_of_a_redirect_tells_a_refusal_from_a_success() {
-    let project = bulletin();
+    let project = prebuilt("bulletin");
     let outcomes = "outcomes = { 'set_motto/text/empty, set_motto/text/blank' = 'reject' }";
     project.append("adversarial.toml", outcomes);
     project.run(&["run", "set_motto/text/*"]).exits(1);
@@ -55,7 +41,7 @@ fn the_notice_of_a_redirect_tells_a_refusal_from_a_success() {
 
 #[test]
 fn a_refusal_to_follow_oneself_is_not_taken_for_a_role() {
-    let project = bulletin();
+    let project = prebuilt("bulletin");
     project.run(&["run", "follow"]).success();
     let plan = project.read("adversarial.plan.json");
     assert!(plan.contains(r#""pick":"peer""#) && !plan.contains(r#""caller":"admin""#));
@@ -66,7 +52,7 @@ fn a_login_from_the_users_file_needs_consent_too() {
     let login = "auth:\n- name: carol\n  loginEndpointAuth:\n    endpoint: /signup\n    verb: POST\n    \
                  contentType: application/x-www-form-urlencoded\n    payloadRaw: username=carol&password=x\n";
     let run = |plan: &str| -> Run {
-        let project = bulletin();
+        let project = prebuilt("bulletin");
         project.write("users.yaml", login);
         let plan = format!("users_file = 'users.yaml'\n{plan}");
         project.replace("adversarial.toml", r#"methods = ["GET", "POST"]"#, &plan);
@@ -78,4 +64,14 @@ fn a_login_from_the_users_file_needs_consent_too() {
     run("methods = ['GET', 'POST']\nnever = ['sign_up']")
         .exits(2)
         .says(refusal);
+}
+
+#[test]
+fn a_sign_out_that_leads_everyone_to_the_same_page_is_told_by_its_notice() {
+    let project = prebuilt("bulletin");
+    project.run(&["run", "sign_out/-/anonymous"]).success();
+    assert_eq!(
+        project.report().case("sign_out/-/anonymous")["status"],
+        "met"
+    );
 }

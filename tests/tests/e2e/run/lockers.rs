@@ -1,22 +1,8 @@
 //! Faults that outlast their request or come and go, and a success that is no fault.
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use adversarial_tests::{Project, Run};
 
-use adversarial_tests::{Project, Run, repository};
-
-/// Built once, so that no test builds over the binary that another runs.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    Project::fixture("lockers").cargo(&["build"]).success();
-    repository().join("target/e2e/debug/lockers")
-});
-
-fn lockers() -> Project {
-    let project = Project::fixture("lockers");
-    let table = format!("[service]\ncommand = [{:?}]", *BINARY);
-    project.replace("adversarial.toml", "[service]", &table);
-    project
-}
+use super::prebuilt;
 
 /// Keeps the evidence in the project, where no other test's run replaces it.
 fn run(project: &Project, filter: &str) -> Run {
@@ -26,7 +12,7 @@ fn run(project: &Project, filter: &str) -> Run {
 
 #[test]
 fn a_stored_value_that_breaks_later_requests_fails_only_its_own_case() {
-    let project = lockers();
+    let project = prebuilt("lockers");
     run(&project, "*/*/*").exits(1).says("seq 16000");
     assert_eq!(
         project.report().with_status("failed"),
@@ -37,7 +23,7 @@ fn a_stored_value_that_breaks_later_requests_fails_only_its_own_case() {
 
 #[test]
 fn a_write_that_takes_any_id_and_shows_nothing_is_neither_met_nor_failed() {
-    let project = lockers();
+    let project = prebuilt("lockers");
     run(&project, "update_door").success();
     let report = project.report();
     let case = report.case("update_door/key_id/wrong-tenant");
@@ -48,7 +34,7 @@ fn a_write_that_takes_any_id_and_shows_nothing_is_neither_met_nor_failed() {
 
 #[test]
 fn a_race_that_has_failed_must_pass_many_times_to_count_as_fixed() {
-    let project = lockers();
+    let project = prebuilt("lockers");
     let race = || run(&project, "ring/-/concurrent-submit");
     project.replace(
         "adversarial.toml",

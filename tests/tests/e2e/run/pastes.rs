@@ -1,0 +1,34 @@
+//! A service whose ids show only in paths, and whose settings can lock its users out.
+
+use super::prebuilt;
+
+#[test]
+fn an_id_is_taken_from_a_path_but_not_one_that_leads_to_another_operation() {
+    let project = prebuilt("pastes");
+    let results = project.run(&["run", "--format=json"]).success().json();
+    let unreached = results["unreached"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(unreached.map(|it| &it["operation"])),
+        ["rules"]
+    );
+}
+
+#[test]
+fn a_setting_that_locks_everyone_out_or_a_rate_limit_costs_no_later_trial() {
+    for filter in ["configure/*/*", "search/*/*"] {
+        let run = prebuilt("pastes").run(&["run", filter, "--format=json"]);
+        assert_eq!(run.success().json()["run"]["inconclusive"], 0, "{filter}");
+    }
+}
+
+#[test]
+fn a_role_that_every_user_gets_past_is_asked_about() {
+    let (project, case) = (prebuilt("pastes"), "announce/-/wrong-role");
+    project
+        .run(&["run", case])
+        .success()
+        .says("May an ordinary user call this");
+    project.append("adversarial.toml", &format!("outcomes.'{case}' = 'reject'"));
+    project.run(&["run", case]).exits(1);
+    assert_eq!(project.report().with_status("failed"), [case]);
+}
