@@ -284,6 +284,8 @@ impl<'a> Learner<'a, '_> {
     }
 
     fn try_sign_in(&mut self, name: &str, actor: &Actor) -> Option<(SignIn, Actor)> {
+        // A worker forgets its users when it first meets a start of the service.
+        self.worker.prepare(&self.plan, &[]).ok()?;
         self.worker.adopt(actor.clone());
         let first = match self.plan.operations.get(name) {
             Some(known) => Endpoint {
