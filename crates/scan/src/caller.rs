@@ -8,6 +8,8 @@ use adversarial_model::vocabulary::callers::AMBIENT;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Caller {
     pub optional: bool,
+    /// Whether a setting turns it on and off.
+    pub has_switch: bool,
     /// Whether a browser sends the credentials by itself.
     pub ambient: bool,
     pub role: Option<String>,
@@ -19,6 +21,7 @@ impl Caller {
     pub fn named(words: &Words, reason: String) -> Self {
         Self {
             optional: words.is_lenient(),
+            has_switch: false,
             ambient: words.has(AMBIENT),
             role: words.role().map(str::to_owned),
             reason,
@@ -27,12 +30,13 @@ impl Caller {
 
     /// Adds this sign to what is known. The strictest one stands.
     pub fn note(self, operation: &mut Operation) {
+        let optional = self.optional || self.has_switch;
         if operation
             .auth
             .as_ref()
-            .is_none_or(|known| known.value == Auth::Optional && !self.optional)
+            .is_none_or(|known| known.value == Auth::Optional && !optional)
         {
-            let auth = if self.optional {
+            let auth = if optional {
                 Auth::Optional
             } else {
                 Auth::Required
@@ -44,7 +48,7 @@ impl Caller {
                 .ambient_credentials
                 .get_or_insert(Fact::inferred(true, self.reason.clone()));
         }
-        if let Some(role) = self.role.filter(|_| !self.optional) {
+        if let Some(role) = self.role.filter(|_| !optional) {
             operation
                 .role
                 .get_or_insert(Fact::inferred(role, self.reason));

@@ -36,7 +36,13 @@ pub fn is_limit(words: &[&str]) -> bool {
 }
 
 pub fn is_password(words: &[&str]) -> bool {
-    let is_secret = |word: &&str| matches!(*word, "password" | "passphrase" | "passwd" | "pwd");
+    // A form may ask for it twice, as `password1` and `password2`.
+    let is_secret = |word: &&str| {
+        matches!(
+            word.trim_end_matches(['1', '2']),
+            "password" | "passphrase" | "passwd" | "pwd"
+        )
+    };
     let is_about_one = matches!(
         words,
         [

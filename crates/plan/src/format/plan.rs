@@ -142,6 +142,12 @@ impl Plan {
         self.policy.actors.iter().any(|actor| actor == user)
     }
 
+    /// The user who makes the others, where they cannot sign up by themselves.
+    pub fn sponsor(&self) -> Option<&str> {
+        let sign_up = self.learned.as_ref()?.accounts.sign_up.as_ref()?;
+        self.operations.get(sign_up)?.special_caller()
+    }
+
     /// The other of the two ordinary actors.
     pub(crate) fn peer_of(&self, actor: &str) -> &str {
         &self.policy.actors[usize::from(actor == self.policy.actors[0])]

@@ -66,13 +66,14 @@ pub struct Registrar<'a> {
 }
 
 impl Registrar<'_> {
-    /// A new user, with credentials if it is known how to get them.
-    pub fn sign_up(&mut self, name: &str) -> Result<Actor, Halt> {
+    /// A new user, with credentials if it is known how to get them. A `sponsor` makes them where
+    /// they cannot sign up by themselves.
+    pub fn sign_up(&mut self, name: &str, sponsor: Option<Actor>) -> Result<Actor, Halt> {
         let mut actor = Actor::new(name);
         let Some(sign_up) = &self.accounts.sign_up else {
             return Ok(actor);
         };
-        let answered = self.succeed(sign_up, &actor)?;
+        let answered = self.succeed(sign_up, sponsor.as_ref().unwrap_or(&actor))?;
         for (key, param) in &self.accounts.values {
             if let Some(value) = answered.values.get(param) {
                 actor = actor.with_account(key, value.clone());

@@ -206,7 +206,7 @@ impl<'a> Worker<'a> {
                 .retain(|name, _| roster.stated.users.contains_key(name));
         }
         if accounts(plan).first_is_admin && !present.by_name.contains_key(Roster::ADMIN) {
-            let admin = self.registrar(plan).sign_up(Roster::ADMIN)?;
+            let admin = self.registrar(plan).sign_up(Roster::ADMIN, None)?;
             present.by_name.insert(Roster::ADMIN.into(), admin.into());
         }
         Ok(())
@@ -356,7 +356,13 @@ impl Counterpart for Worker<'_> {
             {
                 Actor::new(name)
             }
-            None => self.registrar(plan).sign_up(name)?,
+            None => {
+                let sponsor = plan.sponsor().filter(|&sponsor| sponsor != name);
+                let sponsor = sponsor
+                    .map(|sponsor| self.user(plan, sponsor))
+                    .transpose()?;
+                self.registrar(plan).sign_up(name, sponsor)?
+            }
         };
         if !actor.credentials().is_empty() {
             self.adopt(actor.clone());

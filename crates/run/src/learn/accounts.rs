@@ -5,8 +5,8 @@ use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Action;
 use adversarial_model::vocabulary::Words;
 use adversarial_plan::{
-    Actor, Answered, Binding, Counterpart, Endpoint, Field, IdPlace, Roster, SignIn, Valid,
-    account, account_key, content, is_named_by,
+    Actor, Answered, Behaviour, Binding, Counterpart, Endpoint, Field, IdPlace, Roster, SignIn,
+    Valid, account, account_key, content, is_named_by,
 };
 
 use super::Learner;
@@ -39,7 +39,7 @@ impl<'a> Learner<'a, '_> {
         // A new fixture for each request would forget the user who has just signed up.
         self.worker.hold_service(true);
         if given < actors.len() && self.given.actors.is_empty() {
-            self.learn_sign_up();
+            self.learn_sign_up(None);
         }
         let mut unready = roster
             .stated
@@ -49,6 +49,14 @@ impl<'a> Learner<'a, '_> {
         let signed_in = unready.try_for_each(|(name, stated)| {
             self.learn_stated(name, &stated.actor, stated.operation.as_deref())
         });
+        let has_admin = signed_in.is_ok() && roster.stated.users.contains_key(Roster::ADMIN);
+        if has_admin
+            && self.known().users < actors.len()
+            && self.known().accounts.sign_up.is_none()
+            && self.given.actors.is_empty()
+        {
+            self.learn_sign_up(Some(Roster::ADMIN));
+        }
         self.worker.hold_service(false);
         for kind in [account::NAME, account::EMAIL] {
             if self.account_value(kind, None) == Some(Valid::Own(kind.into())) {
@@ -108,8 +116,12 @@ impl<'a> Learner<'a, '_> {
         all.filter(|name| !self.plan.is_actor(name)).collect()
     }
 
-    /// The writes that need no object, with how much each looks like this way in.
-    fn ways_in(&self, likeness: impl Fn(&Words, bool, bool) -> u8) -> Vec<&'a str> {
+    /// The writes that need no object, by how much each looks like this way in.
+    fn ways_in(
+        &self,
+        may_be_guarded: bool,
+        likeness: impl Fn(&Words, bool, bool) -> u8,
+    ) -> Vec<&'a str> {
         let scored = self.sendable.iter().filter_map(|(name, sendable)| {
             let route = &sendable.routes[0];
             let has_password = route
@@ -127,7 +139,7 @@ impl<'a> Learner<'a, '_> {
             );
             let is_open = !route.is_safe()
                 && route.path_objects().next().is_none()
-                && !self.shows_a_guard(name);
+                && (may_be_guarded || !self.shows_a_guard(name));
             (is_open && score > 0).then_some((std::cmp::Reverse(score), route.route.len(), *name))
         });
         let mut scored = Vec::from_iter(scored);
@@ -140,29 +152,37 @@ impl<'a> Learner<'a, '_> {
     }
 
     fn sign_ins(&self) -> Vec<&'a str> {
-        self.ways_in(
-            |words, has_password, creates| match words.names_a_sign_in() {
+        self.ways_in(false, |words, has_password, creates| {
+            match words.names_a_sign_in() {
                 _ if words.names_a_sign_up() => 0,
                 true => 2 + u8::from(has_password),
                 false => u8::from(has_password && !creates),
-            },
-        )
+            }
+        })
     }
 
-    fn learn_sign_up(&mut self) {
-        let candidates =
-            self.ways_in(
-                |words, has_password, creates| match words.names_a_sign_up() {
-                    true => 3 + u8::from(has_password),
-                    false if words.names_a_sign_in() || !creates => 0,
-                    false => {
-                        u8::from(words.has(&["user", "users", "account", "accounts"]))
-                            + u8::from(has_password)
-                    }
-                },
-            );
+    /// With a `sponsor`, it looks for the operation by which they make a user.
+    fn learn_sign_up(&mut self, sponsor: Option<&str>) {
+        let candidates = self.ways_in(
+            sponsor.is_some(),
+            |words, has_password, creates| match words.names_a_sign_up() {
+                _ if sponsor.is_some() && !has_password => 0,
+                true => 3 + u8::from(has_password),
+                false if words.names_a_sign_in() || !creates => 0,
+                false => {
+                    u8::from(words.has(&["user", "users", "account", "accounts"]))
+                        + u8::from(has_password)
+                }
+            },
+        );
         for name in candidates {
-            let mut first = self.entrance(name, None);
+            let (mut first, known) = (self.entrance(name, None), self.plan.operations.clone());
+            if let Some(sponsor) = sponsor {
+                first.behaviour = Some(Behaviour {
+                    caller: Some(sponsor.into()),
+                    ..Behaviour::default()
+                });
+            }
             // Operations that take a user by address need one to have it.
             let addresses = Vec::from_iter(
                 first
@@ -174,13 +194,18 @@ impl<'a> Learner<'a, '_> {
                 address.required = true;
             }
             let tried = self.search(name, first);
-            let Ok(answered) = tried.attempt.result.as_ref() else {
-                continue;
-            };
-            if tried.attempt.succeeded() && self.admit_first_user(name, &tried, answered) {
-                return;
+            match &tried.attempt.result {
+                Ok(answered)
+                    if tried.attempt.succeeded()
+                        && self.admit_first_user(name, &tried, answered) =>
+                {
+                    if sponsor.is_some() {
+                        self.learn_habits(name, answered);
+                    }
+                    return;
+                }
+                _ => self.plan.operations = known,
             }
-            self.plan.operations.remove(name);
         }
     }
 

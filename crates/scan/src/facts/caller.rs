@@ -9,8 +9,13 @@ use adversarial_source::file::body::Expr;
 use adversarial_source::file::lexer::Lexer;
 use adversarial_source::program::Def;
 
-pub fn infer(def: Def, operation: &mut Operation) {
-    for attribute in def.attributes() {
+pub fn infer(def: Def, guards: &[Caller], operation: &mut Operation) {
+    // An OpenAPI attribute only describes a guard, as it is when it is turned on.
+    let has_switch = guards.iter().any(|guard| guard.has_switch);
+    for attribute in def
+        .attributes()
+        .filter(|attribute| !has_switch || attribute.meta.name != "path")
+    {
         if let Some(caller) = from_attribute(attribute.meta) {
             caller.note(operation);
         }
@@ -40,6 +45,7 @@ pub fn infer(def: Def, operation: &mut Operation) {
         let reason = format!("it takes a token in `{}`", token.name);
         Caller {
             optional: token.presence != Presence::Required,
+            has_switch: false,
             ambient: false,
             role: None,
             reason,

@@ -290,7 +290,7 @@ fn complete<'a, 'p>(
         guard.clone().note(operation);
     }
     if handler.inline.is_none() {
-        caller::infer(handler.def, operation);
+        caller::infer(handler.def, &handler.guards, operation);
         if idle::only_declines(code.implementation(handler.def)) {
             operation.idle = Some(Idle::Unimplemented);
         }

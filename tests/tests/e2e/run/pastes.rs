@@ -32,3 +32,15 @@ fn a_role_that_every_user_gets_past_is_asked_about() {
     project.run(&["run", case]).exits(1);
     assert_eq!(project.report().with_status("failed"), [case]);
 }
+
+#[test]
+fn an_admin_makes_the_users_who_cannot_sign_up() {
+    let project = prebuilt("pastes");
+    project.replace("adversarial.toml", "users.alice", "users.admin");
+    project.run(&["run", "me/-/anonymous"]).success();
+    let file: serde_json::Value = project.read("adversarial.plan.json").parse().unwrap();
+    let learned = &file["plan"]["learned"];
+    assert_eq!(learned["accounts"]["sign_up"], "create_user");
+    assert_eq!(learned["users"], 2);
+    assert_eq!(project.report().case("me/-/anonymous")["status"], "met");
+}

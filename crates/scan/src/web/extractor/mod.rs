@@ -186,6 +186,7 @@ impl<'c, 'a> Extractors<'c, 'a> {
             }),
             Gives::Session => Role::Caller(Caller {
                 optional: true,
+                has_switch: false,
                 ambient: true,
                 role: None,
                 reason,

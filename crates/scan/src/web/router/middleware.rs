@@ -7,7 +7,9 @@ use super::value::Value;
 use crate::caller::Caller;
 use adversarial_model::vocabulary::Words;
 use adversarial_model::vocabulary::callers::LOGINS;
-use adversarial_source::file::body::Expr;
+use adversarial_source::file::body::{Expr, Origin};
+use adversarial_source::file::syntax::Written;
+use adversarial_source::program::Def;
 
 /// Calls that apply middleware only where a setting says so.
 const SWITCHES: [&str; 5] = [
@@ -41,7 +43,8 @@ impl<'a> Interpreter<'_, 'a> {
             return;
         };
         // Middleware around a whole application has to let the login through.
-        guard.optional |= receiver.router.is_app || SWITCHES.contains(&call.name);
+        guard.optional |= receiver.router.is_app;
+        guard.has_switch |= SWITCHES.contains(&call.name);
         // Routes that were there before this branch are served without it on the other.
         let first_of_branch = self.branches.last().copied().unwrap_or(0);
         self.spend(receiver.entries.len());
@@ -82,7 +85,7 @@ impl<'a> Interpreter<'_, 'a> {
                     .chain(arguments.last())
                     .find_map(|part| self.guard_in(part))?;
                 return Some(Caller {
-                    optional: guard.optional || is_switch,
+                    has_switch: guard.has_switch || is_switch,
                     ..guard
                 });
             }
@@ -109,9 +112,41 @@ impl<'a> Interpreter<'_, 'a> {
             || words.has(&["anonymous", "admin", "permission"]);
         let caller = Caller::named(&words, format!("it is behind the middleware `{name}`"));
         let only_loads = words.has(&["manager", "session"]);
-        (asks && !words.has(&["limit", "limiter", "cors", "state"])).then_some(Caller {
+        let function = || match layer {
+            Expr::Path(path) => self
+                .code
+                .resolve_in_body(self.frame().def, &path.segments)?
+                .item(),
+            _ => None,
+        };
+        (asks && !words.has(&["limit", "limiter", "cors", "state"])).then(|| Caller {
             optional: caller.optional || only_loads,
+            has_switch: function().is_some_and(has_a_switch),
             ..caller
         })
     }
+}
+
+/// Whether a middleware's function passes every request on where a setting says so.
+fn has_a_switch(function: Def) -> bool {
+    let Some(body) = function.model() else {
+        return false;
+    };
+    let is_state = |ty: &Written| matches!(ty, Written::Path(path, _) if path.last().is_some_and(|name| name == "State" || name == "Data"));
+    let is_of_settings = |part: &Expr| match part {
+        Expr::Local { id, .. } => {
+            matches!(&body.locals[*id].origin, Origin::Typed(ty) if is_state(ty))
+        }
+        _ => true,
+    };
+    let passes_on = |part: &Expr| matches!(part.callee(), Some("run" | "call"));
+    body.value.always_evaluated().any(|expr| match expr {
+        Expr::If(condition, then, _) => {
+            condition.descendants().all(is_of_settings)
+                && then
+                    .exit()
+                    .is_some_and(|exit| exit.descendants().any(passes_on))
+        }
+        _ => false,
+    })
 }

@@ -325,3 +325,24 @@ fn routers_that_double_at_each_step_are_refused() {
         scan.diagnostics
     );
 }
+
+#[test]
+fn a_guard_that_a_setting_turns_off_is_optional() {
+    let source = r#"
+        use axum::{Router, extract::*, middleware::*, routing::get};
+        async fn auth_if_set(State(app): State<App>, request: Request, next: Next) -> Response {
+            if !app.settings.is_private { return next.run(request).await; }
+            refuse()
+        }
+        async fn auth(State(app): State<App>, request: Request, next: Next) -> Response {
+            if app.accepts(&request) { return next.run(request).await; }
+            refuse()
+        }
+        #[utoipa::path(get, security(("token" = [])))] async fn a() {}
+        async fn b() {}
+        fn app() -> Router {
+            let open = Router::new().route("/a", get(a)).layer(from_fn_with_state(app, auth_if_set));
+            open.merge(Router::new().route("/b", get(b)).layer(from_fn_with_state(app, auth)))
+        }"#;
+    assert_eq!(inputs(source), ["a() Optional", "b() Required"]);
+}
