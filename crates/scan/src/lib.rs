@@ -15,6 +15,7 @@ mod tests;
 mod web;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use self::files::Files;
 use crate::marker::{Marker, Test};
@@ -73,12 +74,13 @@ const THREAD_LIMIT: usize = 8;
 /// Scans the workspace. What cannot be read becomes a diagnostic, and the rest goes on.
 pub fn scan(workspace: &Workspace, config: &Config, options: Options) -> Scan {
     on_large_stacks(|| {
-        let (files, program) = parallel::join(
-            || Files::walk(workspace, config),
-            || Program::load(workspace, config),
-        );
-        let scan = scan_program(&program, &files, options);
-        let modules = program.modules;
+        // Operations seldom need the other files, so they do not wait for the walk.
+        let files = LazyLock::new(|| Files::walk(workspace, config));
+        let read = || {
+            let program = Program::load(workspace, config);
+            (scan_program(&program, &|| &files, options), program.modules)
+        };
+        let ((scan, modules), _) = parallel::join(read, || LazyLock::force(&files));
         match options.leak {
             true => std::mem::forget(modules),
             // Nobody needs to wait for it.
@@ -114,11 +116,15 @@ fn on_large_stacks(scan: impl FnOnce() -> Scan + Send) -> Scan {
     }
 }
 
-fn scan_program<'a>(program: &'a Program<'a>, files: &Files, options: Options) -> Scan {
+fn scan_program<'a, 'f>(
+    program: &'a Program<'a>,
+    files: &(dyn Fn() -> &'f Files + Sync),
+    options: Options,
+) -> Scan {
     let code = Code::new(program, web::frameworks::LIBRARIES);
     let (operations, tests) = parallel::join(
         || operations::scan(&code, files, options),
-        || markers::scan(&code, files, options),
+        || markers::scan(&code, files(), options),
     );
     if options.leak {
         std::mem::forget(code);

@@ -127,11 +127,8 @@ fn parsing_every_file_in_full_changes_no_result() {
                 items_by_outline(&module.file, 0, &mut found);
                 assert_eq!(found, expected, "{}", module.file.name);
             }
-            scan_program(
-                &program,
-                &Files::walk(&workspace, &config),
-                Options::default(),
-            )
+            let files = Files::walk(&workspace, &config);
+            scan_program(&program, &|| &files, Options::default())
         });
         assert!(!exhaustive.operations.is_empty());
         assert!(

@@ -36,7 +36,11 @@ struct Draft<'a> {
 }
 
 /// Every operation, sorted by path.
-pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operation> {
+pub fn scan<'a, 'f>(
+    code: &Code<'a>,
+    files: &(dyn Fn() -> &'f Files + Sync),
+    options: Options,
+) -> Vec<Operation> {
     let declarations = Declarations::new(code.config);
     let total_params = AtomicUsize::new(0);
     let extractors = Extractors::new(code, &declarations, &total_params);
@@ -70,7 +74,7 @@ pub fn scan<'a>(code: &Code<'a>, files: &Files, options: Options) -> Vec<Operati
     idle::mark_unmounted(code, &mut operations, &handlers);
 
     let protos = OnceLock::new();
-    let protos = || protos.get_or_init(|| Protos::read(code, &files.protos));
+    let protos = || protos.get_or_init(|| Protos::read(code, &files().protos));
     let completed = |extractors: &Extractors<'_, 'a>, handler: &Handler<'a>, index: usize| {
         let mut operation = operations[index].clone();
         if handler.def != defs[index] {
