@@ -145,11 +145,17 @@ impl Family {
             return;
         }
         self.exit = Some(how);
+        self.kill_members();
+        _ = self.first.start_kill();
+        _ = self.first.wait();
+        // A child may have been born meanwhile. One that is loading its program shows no mark.
+        self.kill_members();
+    }
+
+    fn kill_members(&mut self) {
         self.search();
         for process in self.processes() {
             process.kill();
         }
-        _ = self.first.start_kill();
-        _ = self.first.wait();
     }
 }

@@ -58,24 +58,7 @@ impl Script<'_> {
     /// Sends it as an ordinary actor, whose credentials are first shown to work.
     pub fn wrong_role(&mut self, oracle: Oracle) -> Result<Proof, Unplanned> {
         let owner = self.owner();
-        let has_users = self
-            .plan
-            .learned
-            .as_ref()
-            .is_some_and(|learned| learned.users > 0);
-        // Whoever makes an object may have every role in it.
-        let is_own =
-            |field: &&Field| self.audience(field) != Audience::Everyone && !self.is_user(field);
-        if has_users
-            && self.served.role().is_none()
-            && !self
-                .served
-                .endpoint
-                .sent_fields()
-                .iter()
-                .filter(|field| field.kind().is_some())
-                .any(is_own)
-        {
+        if self.lets_any_user_in() {
             return Ok(self.may_anyone(&self.valid(owner, None), oracle));
         } else if self.served.role().is_none_or(|role| role == owner) {
             return Err(Unplanned::NoLesserRole);
@@ -84,5 +67,17 @@ impl Script<'_> {
         self.control(&Call::new(login, owner));
         self.fresh = false;
         self.as_caller(Caller::Actor(owner.into()), oracle)
+    }
+
+    /// Whether a run has seen an ordinary user get through, with no object that gives them a role.
+    fn lets_any_user_in(&self) -> bool {
+        let is_own = |field: &Field| {
+            field.kind().is_some()
+                && matches!(self.audience(field), Audience::Owner | Audience::Public)
+        };
+        let learned = self.plan.learned.as_ref();
+        learned.is_some_and(|learned| learned.users > 0)
+            && self.served.role().is_none()
+            && !self.served.endpoint.sent_fields().into_iter().any(is_own)
     }
 }
