@@ -19,6 +19,7 @@ mod running;
 mod starter;
 mod wait;
 
+pub use self::build::binaries;
 pub use self::client::{Limits, SendError};
 pub use self::program::Program;
 pub use self::running::Running;

@@ -11,10 +11,10 @@ use adversarial_core::config::Policy;
 use adversarial_core::diagnostic::Diagnostic;
 use adversarial_core::operation::{Operation, Transport};
 use adversarial_core::pipeline::Analysis;
-use adversarial_core::workspace::{Package, TargetId, TargetKind};
+use adversarial_core::workspace::{Package, TargetId};
 use adversarial_plan::{FixtureProcess, Roster, Stated, Worker, reached_from};
 use adversarial_run::{Binary, Supervisor, add_users_file};
-use adversarial_service::{Limits, Program, starter_table};
+use adversarial_service::{Limits, Program, binaries, starter_table};
 use anyhow::{Context as _, Result, bail};
 use cargo_metadata::Message;
 
@@ -171,12 +171,7 @@ fn fixture_target<'a>(analysis: &'a Analysis, context: &Context) -> Result<&'a T
 /// The package whose binary serves the most operations, and then the members that it uses.
 fn likeliest_service(analysis: &Analysis) -> Vec<&Package> {
     let workspace = &analysis.workspace;
-    let has_binary = |package: &&Package| {
-        package
-            .targets
-            .iter()
-            .any(|target| target.id.kind == TargetKind::Bin)
-    };
+    let has_binary = |package: &&Package| binaries(package).next().is_some();
     let candidates = workspace.packages.iter().filter(has_binary);
     let best = candidates
         .map(|package| reached_from(workspace, &package.name))

@@ -20,7 +20,7 @@ pub type List = &'static [&'static str];
 pub struct Words(String);
 
 impl Words {
-    /// It splits as heck does, which takes five times as long. The scan asks about thousands.
+    /// It splits as heck does, which writes each letter through `fmt`. The scan asks about thousands.
     pub fn of(name: &str) -> Self {
         let mut words = String::with_capacity(name.len() + 4);
         let mut letters = name.chars();

@@ -10,7 +10,7 @@ pub mod macro_rules;
 pub(crate) mod members;
 pub mod nesting;
 pub mod outline;
-pub(crate) mod parse_item;
+mod parse_item;
 pub mod syntax;
 pub mod uses;
 

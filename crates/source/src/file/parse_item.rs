@@ -40,10 +40,14 @@ impl Item {
         text: &str,
         signature: Option<&Signature>,
     ) -> Result<Option<Body>, Fault> {
-        let in_full = || parse::<Head>(self.head.of(text)).ok().map(|head| head.0);
+        let in_full = || self.syn_signature(text);
         Ok(self
             .block(text)?
             .map(|block| Body::new(signature, in_full, &block)))
+    }
+
+    pub(crate) fn syn_signature(&self, text: &str) -> Option<syn::Signature> {
+        parse::<Head>(self.head.of(text)).ok().map(|head| head.0)
     }
 
     /// A function's body, or the value of a `const` or a `static`.
@@ -72,7 +76,7 @@ impl Item {
 }
 
 /// A function from its visibility to its body.
-pub(crate) struct Head(pub syn::Signature);
+struct Head(syn::Signature);
 
 impl Parse for Head {
     fn parse(input: ParseStream) -> syn::Result<Self> {

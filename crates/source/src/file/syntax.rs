@@ -147,23 +147,19 @@ impl Attributes {
     /// A field that only some builds skip is there in the others. A condition that the type's own
     /// derives stand under too leaves no such build.
     fn drop_conditional_skips(&mut self, of_type: &Self) {
-        self.all.retain(
-            |Kept {
-                 text, conditions, ..
-             }| {
-                let is_shared = |outer: &Kept| {
-                    outer.conditions == *conditions
-                        && Meta::read(&outer.text)
-                            .arguments()
-                            .any(|derived| derived.name == "Deserialize")
-                };
-                conditions.is_empty()
-                    || !Meta::read(text)
+        self.all.retain(|kept| {
+            let is_shared = |outer: &Kept| {
+                outer.conditions == kept.conditions
+                    && Meta::read(&outer.text)
                         .arguments()
-                        .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
-                    || of_type.all.iter().any(is_shared)
-            },
-        );
+                        .any(|derived| derived.name == "Deserialize")
+            };
+            kept.conditions.is_empty()
+                || !Meta::read(&kept.text)
+                    .arguments()
+                    .any(|option| matches!(option.name, "skip" | "skip_deserializing"))
+                || of_type.all.iter().any(is_shared)
+        });
     }
 }
 

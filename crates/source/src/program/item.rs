@@ -8,9 +8,8 @@ use super::{Module, Program, load};
 use crate::file::attribute::{Attribute, Meta};
 use crate::file::lexer::Lexer;
 use crate::file::outline::{Item, Sort};
-use crate::file::parse_item::Head;
 use crate::file::syntax::{Data, Parsed, Signature, TypeParameter, Written};
-use crate::file::{self, Fault, File, body, members};
+use crate::file::{Fault, File, body, members};
 use adversarial_model::diagnostic::{Diagnostic, Location};
 
 /// An item in its module. One file can be part of several.
@@ -244,7 +243,7 @@ impl<'a> Def<'a> {
 
     /// Its function's signature as syn has it, for checks that the macros share.
     pub fn syn_signature(self) -> Option<syn::Signature> {
-        file::parse::<Head>(self.head()).ok().map(|head| head.0)
+        self.item().syn_signature(&self.file().text)
     }
 }
 

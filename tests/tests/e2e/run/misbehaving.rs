@@ -1,22 +1,17 @@
 //! The fixture `misbehaving`, as a project to run, and the journal that it keeps.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::Duration;
 
-use adversarial_tests::{Project, repository};
+use adversarial_tests::Project;
+
+use super::binary_of;
 
 /// The only token that it takes.
 pub const TOKEN: &str = "plum-tiger-1815";
-
-/// Built once, so that no test builds over the binary that another runs.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    Project::fixture("misbehaving").cargo(&["build"]).success();
-    repository().join("target/e2e/debug/misbehaving")
-});
 
 /// The project, with more lines for `[service]` and `[plan]`.
 pub fn project(service: &str, plan: &str) -> Project {
@@ -24,7 +19,7 @@ pub fn project(service: &str, plan: &str) -> Project {
     let config = format!(
         "[service]\ncommand = [{:?}]\nenv.PORT = '{{port}}'\nenv.JOURNAL = '{{root}}/journal'\n\
          {service}\n[plan]\nusers.alice.token = '{TOKEN}'\n{plan}\n",
-        *BINARY
+        binary_of("misbehaving")
     );
     project.write("adversarial.toml", config);
     project

@@ -15,18 +15,24 @@ mod safety;
 mod shortener;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use adversarial_tests::{Project, repository};
 
-/// A fixture that starts a binary which is built once, so that no test builds over one that runs.
-fn prebuilt(name: &'static str) -> Project {
+/// A fixture's binary. It is built once, so that no test builds over one that runs.
+fn binary_of(name: &'static str) -> PathBuf {
     static BUILT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let (project, mut built) = (Project::fixture(name), BUILT.lock().unwrap());
+    let mut built = BUILT.lock().unwrap();
     if built.insert(name) {
-        project.cargo(&["build"]).success();
+        Project::fixture(name).cargo(&["build"]).success();
     }
-    let binary = repository().join("target/e2e/debug").join(name);
+    repository().join("target/e2e/debug").join(name)
+}
+
+/// A fixture that starts that binary.
+fn prebuilt(name: &'static str) -> Project {
+    let (project, binary) = (Project::fixture(name), binary_of(name));
     project.replace(
         "adversarial.toml",
         "[service]",
