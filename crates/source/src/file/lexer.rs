@@ -26,6 +26,7 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub fn of(self, text: &str) -> &str {
         &text[self.range()]
     }

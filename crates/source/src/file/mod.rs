@@ -147,6 +147,7 @@ impl File {
         })
     }
 
+    #[inline]
     pub fn slice(&self, span: Span) -> &str {
         span.of(&self.text)
     }

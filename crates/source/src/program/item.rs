@@ -21,6 +21,7 @@ pub struct Def<'a> {
 }
 
 impl<'a> Def<'a> {
+    #[inline]
     pub fn new(program: &'a Program<'a>, module: usize, index: u32) -> Self {
         Self {
             program,
@@ -29,52 +30,63 @@ impl<'a> Def<'a> {
         }
     }
 
+    #[inline]
     pub fn module(self) -> &'a Module {
         &self.program.modules[self.module]
     }
 
+    #[inline]
     pub fn file(self) -> &'a File {
         &self.module().file
     }
 
+    #[inline]
     pub fn item(self) -> &'a Item {
         &self.file().outline.items[self.index as usize]
     }
 
+    #[inline]
     pub fn sort(self) -> Sort {
         self.item().sort
     }
 
+    #[inline]
     pub fn name(self) -> &'a str {
         self.file().slice(self.item().name)
     }
 
+    #[inline]
     pub fn trait_name(self) -> &'a str {
         self.file().slice(self.item().trait_name)
     }
 
     /// Its text with its attributes.
+    #[inline]
     pub fn text(self) -> &'a str {
         self.file().slice(self.item().whole)
     }
 
     /// Its text before its head: its outer attributes, with any comments among them.
+    #[inline]
     pub fn attribute_text(self) -> &'a str {
         let Item { whole, head, .. } = self.item();
         &self.file().text[whole.start as usize..head.start.max(whole.start) as usize]
     }
 
     /// Its text between its attributes and its body.
+    #[inline]
     pub fn head(self) -> &'a str {
         self.file().slice(self.item().head)
     }
 
     /// Its body with the braces, or nothing.
+    #[inline]
     pub fn body(self) -> &'a str {
         self.file().slice(self.item().body)
     }
 
     /// A function's body, or the value of a `const` or a `static`.
+    #[inline]
     pub fn code(self) -> &'a str {
         self.file().slice(self.item().code(&self.file().text))
     }
@@ -104,6 +116,7 @@ impl<'a> Def<'a> {
     }
 
     /// The impl or trait that it is a member of.
+    #[inline]
     pub fn owner(self) -> Option<Self> {
         let parent = Self {
             index: self.item().parent,

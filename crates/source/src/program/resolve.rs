@@ -137,7 +137,7 @@ impl<'a> Code<'a> {
                 let is_type = namespace_at(0) == Namespace::Type;
                 let first =
                     in_scope.or_else(|| self.extern_crate(module, name).filter(|_| is_type));
-                let prelude = || Resolved::Outside(vec!["std".into(), name.into()]);
+                let prelude = || Resolved::Outside(["std".into(), name.into()].into());
                 let first = first.or_else(|| PRELUDE.contains(&name).then(prelude));
                 // In Rust 2015, an import starts at the crate's root.
                 let is_2015 = krate.target.edition == "2015";
@@ -159,9 +159,7 @@ impl<'a> Code<'a> {
                     self.lookup(inner, name, namespace, is_within, search)
                         .or_else(|| self.lookup(inner, name, namespace, true, search))?
                 }
-                (Resolved::Outside(path), name) => {
-                    Resolved::Outside([path, vec![name.into()]].concat())
-                }
+                (Resolved::Outside(path), name) => Resolved::below(&path, name),
                 (Resolved::Item(_), _) => return None,
             };
         }
@@ -218,7 +216,7 @@ impl<'a> Code<'a> {
                     ),
                     Resolved::Outside(path) => (!PRELUDE.contains(&name)
                         && (self.scopes.known.exports)(&path[0], name))
-                    .then(|| Resolved::Outside([path, vec![name.into()]].concat())),
+                    .then(|| Resolved::below(&path, name)),
                     Resolved::Item(_) => None,
                 }
             });

@@ -6,8 +6,8 @@ use crate::file::uses;
 use crate::memo::Memo;
 use crate::workspace::TargetKind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -22,10 +22,15 @@ pub enum Resolved<'a> {
     Module(usize),
     Item(Def<'a>),
     /// A path that starts with the name of a package outside the workspace, or with `std`.
-    Outside(Vec<String>),
+    Outside(Arc<[String]>),
 }
 
 impl<'a> Resolved<'a> {
+    /// What lies under this name at a path outside the workspace.
+    pub(super) fn below(path: &[String], name: &str) -> Self {
+        Self::Outside(path.iter().cloned().chain([name.into()]).collect())
+    }
+
     pub fn item(self) -> Option<Def<'a>> {
         match self {
             Self::Item(def) => Some(def),
@@ -123,7 +128,7 @@ impl<'a> Code<'a> {
         let externs = self.scopes.externs[self.modules[module].krate].get_or_init(|| {
             let krate = self.crate_of(module);
             let library = |package| self.scopes.libraries.get(&package).copied();
-            let outside = |package: &str| Resolved::Outside(vec![package.replace('-', "_")]);
+            let outside = |package: &str| Resolved::Outside([package.replace('-', "_")].into());
             let mut externs = FxHashMap::default();
             externs.extend(["std", "core", "alloc"].map(|name| (name.to_owned(), outside("std"))));
             for dependency in &krate.package.dependencies {

@@ -123,7 +123,7 @@ impl<'a> Code<'a> {
                     Some(Resolved::Item(def)) if def.sort() != Sort::Trait => {
                         Type::Local(def, each(arguments))
                     }
-                    Some(Resolved::Outside(path)) => Type::Outside(path.into(), each(arguments)),
+                    Some(Resolved::Outside(path)) => Type::Outside(path, each(arguments)),
                     _ => Type::Unknown(path[path.len() - 1].as_str().into(), each(arguments)),
                 }
             }

@@ -33,13 +33,13 @@ pub fn route_attributes<'a>(
             .map(str::trim);
         let outside = match code.resolve(def.module, &Vec::from_iter(written), Namespace::Value) {
             Some(Resolved::Outside(path)) => path,
-            _ => Vec::new(),
+            _ => [].into(),
         };
         let name = outside
             .last()
             .and_then(|name| known(name))
             .or_else(|| known(meta.name))?;
-        Some((Meta { name, ..meta }, outside.into_iter().next()))
+        Some((Meta { name, ..meta }, outside.first().cloned()))
     })
 }
 

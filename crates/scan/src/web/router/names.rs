@@ -159,7 +159,7 @@ impl<'a> Interpreter<'_, 'a> {
                 Meaning::Items(self.code.value_variants(within, &path), of_self)
             }
             (Some(member), _) => Meaning::Items(vec![member], of_self),
-            (_, Some((_, Resolved::Outside(path)))) => Meaning::Outside(path),
+            (_, Some((_, Resolved::Outside(path)))) => Meaning::Outside(path.to_vec()),
             _ => Meaning::Unknown,
         }
     }
