@@ -106,8 +106,6 @@ fn printed(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::process::Command;
-
     use super::*;
 
     #[test]
@@ -130,7 +128,7 @@ mod tests {
             long.as_bytes(),
             counted.as_bytes(),
         ] {
-            let output = Command::new("sh")
+            let output = std::process::Command::new("sh")
                 .args(["-c", &printed(bytes)])
                 .output()
                 .unwrap();

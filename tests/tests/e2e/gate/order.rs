@@ -1,6 +1,6 @@
 //! One order in every format, shared gaps, and commands that work as printed.
 
-use adversarial_tests::{Project, Run, binary};
+use adversarial_tests::{Project, Run};
 
 const UPLOAD: &str = "
 async fn upload(session: Session, Path(file_name): Path<String>) {}
@@ -32,9 +32,11 @@ pub fn notes() -> Project {
 }
 
 /// Types a command that we printed.
+#[cfg(unix)]
 pub fn shell(project: &Project, command: &str) -> Run {
     let script = format!("cargo() {{ \"$0\" \"$@\"; }}; {command}");
-    Run::of(project.command("sh").args(["-c", &script]).arg(binary()))
+    let binary = adversarial_tests::binary();
+    Run::of(project.command("sh").args(["-c", &script]).arg(binary))
 }
 
 fn assert_in_order(run: &Run, parts: &[&str]) {

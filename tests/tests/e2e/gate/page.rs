@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::browser::{Browser, DESKTOP, DOWN, ENTER, ESCAPE, PHONE, RIGHT, TAB, UP};
 use super::formats::awkward;
-use super::order::{notes, shell};
+use super::order::notes;
 use super::{OVER_MAX, WRONG_TENANT, crm, large_service, test_of};
 
 const IDS: &str = "#cases summary code";
@@ -217,7 +217,7 @@ fn the_copied_command_works_in_a_package_with_no_library() {
         |browser| {
             browser.click("#cases .command button");
             assert_ne!(browser.texts("#cases .command button"), ["Copy"]);
-            shell(&project, &browser.texts("#cases .command pre")[0])
+            super::order::shell(&project, &browser.texts("#cases .command pre")[0])
                 .success()
                 .says("stub");
         },
