@@ -26,7 +26,7 @@ pub use self::format::*;
 pub use self::freshness::{load, load_fresh};
 pub use self::judge::{
     Comparison, ELSEWHERE, Judge, Meaning, Objection, Reply, Ruling, beside, content,
-    cookies_set_by, destination, is_cut_short, leads_to, shows,
+    cookies_set_by, destination, is_cut_short, leads_to, page_digest, shows,
 };
 pub use self::kinds::kind_name;
 pub use self::live::{

@@ -33,6 +33,9 @@ pub struct Learned {
     pub accounts: Accounts,
     /// Where objects come from, by kind.
     pub objects: BTreeMap<String, ObjectKind>,
+    /// The digest of a page that has the status of a success, and says that an object is missing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub missing_page: Option<String>,
 }
 
 /// How users are made and signed in.

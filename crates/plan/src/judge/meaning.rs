@@ -6,6 +6,7 @@ use std::ops::Deref;
 use adversarial_exchange::{Body, Exchange, Request, Response};
 use serde_json::Value;
 
+use crate::format::{Endpoint, Plan, sha256};
 use crate::values::Given;
 
 /// What an answer says of its request.
@@ -64,6 +65,42 @@ impl Meaning {
     pub fn is_success(self) -> bool {
         matches!(self, Self::Success | Self::UsualRedirect)
     }
+}
+
+impl Plan {
+    /// What an operation's answer means, by all that was learned of the service.
+    pub fn meaning(&self, endpoint: &Endpoint, response: &Response) -> Meaning {
+        match self.is_missing_page(endpoint, response) {
+            true => Meaning::Refusal,
+            false => Meaning::of(response, endpoint.redirect()),
+        }
+    }
+
+    pub(crate) fn reply(&self, endpoint: &Endpoint, request: Request, response: Response) -> Reply {
+        Reply {
+            meaning: self.meaning(endpoint, &response),
+            request,
+            response,
+        }
+    }
+
+    /// An operation with no input misses nothing. Its page may be where the others send the lost.
+    pub(crate) fn missing_page(&self, endpoint: &Endpoint) -> Option<&str> {
+        let page = self.learned.as_ref()?.missing_page.as_deref();
+        page.filter(|_| !endpoint.fields.is_empty())
+    }
+
+    pub(crate) fn is_missing_page(&self, endpoint: &Endpoint, response: &Response) -> bool {
+        self.missing_page(endpoint)
+            .is_some_and(|missing| page_digest(response).is_some_and(|page| page == missing))
+    }
+}
+
+/// The digest of an HTML page whose status is that of a success.
+pub fn page_digest(response: &Response) -> Option<String> {
+    let is_page = response.headers.get("content-type")?.contains("html");
+    (is_page && Meaning::of_status(response.status) == Meaning::Success)
+        .then(|| sha256(&response.body.bytes))
 }
 
 /// Whether a body is an error in spite of its status: `{"ok": false}`, or an error and no data.
@@ -181,6 +218,14 @@ impl Reply {
     /// The same reply, of an operation whose valid request is redirected to this path.
     pub fn usually_to(self, path: &str) -> Self {
         Self::new(self.request, self.response, Some(path))
+    }
+
+    /// The same reply, of a service that refuses with the page of this digest.
+    pub fn refusing_with(mut self, page: &str) -> Self {
+        if page_digest(&self).is_some_and(|own| own == page) {
+            self.meaning = Meaning::Refusal;
+        }
+        self
     }
 
     /// Whether the request may have had its effect.

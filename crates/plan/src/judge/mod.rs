@@ -12,7 +12,7 @@ use serde_json::Value;
 
 pub use self::compare::{Comparison, is_cut_short, shows};
 pub use self::meaning::{
-    ELSEWHERE, Meaning, Reply, beside, content, cookies_set_by, destination, leads_to,
+    ELSEWHERE, Meaning, Reply, beside, content, cookies_set_by, destination, leads_to, page_digest,
 };
 use crate::format::Fault;
 

@@ -181,13 +181,19 @@ impl<'a> Test<'a> {
             Caller::Impostor => format!("impostor of {}", self.plan.account_of(step)),
             actor => actor.to_string(),
         };
-        Ok(match (step.copies, endpoint.redirect()) {
-            (Some(copies), _) => format!("app.send_at_once({actor:?}, {request}, {copies}).await"),
-            (None, Some(path)) => {
-                format!("app.send({actor:?}, {request}).await.usually_to({path:?})")
-            }
-            (None, None) => format!("app.send({actor:?}, {request}).await"),
-        })
+        if let Some(copies) = step.copies {
+            return Ok(format!(
+                "app.send_at_once({actor:?}, {request}, {copies}).await"
+            ));
+        }
+        let mut code = format!("app.send({actor:?}, {request}).await");
+        if let Some(path) = endpoint.redirect() {
+            let _ = write!(code, ".usually_to({path:?})");
+        }
+        if let Some(page) = self.plan.missing_page(endpoint) {
+            let _ = write!(code, ".refusing_with({page:?})");
+        }
+        Ok(code)
     }
 
     /// The variable for what is needed, or none where the plan's own sample will do.

@@ -135,11 +135,8 @@ impl TrialRun<'_> {
             .into_iter()
             .flatten()
             .filter_map(|exchange| {
-                let mut reply = Reply::new(
-                    exchange.request.clone(),
-                    exchange.response.clone()?,
-                    endpoint?.redirect(),
-                );
+                let (request, response) = (exchange.request.clone(), exchange.response.clone()?);
+                let mut reply = self.plan.reply(endpoint?, request, response);
                 if let Some((name, valid)) = notice {
                     reply.meaning = reply.meaning.by_notice(name, &reply, valid);
                 }

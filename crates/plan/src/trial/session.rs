@@ -254,7 +254,10 @@ impl<'a> Session<'a> {
                 false => Err(Halt::Stop("a request has no answer".into())),
             });
         for answer in answers.iter_mut().flatten() {
-            answer.body.truncate(kept);
+            // Only all of that page tells it from another.
+            if !self.plan.is_missing_page(endpoint, answer) {
+                answer.body.truncate(kept);
+            }
         }
         if let Some(journal) = &mut self.journal
             && let Some(halt) = journal.sent(
@@ -267,7 +270,7 @@ impl<'a> Session<'a> {
         {
             return Err(halt);
         }
-        let reply = |answer| Reply::new(request.clone(), answer, endpoint.redirect());
+        let reply = |answer| self.plan.reply(endpoint, request.clone(), answer);
         let is_own = |field: &&Field| field.object().is_some_and(|(_, pick)| *pick != Pick::Peer);
         let ids = endpoint
             .sent_fields()

@@ -9,6 +9,7 @@ mod guess;
 mod habits;
 mod harvest;
 mod moves;
+mod pages;
 mod rounds;
 mod search;
 mod sources;
@@ -74,6 +75,8 @@ struct Learner<'a, 'w> {
     sources: Sources,
     /// Where a caller with no session is sent to.
     login_page: Option<String>,
+    /// The digest of each valid request's answer, where that is a page.
+    pages: BTreeMap<&'a str, String>,
     advice: BTreeMap<String, (String, String)>,
     /// The answers to earlier recipes, whose ids are of use only if something must be learned.
     harvest_again: Vec<(String, Answered)>,
@@ -143,6 +146,7 @@ pub fn learn(
         given,
         sources: Sources::default(),
         login_page: None,
+        pages: BTreeMap::new(),
         advice: BTreeMap::new(),
         harvest_again: Vec::new(),
         on_done,

@@ -28,6 +28,10 @@ impl<'a> Learner<'a, '_> {
                 tried.insert(name, choices);
                 if self.learn_operation(name) {
                     pending.retain(|other| *other != name);
+                    for mistaken in self.take_mistaken() {
+                        tried.remove(mistaken);
+                        pending.push(mistaken);
+                    }
                     has_progressed = true;
                     (self.on_done)();
                     // An id that the client chose may be what the next one lacks.
@@ -101,11 +105,12 @@ impl<'a> Learner<'a, '_> {
             .any(|field| !is_given(field) && self.named_objects(name, route, field).is_empty())
     }
 
-    fn learn_operation(&mut self, name: &str) -> bool {
+    fn learn_operation(&mut self, name: &'a str) -> bool {
         let tried = self.search(name, self.first_guess(name, self.best_route(name)));
         let is_reached = self.conclude(name, &tried);
         if let (true, Ok(answered)) = (is_reached, &tried.attempt.result) {
             self.prove(name, &tried.recipe);
+            self.study_page(name, answered.reply());
             self.learn_habits(name, answered);
         }
         is_reached

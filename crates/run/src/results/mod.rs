@@ -276,7 +276,7 @@ fn was_accepted(plan: &Plan, trial: &Trial, record: &TrialRecord) -> Option<bool
         .notice(trial, probe)
         .and_then(|(name, control)| Some((name, answers_to(control).next()?)));
     let meanings = Vec::from_iter(answers_to(&probe.id).map(|answer| {
-        let meaning = Meaning::of(answer, recipe.redirect());
+        let meaning = plan.meaning(recipe, answer);
         notice.map_or(meaning, |(name, valid)| {
             meaning.by_notice(name, answer, valid)
         })

@@ -9,8 +9,18 @@ fn an_id_is_taken_from_a_path_but_not_one_that_leads_to_another_operation() {
     let unreached = results["unreached"].as_array().unwrap().iter();
     assert_eq!(
         Vec::from_iter(unreached.map(|it| &it["operation"])),
-        ["rules"]
+        ["rules", "archived"]
     );
+}
+
+#[test]
+fn a_page_that_says_not_found_is_a_refusal_whatever_its_status() {
+    let project = prebuilt("pastes");
+    project.run(&["run", "*/id/*"]).success();
+    let report = project.report();
+    assert_eq!(report.case("page/id/nonexistent")["status"], "met");
+    let met = report.with_status("met");
+    assert!(!met.iter().any(|id| id.starts_with("archived")), "{met:?}");
 }
 
 #[test]
