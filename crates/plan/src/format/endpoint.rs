@@ -77,6 +77,12 @@ impl Endpoint {
         !self.is(|behaviour| behaviour.obstacle.is_some())
     }
 
+    /// Whether a run has seen its valid request succeed, and not a second time. Even a GET that
+    /// does so has changed something.
+    pub fn works_once(&self) -> bool {
+        self.is(|known| known.obstacle.is_none() && !known.is_repeatable)
+    }
+
     /// Where its valid request is redirected to, if it is.
     pub fn redirect(&self) -> Option<&str> {
         self.behaviour.as_ref()?.redirect.as_deref()

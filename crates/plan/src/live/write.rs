@@ -27,9 +27,8 @@ impl<'a> Write<'a> {
     pub fn of(plan: &'a Plan, step: &'a Step) -> Option<Self> {
         let endpoint = plan.operations.get(&step.operation)?;
         let has_effect = !endpoint.is_safe()
-            || endpoint.is(|known| {
-                known.ends_sessions || !known.is_repeatable && known.obstacle.is_none()
-            });
+            || endpoint.works_once()
+            || endpoint.is(|known| known.ends_sessions);
         has_effect.then(|| Self {
             plan,
             step,

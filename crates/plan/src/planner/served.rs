@@ -100,10 +100,8 @@ pub fn other_routes(own: &Endpoint, routes: &[Endpoint]) -> Vec<Address> {
 
 /// Whether a request to the operation may change what a later one sees.
 pub fn writes(operation: &Operation, endpoint: &Endpoint) -> bool {
-    operation
-        .mutates
-        .as_ref()
-        .map_or(!endpoint.is_safe(), |mutates| mutates.value)
+    let mutates = operation.mutates.as_ref();
+    mutates.map_or(!endpoint.is_safe(), |mutates| mutates.value) || endpoint.works_once()
 }
 
 /// An operation with its valid request, indexed so that planning grows no faster than its fields.

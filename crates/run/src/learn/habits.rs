@@ -168,7 +168,7 @@ impl Learner<'_, '_> {
                 .filter_map(Field::kind)
                 .all(|kind| kinds.contains(&kind));
             let is_steady =
-                read.is_usable() && !read.is(|known| known.is_unsteady || known.ends_sessions);
+                read.is_usable() && !read.works_once() && !read.is(|known| known.is_unsteady);
             !write.is_safe()
                 && read.method == Method::Get
                 && is_steady

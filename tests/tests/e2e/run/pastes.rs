@@ -24,6 +24,13 @@ fn a_page_that_says_not_found_is_a_refusal_whatever_its_status() {
 }
 
 #[test]
+fn a_get_that_works_only_once_shows_no_other_operation_at_fault() {
+    let (project, case) = (prebuilt("pastes"), "flag/-/anonymous");
+    project.run(&["run", case]).success();
+    assert_eq!(project.report().case(case)["status"], "met");
+}
+
+#[test]
 fn a_setting_that_locks_everyone_out_or_a_rate_limit_costs_no_later_trial() {
     for filter in ["configure/*/*", "search/*/*"] {
         let run = prebuilt("pastes").run(&["run", filter, "--format=json"]);
