@@ -10,7 +10,7 @@ use adversarial_plan::{
 use rustc_hash::FxHashMap;
 
 use crate::supervisor::{Supervisor, was_throttled};
-use crate::symptom::Repeated;
+use crate::symptom::{Repeated, is_error};
 
 /// After this many requests, the lists of all users or objects take longer to read than a new start.
 const MOST_BEFORE_A_RESTART: usize = 2000;
@@ -55,8 +55,10 @@ pub fn run_trials(
             if !records.is_empty() {
                 workers[0].forget_users();
             }
-            for (trial, record) in runner.side_by_side(&trials, &mut workers[..count]) {
+            for (trial, mut record) in runner.side_by_side(&trials, &mut workers[..count]) {
                 if repeated.covers(&record) {
+                    // The lines around its error are mostly those of other trials.
+                    record.log = Vec::from_iter(record.log.into_iter().find(|line| is_error(line)));
                     records.push(record);
                     continue;
                 }

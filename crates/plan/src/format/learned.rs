@@ -196,6 +196,10 @@ pub struct Behaviour {
     /// Whether it is a way in, to be called with no credentials.
     #[serde(skip_serializing_if = "is_default")]
     pub is_entrance: bool,
+    /// The param of a sign-in that takes the password, if its success means a session. A form may
+    /// also answer a wrong password with itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub password: Option<String>,
     /// Whether it refuses a caller with no credentials.
     #[serde(skip_serializing_if = "is_default")]
     pub is_guarded: bool,

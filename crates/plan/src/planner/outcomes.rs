@@ -16,6 +16,7 @@ pub fn oracle(served: &Served<'_>, case: &Case, declared: Option<Declared>) -> O
     let source = case.param(served.operation).map(|param| param.source);
     let behaviour = served.endpoint.behaviour.as_ref();
     let own = match (case.input(), case.oracle()) {
+        _ if is_wrong_password(served, case) => Oracle::Deny,
         // Two like creates may be meant to make two objects. Only a run can ask.
         (Input::DoubleSubmit | Input::ConcurrentSubmit, Oracle::Once) if !promises_once(served) => {
             let is_worth_asking = case.derived_severity() >= Severity::High
@@ -66,6 +67,16 @@ pub fn oracle(served: &Served<'_>, case: &Case, declared: Option<Declared>) -> O
         Some(Declared::Reject) => Oracle::Reject,
         Some(Declared::Unplanned) | None => own,
     }
+}
+
+/// Whether the case signs in with another text than the password. A huge one is left to the
+/// search for crashes, which shortens it.
+fn is_wrong_password(served: &Served<'_>, case: &Case) -> bool {
+    use Input::*;
+    let name = case.param(served.operation).map(|param| &param.name);
+    case.kind.is_built_in()
+        && !matches!(case.input(), Absent | Null | WrongType | Huge)
+        && (served.endpoint).is(|known| name.is_some() && known.password.as_ref() == name)
 }
 
 /// Whether what a request leaves out may be meant to go: it restates the object, or one value is

@@ -10,6 +10,7 @@ mod habits;
 mod harvest;
 mod moves;
 mod pages;
+mod passwords;
 mod rounds;
 mod search;
 mod sources;
@@ -177,6 +178,7 @@ pub fn learn(
         learner.learn_operations(pending);
         learner.learn_audiences();
     }
+    learner.learn_wrong_passwords();
     let Learner { plan, advice, .. } = learner;
     Ok(Lessons {
         learned: plan.learned.unwrap_or_default(),

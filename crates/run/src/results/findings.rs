@@ -16,7 +16,7 @@ use crate::symptom::{error_words, is_error, refusal_words};
 const LOG_LINES: usize = 6;
 
 /// What the failures of one group share.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
     Panic(Location),
     /// The status or the manner of a crash, the kind of input, and the words of the error.
@@ -44,16 +44,23 @@ impl Cause {
 
 /// The failures by cause, where errors that share a param or an operation count as one.
 fn grouped(causes: Vec<(Cause, Tried<'_>)>) -> BTreeMap<Cause, Vec<Tried<'_>>> {
-    let (mut seen, mut bad_params) = (BTreeSet::new(), BTreeSet::new());
+    let (mut by_kind, mut by_param) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
     for (cause, tried) in &causes {
-        if let Some((param, _)) = cause.of_param(*tried).and_then(|error| seen.replace(error)) {
-            bad_params.insert(param);
-        }
+        *by_kind.entry(cause).or_default() += 1;
+        *by_param.entry(cause.of_param(*tried)).or_default() += 1;
     }
+    // An error is put down to whichever explains more of them: its kind of input, or its param.
+    let params = causes.iter().map(|(cause, tried)| {
+        let error = cause.of_param(*tried);
+        let is_widest = by_param[&error] >= by_kind[cause];
+        error.filter(|_| is_widest).map(|(param, _)| param)
+    });
+    let params = Vec::from_iter(params);
+    let mut seen = BTreeSet::new();
+    let bad_params = BTreeSet::from_iter(params.iter().flatten().filter(|it| !seen.insert(*it)));
     let (mut groups, mut first_words) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    for (cause, tried) in causes {
-        let param = cause.of_param(tried).map(|(param, _)| param);
-        let cause = match (param.filter(|param| bad_params.contains(param)), cause) {
+    for ((cause, tried), param) in causes.into_iter().zip(&params) {
+        let cause = match (param.clone().filter(|it| bad_params.contains(it)), cause) {
             (Some(param), _) => param,
             // What one operation logs beside the same failure may be another task's.
             (None, Cause::Error(how, input, words)) => {
@@ -83,6 +90,8 @@ impl Results<'_> {
                     .is_some_and(|setup| !setup.made.is_empty());
                 (
                     borrows,
+                    // One that ran beside others has only a line of the log.
+                    tried.record.log.len() < 2,
                     Reverse(tried.severity()),
                     tried.record.exchanges().count(),
                     &tried.trial.case,
@@ -179,6 +188,11 @@ impl Results<'_> {
             }
             Cause::Operation(_, fault @ (Fault::Accepted | Fault::Refused)) => {
                 format!("{who} {}: {}{place}", fault.phrase(), self.input(first))
+            }
+            Cause::Operation(name, Fault::Admitted)
+                if self.plan.operations[name].is(|known| known.password.is_some()) =>
+            {
+                format!("{who} takes a wrong password")
             }
             Cause::Operation(_, fault) => format!("{who} {}", fault.phrase()),
         };

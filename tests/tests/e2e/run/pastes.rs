@@ -31,6 +31,20 @@ fn a_get_that_works_only_once_shows_no_other_operation_at_fault() {
 }
 
 #[test]
+fn a_sign_in_that_stops_checking_the_password_is_a_finding() {
+    let (project, case) = (prebuilt("pastes"), "login/pwd/empty");
+    project.run(&["run", case]).success();
+    assert_eq!(project.report().case(case)["status"], "met");
+    project.replace(
+        "adversarial.toml",
+        "env.PORT",
+        "env.ANY_PASSWORD = ''\nenv.PORT",
+    );
+    let run = project.run(&["run", case]);
+    run.exits(1).says("`login` takes a wrong password");
+}
+
+#[test]
 fn a_setting_that_locks_everyone_out_or_a_rate_limit_costs_no_later_trial() {
     for filter in ["configure/*/*", "search/*/*"] {
         let run = prebuilt("pastes").run(&["run", filter, "--format=json"]);
