@@ -17,11 +17,12 @@ const SIZE_LIMIT: u64 = 4 << 20;
 const SAMPLES: [&str; 4] = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 
 /// Packages that hash passwords, and where each spends its time. Unoptimised, that is most of a run.
-const HASHERS: [(&str, &[&str]); 7] = [
+const HASHERS: [(&str, &[&str]); 8] = [
     ("argon2", &["argon2"]),
     ("bcrypt", &["bcrypt", "blowfish"]),
     ("loco-rs", &["argon2"]),
     ("password-auth", &["argon2"]),
+    ("pbkdf2", &["pbkdf2", "sha2"]),
     ("ring", &["ring"]),
     ("rust-argon2", &["rust-argon2"]),
     ("scrypt", &["salsa20", "scrypt"]),

@@ -76,6 +76,8 @@ pub struct Operation {
     pub ambient_credentials: Option<Fact<bool>>,
     /// The role that the caller must have.
     pub role: Option<Fact<String>>,
+    /// Whether its handler uses no argument that could tell who calls.
+    pub ignores_caller: bool,
     /// The states of its object in which it is allowed.
     pub states: Vec<String>,
     /// Labels for generators to select by.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Endpoint, is_default};
 
 /// The names under which an actor's account holds its values. The first two are also kinds of
 /// object, for operations that take a user by name.
@@ -54,8 +54,25 @@ pub struct Accounts {
     pub ids: BTreeMap<String, Binding>,
     /// Whether the first user to sign up may do what others may not. That one is `admin`.
     pub first_is_admin: bool,
+    /// How that first user is made, where they then make the others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub first: Option<FirstUser>,
     /// How to tell whether a session has ended.
     pub check: Option<SessionCheck>,
+}
+
+/// A sign-up that is open only while the service has no user.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FirstUser {
+    /// The plan's name for its operation.
+    pub operation: String,
+    /// Its request. The operation's own may differ, as the one by which an admin makes users.
+    pub recipe: Endpoint,
+    /// The param which holds each of the account's values.
+    pub values: BTreeMap<String, String>,
+    /// How they get credentials.
+    pub sign_in: SignIn,
 }
 
 /// An operation that gives credentials.
@@ -128,7 +145,7 @@ pub enum Audience {
     Public,
     /// It is a user.
     User,
-    /// It has no owner: every user gets the same one, or only a role can make one.
+    /// It has no owner: every user gets the same one, or it is made by a role or for nobody.
     Everyone,
 }
 

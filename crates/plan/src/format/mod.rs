@@ -11,8 +11,8 @@ pub use adversarial_model::oracle::ORACLE_VERSION;
 
 pub use self::endpoint::{Address, Endpoint, Field, Pick, Valid};
 pub use self::learned::{
-    Accounts, Audience, Behaviour, Binding, Credential, IdPlace, Learned, ObjectKind, Obstacle,
-    SessionCheck, SignIn, TokenPlace, account,
+    Accounts, Audience, Behaviour, Binding, Credential, FirstUser, IdPlace, Learned, ObjectKind,
+    Obstacle, SessionCheck, SignIn, TokenPlace, account,
 };
 pub(crate) use self::plan::SCHEMA;
 pub use self::plan::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};

@@ -6,7 +6,7 @@ use adversarial_exchange::{Body, Request, Response, as_text};
 
 use super::Service;
 use super::stated::StatedActor;
-use crate::format::{Accounts, Credential, Plan, SignIn, TokenPlace, account};
+use crate::format::{Accounts, Credential, Endpoint, Plan, SignIn, TokenPlace, account};
 use crate::judge::{Reply, content, cookies_set_by};
 use crate::trial::render::{Need, Recipe};
 use crate::trial::{Actor, Answered, Halt, Origin, Setup, lacks};
@@ -69,19 +69,49 @@ impl Registrar<'_> {
     /// A new user, with credentials if it is known how to get them. A `sponsor` makes them where
     /// they cannot sign up by themselves.
     pub fn sign_up(&mut self, name: &str, sponsor: Option<Actor>) -> Result<Actor, Halt> {
-        let mut actor = Actor::new(name);
+        let Accounts {
+            values, sign_in, ..
+        } = self.accounts;
         let Some(sign_up) = &self.accounts.sign_up else {
-            return Ok(actor);
+            return Ok(Actor::new(name));
         };
-        let answered = self.succeed(sign_up, sponsor.as_ref().unwrap_or(&actor))?;
-        for (key, param) in &self.accounts.values {
+        let answered = self.succeed(sign_up, None, &sponsor.unwrap_or(Actor::new(name)))?;
+        self.take_up(name, sign_up, &answered, values, sign_in.as_ref())
+    }
+
+    /// The first user of a service that has none.
+    pub fn sign_up_first(&mut self, name: &str) -> Result<Actor, Halt> {
+        let Some(first) = &self.accounts.first else {
+            return self.sign_up(name, None);
+        };
+        let answered = self.succeed(&first.operation, Some(&first.recipe), &Actor::new(name))?;
+        self.take_up(
+            name,
+            &first.operation,
+            &answered,
+            &first.values,
+            Some(&first.sign_in),
+        )
+    }
+
+    /// The user whom a sign-up has made.
+    fn take_up(
+        &mut self,
+        name: &str,
+        sign_up: &str,
+        answered: &Answered,
+        values: &BTreeMap<String, String>,
+        sign_in: Option<&SignIn>,
+    ) -> Result<Actor, Halt> {
+        let mut actor = Actor::new(name);
+        for (key, param) in values {
             if let Some(value) = answered.values.get(param) {
                 actor = actor.with_account(key, value.clone());
             }
         }
-        actor = self.with_ids(actor, sign_up, &answered);
-        match &self.accounts.sign_in {
-            Some(sign_in) if sign_in.operation == *sign_up => {
+        actor = self.with_ids(actor, sign_up, answered);
+        match sign_in {
+            Some(sign_in) if sign_in.operation == sign_up => {
                 admitted(&sign_in.credential, answered.reply(), &actor)
             }
             Some(sign_in) => self.sign_in(sign_in, &actor),
@@ -93,6 +123,7 @@ impl Registrar<'_> {
     pub fn sign_in(&mut self, sign_in: &SignIn, actor: &Actor) -> Result<Actor, Halt> {
         let answered = self.succeed(
             &sign_in.operation,
+            None,
             &actor.clone().with_credentials(Vec::new()),
         )?;
         let actor = admitted(&sign_in.credential, answered.reply(), actor)?;
@@ -118,7 +149,7 @@ impl Registrar<'_> {
     /// Whether the actor's session still counts, if there is a way to tell.
     pub fn is_signed_in(&mut self, actor: &Actor) -> Option<bool> {
         let check = self.accounts.check.as_ref()?;
-        let answered = self.call(&check.operation, actor);
+        let answered = self.call(&check.operation, None, actor);
         Some(answered.is_ok_and(|answered| answered.reply().status != check.signed_out))
     }
 
@@ -133,8 +164,13 @@ impl Registrar<'_> {
         })
     }
 
-    fn succeed(&mut self, operation: &str, actor: &Actor) -> Result<Answered, Halt> {
-        let answered = self.call(operation, actor)?;
+    fn succeed(
+        &mut self,
+        operation: &str,
+        recipe: Option<&Endpoint>,
+        actor: &Actor,
+    ) -> Result<Answered, Halt> {
+        let answered = self.call(operation, recipe, actor)?;
         match answered.reply() {
             reply if reply.succeeded() => Ok(answered),
             reply => Err(Halt::Stop(format!(
@@ -145,12 +181,15 @@ impl Registrar<'_> {
         }
     }
 
-    /// Sends an operation's valid request with the actor's account and credentials.
-    fn call(&mut self, operation: &str, actor: &Actor) -> Result<Answered, Halt> {
-        let endpoint = self
-            .plan
-            .operations
-            .get(operation)
+    /// Sends an operation's valid request, or this one, with the actor's account and credentials.
+    fn call(
+        &mut self,
+        operation: &str,
+        recipe: Option<&Endpoint>,
+        actor: &Actor,
+    ) -> Result<Answered, Halt> {
+        let endpoint = recipe
+            .or(self.plan.operations.get(operation))
             .ok_or_else(|| lacks::operation(operation))?;
         *self.serial += 1;
         let recipe = Recipe {

@@ -206,7 +206,7 @@ impl<'a> Worker<'a> {
                 .retain(|name, _| roster.stated.users.contains_key(name));
         }
         if accounts(plan).first_is_admin && !present.by_name.contains_key(Roster::ADMIN) {
-            let admin = self.registrar(plan).sign_up(Roster::ADMIN, None)?;
+            let admin = self.registrar(plan).sign_up_first(Roster::ADMIN)?;
             present.by_name.insert(Roster::ADMIN.into(), admin.into());
         }
         Ok(())

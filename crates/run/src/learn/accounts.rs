@@ -5,15 +5,15 @@ use adversarial_model::diagnostic::Diagnostic;
 use adversarial_model::operation::Action;
 use adversarial_model::vocabulary::Words;
 use adversarial_plan::{
-    Actor, Answered, Behaviour, Binding, Counterpart, Endpoint, Field, IdPlace, Roster, SignIn,
-    Valid, account, account_key, content, is_named_by,
+    Actor, Answered, Binding, Counterpart, Endpoint, Field, IdPlace, Roster, SignIn, Valid,
+    account, account_key, content, is_named_by,
 };
 
 use super::Learner;
 use super::attempt::behaviour;
 use super::guess::sample;
 use super::harvest::{Leaf, leaves};
-use super::search::Tried;
+use super::sign_up::Maker;
 use super::sources::{Form, Source};
 
 /// How many operations are tried for each way in.
@@ -39,7 +39,10 @@ impl<'a> Learner<'a, '_> {
         // A new fixture for each request would forget the user who has just signed up.
         self.worker.hold_service(true);
         if given < actors.len() && self.given.actors.is_empty() {
-            self.learn_sign_up(None);
+            self.learn_sign_up(Maker::Anyone);
+            if roster.stated.users.is_empty() && self.known().accounts.sign_in.is_none() {
+                self.learn_sign_up(Maker::FirstComer);
+            }
         }
         let mut unready = roster
             .stated
@@ -49,13 +52,14 @@ impl<'a> Learner<'a, '_> {
         let signed_in = unready.try_for_each(|(name, stated)| {
             self.learn_stated(name, &stated.actor, stated.operation.as_deref())
         });
-        let has_admin = signed_in.is_ok() && roster.stated.users.contains_key(Roster::ADMIN);
+        let has_admin = signed_in.is_ok() && roster.stated.users.contains_key(Roster::ADMIN)
+            || self.known().accounts.first.is_some();
         if has_admin
             && self.known().users < actors.len()
             && self.known().accounts.sign_up.is_none()
             && self.given.actors.is_empty()
         {
-            self.learn_sign_up(Some(Roster::ADMIN));
+            self.learn_sign_up(Maker::Admin);
         }
         self.worker.hold_service(false);
         for kind in [account::NAME, account::EMAIL] {
@@ -116,11 +120,12 @@ impl<'a> Learner<'a, '_> {
         all.filter(|name| !self.plan.is_actor(name)).collect()
     }
 
-    /// The writes that need no object, by how much each looks like this way in.
-    fn ways_in(
+    /// The writes that need no object, by how much each looks like this way in. That goes by its
+    /// words, whether it takes a password, and whether it creates, if that is known.
+    pub fn ways_in(
         &self,
         may_be_guarded: bool,
-        likeness: impl Fn(&Words, bool, bool) -> u8,
+        likeness: impl Fn(&Words, bool, Option<bool>) -> u8,
     ) -> Vec<&'a str> {
         let scored = self.sendable.iter().filter_map(|(name, sendable)| {
             let route = &sendable.routes[0];
@@ -131,7 +136,7 @@ impl<'a> Learner<'a, '_> {
                 .operation
                 .action
                 .as_ref()
-                .is_some_and(|action| action.value == Action::Create);
+                .map(|action| action.value == Action::Create);
             let score = likeness(
                 &Words::of(&format!("{name} {}", route.route)),
                 has_password,
@@ -151,113 +156,14 @@ impl<'a> Learner<'a, '_> {
             .collect()
     }
 
-    fn sign_ins(&self) -> Vec<&'a str> {
+    pub fn sign_ins(&self) -> Vec<&'a str> {
         self.ways_in(false, |words, has_password, creates| {
             match words.names_a_sign_in() {
                 _ if words.names_a_sign_up() => 0,
                 true => 2 + u8::from(has_password),
-                false => u8::from(has_password && !creates),
+                false => u8::from(has_password && creates != Some(true)),
             }
         })
-    }
-
-    /// With a `sponsor`, it looks for the operation by which they make a user.
-    fn learn_sign_up(&mut self, sponsor: Option<&str>) {
-        let candidates = self.ways_in(
-            sponsor.is_some(),
-            |words, has_password, creates| match words.names_a_sign_up() {
-                _ if sponsor.is_some() && !has_password => 0,
-                true => 3 + u8::from(has_password),
-                false if words.names_a_sign_in() || !creates => 0,
-                false => {
-                    u8::from(words.has(&["user", "users", "account", "accounts"]))
-                        + u8::from(has_password)
-                }
-            },
-        );
-        for name in candidates {
-            let (mut first, known) = (self.entrance(name, None), self.plan.operations.clone());
-            if let Some(sponsor) = sponsor {
-                first.behaviour = Some(Behaviour {
-                    caller: Some(sponsor.into()),
-                    ..Behaviour::default()
-                });
-            }
-            // Operations that take a user by address need one to have it.
-            let addresses = Vec::from_iter(
-                first
-                    .all_fields()
-                    .filter(|field| account_key(field.name()) == Some(account::EMAIL))
-                    .map(|field| field.param.clone()),
-            );
-            if let Some(address) = addresses.first().and_then(|param| first.field_mut(param)) {
-                address.required = true;
-            }
-            let tried = self.search(name, first);
-            match &tried.attempt.result {
-                Ok(answered)
-                    if tried.attempt.succeeded()
-                        && self.admit_first_user(name, &tried, answered) =>
-                {
-                    if sponsor.is_some() {
-                        self.learn_habits(name, answered);
-                    }
-                    return;
-                }
-                _ => self.plan.operations = known,
-            }
-        }
-    }
-
-    /// Gets credentials for the user who has just signed up, and takes that way for all users.
-    fn admit_first_user(&mut self, name: &str, tried: &Tried, answered: &Answered) -> bool {
-        let (mut actor, mut values) = (Actor::new(NEWCOMER), std::collections::BTreeMap::new());
-        for field in tried
-            .recipe
-            .sent_fields()
-            .into_iter()
-            .filter(|field| field.same_as.is_none())
-        {
-            let key = account_key(field.name())
-                .or(account_key(&field.param))
-                .filter(|key| *key != account::TOKEN);
-            let is_display_name = field.name() == "name" && values.contains_key(account::NAME);
-            if let Some((key, value)) = key
-                .zip(answered.values.get(&field.param))
-                .filter(|_| !is_display_name)
-            {
-                actor = actor.with_account(key, value.clone());
-                values.insert(key.to_owned(), field.param.clone());
-            }
-        }
-        let by_sign_up = self.find_credential(name, answered, &actor);
-        let by_sign_in = self
-            .sign_ins()
-            .into_iter()
-            .find_map(|sign_in| self.try_sign_in(sign_in, &actor));
-        // One request for a user, and not two, where both ways work.
-        let Some((sign_in, actor)) = by_sign_up.or(by_sign_in) else {
-            return false;
-        };
-        self.conclude(name, tried);
-        let actor = self.note_user_ids(name, answered, actor);
-        let has_stated_admin = self.roster.stated.users.contains_key(Roster::ADMIN);
-        let accounts = &mut self.learned().accounts;
-        (accounts.sign_up, accounts.values, accounts.sign_in) =
-            (Some(name.to_owned()), values, Some(sign_in));
-        accounts.first_is_admin = !has_stated_admin;
-        if !has_stated_admin {
-            self.worker.adopt(actor.renamed(Roster::ADMIN));
-        }
-        // Some services let only their first user sign up.
-        let (before, second) = (
-            std::mem::replace(&mut self.learned().users, 2),
-            self.plan.policy.actors[1].clone(),
-        );
-        if self.worker.user(&self.plan, &second).is_err() {
-            self.learned().users = before;
-        }
-        true
     }
 
     fn learn_stated(
@@ -308,7 +214,7 @@ impl<'a> Learner<'a, '_> {
         .help(help))
     }
 
-    fn try_sign_in(&mut self, name: &str, actor: &Actor) -> Option<(SignIn, Actor)> {
+    pub fn try_sign_in(&mut self, name: &str, actor: &Actor) -> Option<(SignIn, Actor)> {
         // A worker forgets its users when it first meets a start of the service.
         self.worker.prepare(&self.plan, &[]).ok()?;
         self.worker.adopt(actor.clone());
@@ -338,7 +244,7 @@ impl<'a> Learner<'a, '_> {
     }
 
     /// The first guess at a way in. With an actor, it takes what their account holds.
-    fn entrance(&self, name: &str, actor: Option<&Actor>) -> Endpoint {
+    pub fn entrance(&self, name: &str, actor: Option<&Actor>) -> Endpoint {
         let (operation, unlearned) = (
             self.sendable[name].operation,
             &self.sendable[name].routes[0],
@@ -380,7 +286,7 @@ impl<'a> Learner<'a, '_> {
     }
 
     /// Notes where the answer to a way in gives the user's id.
-    fn note_user_ids(&mut self, name: &str, answered: &Answered, mut actor: Actor) -> Actor {
+    pub fn note_user_ids(&mut self, name: &str, answered: &Answered, mut actor: Actor) -> Actor {
         let recipe = self.plan.operations[name].clone();
         for Leaf { pointer, value } in leaves(&content(answered.reply()), &[]) {
             let key = pointer.rsplit('/').next().unwrap_or_default().to_owned();

@@ -31,7 +31,7 @@ impl Learner<'_, '_> {
         let learned = self.learned();
         learned.objects.retain(|kind, _| used.contains(kind));
         learned.accounts.ids.retain(|kind, _| used.contains(kind));
-        learned.accounts.first_is_admin &= has_admin;
+        learned.accounts.first_is_admin &= has_admin || learned.accounts.first.is_some();
         for kind in used {
             if let Some(audience) = self.audience(&kind) {
                 self.learned()
@@ -62,6 +62,13 @@ impl Learner<'_, '_> {
         if maker.special_caller().is_some() || !maker.is(|known| known.is_guarded) {
             return Some(Audience::Everyone);
         }
+        // Nor can an open object have an owner, if nothing tells its maker of one.
+        let sendable = self.sendable.get(object.binding.as_ref()?.maker())?;
+        let mut sent = maker.sent_fields().into_iter();
+        let open = match sendable.operation.ignores_caller && !sent.any(|it| it.kind().is_some()) {
+            true => Audience::Everyone,
+            false => Audience::Public,
+        };
         let [owner, stranger] = self.plan.policy.actors.clone();
         let reads = self.plan.operations.iter().filter(|(_, read)| {
             read.method == Method::Get && read.is_usable() && read.special_caller().is_none()
@@ -73,7 +80,7 @@ impl Learner<'_, '_> {
         if reader.as_ref().is_some_and(|name| {
             !self.plan.operations[name].is(|known| known.is_guarded) && !self.shows_a_guard(name)
         }) {
-            return Some(Audience::Public);
+            return Some(open);
         }
         if self.known().users < 2 {
             return Some(Audience::Owner);
@@ -121,7 +128,7 @@ impl Learner<'_, '_> {
         // A list that shows what its reader refuses is a leak, and no sign of a public object.
         let is_readable = answers.next().is_none_or(|answered| answered.is_some());
         Some(if is_listed && is_readable {
-            Audience::Public
+            open
         } else {
             Audience::Owner
         })

@@ -13,6 +13,7 @@ mod pages;
 mod passwords;
 mod rounds;
 mod search;
+mod sign_up;
 mod sources;
 mod values;
 

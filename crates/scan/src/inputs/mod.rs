@@ -75,6 +75,7 @@ impl<'r, 'c, 'a> Inputs<'r, 'c, 'a> {
         inputs.add_taken();
         let first_untaken = inputs.unread_placeholders();
         inputs.mark_unused(first_untaken);
+        inputs.operation.ignores_caller = inputs.ignores_caller();
         inputs.add_patterns();
         inputs.finish_encodings();
         (inputs.shapes, inputs.variables)

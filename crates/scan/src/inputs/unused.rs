@@ -1,4 +1,4 @@
-//! Placeholders of the route that nothing acts on, such as the slug after an id.
+//! What a handler does not act on: its caller, or a placeholder such as the slug after an id.
 
 use super::Inputs;
 use adversarial_model::operation::{Param, Source};
@@ -8,6 +8,17 @@ use adversarial_source::file::lexer::Lexer;
 use adversarial_source::file::syntax::{Argument, Written};
 
 impl Inputs<'_, '_, '_> {
+    pub(super) fn ignores_caller(&self) -> bool {
+        let def = self.extractors.code.implementation(self.def());
+        let is_unused =
+            |name: &String| name == "_" || name.starts_with('_') && !def.body().contains(name);
+        let is_silent = |argument: &Argument| {
+            !may_know_more(argument) || argument.bindings.iter().all(is_unused)
+        };
+        let signature = def.signature().filter(|_| self.handler.inline.is_none());
+        signature.is_some_and(|it| !it.has_receiver && it.arguments.iter().all(is_silent))
+    }
+
     /// The params from this index on are placeholders that no argument takes.
     pub(super) fn mark_unused(&mut self, first_untaken: usize) {
         let def = self.extractors.code.implementation(self.def());
@@ -55,16 +66,22 @@ impl Inputs<'_, '_, '_> {
     }
 }
 
-fn may_read_the_path(argument: &Argument) -> bool {
+/// Whether it could know more of the request than its own part, or the application's state.
+fn may_know_more(argument: &Argument) -> bool {
     #[rustfmt::skip]
-    const BLIND_TO_IT: [&str; 12] = [
-        "Path", "Query", "Json", "Form", "State", "Data", "HeaderMap", "Bytes", "String", "str",
-        "Uuid", "PathBuf",
+    const PLAIN: [&str; 11] = [
+        "Path", "Query", "Json", "Form", "State", "Data", "Bytes", "String", "str", "Uuid", "PathBuf",
     ];
     match &argument.ty {
-        Some(Written::Path(path, _)) => path.last().is_none_or(|name| {
-            name.starts_with(char::is_uppercase) && !BLIND_TO_IT.contains(&&**name)
-        }),
+        Some(Written::Path(path, _)) => path
+            .last()
+            .is_none_or(|name| name.starts_with(char::is_uppercase) && !PLAIN.contains(&&**name)),
         _ => true,
     }
+}
+
+fn may_read_the_path(argument: &Argument) -> bool {
+    let is_headers = |path: &[String]| path.last().is_some_and(|name| name == "HeaderMap");
+    may_know_more(argument)
+        && !matches!(&argument.ty, Some(Written::Path(path, _)) if is_headers(path))
 }

@@ -75,3 +75,29 @@ fn an_admin_makes_the_users_who_cannot_sign_up() {
     assert_eq!(learned["users"], 2);
     assert_eq!(project.report().case("me/-/anonymous")["status"], "met");
 }
+
+#[test]
+fn the_first_user_of_an_empty_service_is_its_admin_and_makes_ordinary_ones() {
+    let project = prebuilt("pastes");
+    project.replace(
+        "adversarial.toml",
+        "env.PORT",
+        "env.NO_USERS = ''\nenv.PORT",
+    );
+    project.replace("adversarial.toml", "users.alice", "# users.alice");
+    // The second run has only the plan to go by.
+    for case in ["create_user/-/wrong-role", "create_user/-/anonymous"] {
+        project.run(&["run", case]).success();
+        assert_eq!(project.report().case(case)["status"], "met");
+    }
+}
+
+#[test]
+fn an_open_object_is_nobodys_only_if_its_maker_ignores_the_caller() {
+    let (project, case) = (prebuilt("pastes"), "delete_tag/tag_id/wrong-tenant");
+    project.replace("adversarial.toml", "users.alice", "users.admin");
+    let run = project.run(&["run", case]);
+    run.success().says("May any user do this");
+    project.replace("src/main.rs", "create_tag(_user", "create_tag(user");
+    project.run(&["run", case]).exits(1);
+}
