@@ -22,7 +22,7 @@ pub enum Meaning {
     Redirect,
     /// It came too slowly or too often, so nothing was said of its content.
     Timing,
-    /// Its method or media type is not served, so no handler saw it.
+    /// Its method or media type is not served, or the service says that it is not implemented.
     Misdirected,
     /// The service failed.
     ServerError,
@@ -32,9 +32,9 @@ impl Meaning {
     /// Of a status alone.
     pub fn of_status(status: u16) -> Self {
         match status {
+            405 | 415 | 501 => Self::Misdirected,
             500.. => Self::ServerError,
             408 | 425 | 429 => Self::Timing,
-            405 | 415 => Self::Misdirected,
             400.. => Self::Refusal,
             200..300 => Self::Success,
             _ => Self::Redirect,

@@ -75,7 +75,7 @@ impl Judge {
                 "the answer, {status}, is about timing and not about the request"
             )),
             Meaning::Misdirected => unsure(format!(
-                "the answer, {status}, is about the method or media type, and not about the input"
+                "the answer, {status}, is about what is served, and not about the input"
             )),
             _ => Ok(()),
         }

@@ -19,7 +19,7 @@ pub(super) struct Instance<'a> {
     pub def: Def<'a>,
     pub data: &'a Data,
     pub layout: Layout,
-    bindings: Bindings<'a>,
+    pub bindings: Bindings<'a>,
 }
 
 impl<'a> Shapes<'_, 'a> {
@@ -108,6 +108,15 @@ impl<'a> Shapes<'_, 'a> {
                 None => return self.emit(slot, ParamKind::String(Some(TextFormat::Parsed))),
             }
         }
+        if is_by_hand
+            && has_payloads
+            && only_field.is_none()
+            && let Some(source) = self.read_through(instance)
+        {
+            let parsed = source.is_standard("String").then_some(TextFormat::Parsed);
+            slot.format = slot.format.or(parsed);
+            return self.add(&source, slot);
+        }
         match (only_field, data.variants.first()) {
             (Some(field), _) => self.add_field(instance, field, slot),
             _ if data.is_enum && slot.id_reason.is_some() && has_payloads => {
@@ -119,30 +128,6 @@ impl<'a> Shapes<'_, 'a> {
             }
             (_, None) => {}
         }
-    }
-
-    /// Whether no derive says how it is read, and code of its own does.
-    fn is_read_by_hand(&self, instance: &Instance<'a>, parser: Parser) -> bool {
-        const TRAITS: [&str; 6] = [
-            "Deserialize",
-            "FromParam",
-            "FromFormField",
-            "FromForm",
-            "ParseFromJSON",
-            "ParseFromParameter",
-        ];
-        let attributes = &instance.data.attributes;
-        parser.derived_by(attributes).is_none()
-            && (attributes.derives(&["DeserializeFromStr"])
-                || self.code.find_impl(instance.def, &TRAITS).is_some())
-    }
-
-    /// Whether that code starts from a string, whatever its fields are.
-    fn parses_text(&self, instance: &Instance<'a>) -> bool {
-        let has = |traits: &[&str]| self.code.find_impl(instance.def, traits).is_some();
-        instance.data.attributes.derives(&["DeserializeFromStr"])
-            || has(&["FromParam", "FromFormField"])
-            || has(&["FromStr"]) && has(&["Deserialize"]) && !instance.layout.untagged
     }
 
     pub(super) fn add_fields(

@@ -1,6 +1,7 @@
 //! From a type to the params that it holds.
 
 mod adapters;
+mod by_hand;
 mod data;
 mod doubts;
 mod enums;

@@ -168,3 +168,37 @@ fn ids_are_known_by_type_or_name_also_when_a_macro_makes_them() {
     ];
     assert_eq!(found, expected);
 }
+
+#[test]
+fn a_type_that_is_read_through_another_has_that_ones_params() {
+    let by_hand = |head: &str, read: &str| {
+        format!(
+            "impl<'de, T> Deserialize<'de> for {head} {{ fn deserialize<D>(input: D) -> R {{ {read} }} }}"
+        )
+    };
+    let source = [
+        "struct Input { a: Patch<u8>, b: Nullable<bool>, c: Key, d: Span, e: Loose }
+         enum Patch<T> { Absent, Some(T) }
+         enum Nullable<T> { Absent, Null, Some(T) }
+         enum Key { Short(u8), Long(u64) }
+         struct Span { first: u8, last: u8 }
+         struct Loose { kept: u8 }
+         #[derive(Deserialize)] struct Wire { start: u8 }"
+            .into(),
+        by_hand("Patch<T>", "T::deserialize(input).map(Self::Some)"),
+        by_hand("Nullable<T>", "Option::deserialize(input).map(Into::into)"),
+        by_hand("Key", "decode(String::deserialize(input)?)"),
+        by_hand("Span", "let wire = Wire::deserialize(input)?; wire.check()"),
+        by_hand("Loose", "pick(serde_json::Value::deserialize(input)?)"),
+    ];
+    let expected = [
+        "a: number",
+        "b: boolean optional",
+        "c: string",
+        "d: object",
+        "d.start: number",
+        "e: object",
+        "e.kept: number",
+    ];
+    assert_eq!(body(&source.join("\n")), expected);
+}
