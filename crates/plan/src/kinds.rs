@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use heck::ToSnakeCase;
 
 use adversarial_model::operation::{Operation, Param, Route};
+use adversarial_model::vocabulary::objects::HANDLES;
 
 /// The kinds that routes name, and the names of params that were seen to mean them.
 pub struct Kinds(BTreeMap<String, String>);
@@ -69,6 +70,7 @@ pub fn in_route(route: &Route, placeholder: &str) -> String {
     let before = before.filter(|segment| !segment.is_empty() && !segment.contains('{'));
     match (before, stem(placeholder)) {
         (Some(plural), _) if plural.ends_with('s') => kind_name(plural),
+        (Some(segment), Some(stem)) if HANDLES.contains(&&*stem) => kind_name(segment),
         (_, Some(stem)) => stem,
         (segment, None) => kind_name(segment.unwrap_or("object")),
     }
@@ -111,6 +113,10 @@ mod tests {
             [in_route(route, "org_id"), in_route(route, "id")],
             ["company", "address"]
         );
+
+        let by_name = Route::new("GET", "/user/{name}/playlist/{key}");
+        let kinds_in_it = [in_route(&by_name, "name"), in_route(&by_name, "key")];
+        assert_eq!(kinds_in_it, ["user", "playlist"]);
 
         let archive = Route::new("POST", "/api/notes/archive");
         let kind = |name| kinds.of_param(&Param::identifier(name), &archive);

@@ -129,7 +129,6 @@ pub fn interface_digest(operation: &Operation) -> String {
         // The reasons name the guards.
         operation.auth,
         operation.role,
-        operation.ignores_caller,
         operation.states,
         Vec::from_iter(operation.params.iter().map(signature)),
     ]))

@@ -1,6 +1,6 @@
 //! What a run has learned of a service: recipes for users, objects and valid requests.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub mod account {
     pub const TOKEN: &str = "token";
 }
 
-/// What is known of the whole service. Each operation's part is its [`Behaviour`].
+/// What is known of the whole service. Each operation's part is its [`Behaviour`](super::Behaviour).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Learned {
@@ -196,70 +196,4 @@ impl Binding {
     pub fn maker(&self) -> &str {
         self.after.as_ref().unwrap_or(&self.operation)
     }
-}
-
-/// What a run has learned of one operation, beside the values in its fields.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Behaviour {
-    /// A digest of the operation as it was then.
-    pub interface: String,
-    /// Why no valid request was found.
-    #[serde(skip_serializing_if = "is_default")]
-    pub obstacle: Option<Obstacle>,
-    /// The actor who gets through, where an ordinary one does not.
-    #[serde(skip_serializing_if = "is_default")]
-    pub caller: Option<String>,
-    /// Whether it is a way in, to be called with no credentials.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_entrance: bool,
-    /// The param of a sign-in that takes the password, if its success means a session. A form may
-    /// also answer a wrong password with itself.
-    #[serde(skip_serializing_if = "is_default")]
-    pub password: Option<String>,
-    /// Whether it refuses a caller with no credentials.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_guarded: bool,
-    /// Whether it is a read that answers such a caller too, but otherwise, and with no more.
-    #[serde(skip_serializing_if = "is_default")]
-    pub greets_strangers: bool,
-    /// Where it redirects to, if that is how it succeeds. Ids in it are `*`, and so is all of one
-    /// that differs for each object.
-    #[serde(skip_serializing_if = "is_default")]
-    pub redirect: Option<String>,
-    /// The cookie in which that redirect tells the next page of its success.
-    #[serde(skip_serializing_if = "is_default")]
-    pub notice: Option<String>,
-    /// Whether a second valid request on the same objects succeeds too.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_repeatable: bool,
-    /// Whether it ends the session of its caller, or of a user that it names.
-    #[serde(skip_serializing_if = "is_default")]
-    pub ends_sessions: bool,
-    /// The read that shows what it writes.
-    #[serde(skip_serializing_if = "is_default")]
-    pub witness: Option<String>,
-    /// Whether it is a read that shows only what is its caller's.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_personal: bool,
-    /// The members of its answer that change by themselves.
-    #[serde(skip_serializing_if = "is_default")]
-    pub volatile: BTreeSet<String>,
-    /// Whether its answer is text that changes by itself, and so shows no effect.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_unsteady: bool,
-}
-
-/// Why no valid request was found for an operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Obstacle {
-    /// It refused each one.
-    Refuses,
-    /// It answers an ordinary request with a server error.
-    Errs,
-    /// It panics, hangs or dies on one.
-    Crashes,
-    /// It needs another service, which it cannot reach.
-    CallsOut,
 }

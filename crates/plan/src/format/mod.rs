@@ -1,5 +1,6 @@
 //! What a plan's file holds. All of it is plain data, with no live value.
 
+mod behaviour;
 mod endpoint;
 mod learned;
 mod plan;
@@ -9,10 +10,11 @@ mod term;
 
 pub use adversarial_model::oracle::ORACLE_VERSION;
 
+pub use self::behaviour::{Behaviour, Obstacle};
 pub use self::endpoint::{Address, Endpoint, Field, Pick, Valid};
 pub use self::learned::{
-    Accounts, Audience, Behaviour, Binding, Credential, FirstUser, IdPlace, Learned, ObjectKind,
-    Obstacle, SessionCheck, SignIn, TokenPlace, account,
+    Accounts, Audience, Binding, Credential, FirstUser, IdPlace, Learned, ObjectKind, SessionCheck,
+    SignIn, TokenPlace, account,
 };
 pub(crate) use self::plan::SCHEMA;
 pub use self::plan::{Decision, FILE, Frozen, Plan, Provenance, Trial, digest, sha256};

@@ -12,7 +12,7 @@ use super::Service;
 use super::roster::{Roster, User, Users};
 use super::users::Registrar;
 use super::write::{Wear, Write, takes_account};
-use crate::format::{Accounts, Caller, Plan, Step, Trial};
+use crate::format::{Accounts, Caller, Check, Plan, Step, Trial};
 use crate::trial::render::TOMORROW;
 use crate::trial::{self, Actor, Counterpart, Halt, Made, Setup, TrialRecord};
 use crate::values::SERIALS;
@@ -405,6 +405,9 @@ impl Counterpart for Worker<'_> {
         }
         if succeeded != Some(false) {
             self.note_write(plan, step);
+        } else if self.is_in_trial && step.oracle == Check::Control && step.set.is_empty() {
+            // Something has happened to them that no answer showed.
+            self.lose_objects();
         }
     }
 

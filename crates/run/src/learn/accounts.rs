@@ -11,6 +11,7 @@ use adversarial_plan::{
 
 use super::Learner;
 use super::attempt::behaviour;
+use super::credentials::NEWCOMER;
 use super::guess::sample;
 use super::harvest::{Leaf, leaves};
 use super::sign_up::Maker;
@@ -18,9 +19,6 @@ use super::sources::{Form, Source};
 
 /// How many operations are tried for each way in.
 const MOST_CANDIDATES: usize = 4;
-
-/// The name of a user who is being signed in, and is no actor yet.
-pub const NEWCOMER: &str = "newcomer";
 
 impl<'a> Learner<'a, '_> {
     /// Learns how each user gets credentials. It fails only for one whom the configuration states.

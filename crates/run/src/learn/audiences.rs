@@ -63,9 +63,8 @@ impl Learner<'_, '_> {
             return Some(Audience::Everyone);
         }
         // Nor can an open object have an owner, if nothing tells its maker of one.
-        let sendable = self.sendable.get(object.binding.as_ref()?.maker())?;
         let mut sent = maker.sent_fields().into_iter();
-        let open = match sendable.operation.ignores_caller && !sent.any(|it| it.kind().is_some()) {
+        let open = match maker.is(|it| it.ignores_caller) && !sent.any(|it| it.kind().is_some()) {
             true => Audience::Everyone,
             false => Audience::Public,
         };

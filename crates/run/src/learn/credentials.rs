@@ -9,9 +9,11 @@ use adversarial_plan::{
 };
 
 use super::Learner;
-use super::accounts::NEWCOMER;
 use super::attempt::{Attempt, behaviour};
 use super::harvest::leaves;
+
+/// The name of a user who is being signed in, and is no actor yet.
+pub const NEWCOMER: &str = "newcomer";
 
 /// How many guarded operations a credential is tried on.
 const MOST_GUARDS: usize = 4;

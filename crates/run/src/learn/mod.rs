@@ -289,7 +289,10 @@ impl<'a> Learner<'a, '_> {
         let is_current = |name: &str, recipe: &Endpoint| {
             let sendable = self.sendable.get(name);
             sendable.is_some_and(|sendable| {
-                recipe.is(|known| known.interface == interface_digest(sendable.operation))
+                recipe.is(|known| {
+                    known.interface == interface_digest(sendable.operation)
+                        && known.ignores_caller == sendable.operation.ignores_caller
+                })
             })
         };
         let current = earlier

@@ -3,7 +3,7 @@
 use adversarial_plan::{Actor, Endpoint, Meaning, Term, Valid, account};
 
 use super::Learner;
-use super::accounts::NEWCOMER;
+use super::credentials::NEWCOMER;
 
 const WRONG: &str = "\"Not-the-password-7\"";
 

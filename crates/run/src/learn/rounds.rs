@@ -135,10 +135,11 @@ impl<'a> Learner<'a, '_> {
 
     /// Seals the recipe that a search has left in the plan. Gives whether it is valid.
     pub fn conclude(&mut self, name: &str, tried: &Tried) -> bool {
-        let interface = interface_digest(self.sendable[name].operation);
+        let operation = self.sendable[name].operation;
         let obstacle = (!tried.attempt.succeeded()).then(|| tried.attempt.obstacle());
         self.note(name, |known| {
-            (known.interface, known.obstacle) = (interface, obstacle)
+            (known.interface, known.obstacle) = (interface_digest(operation), obstacle);
+            known.ignores_caller = operation.ignores_caller;
         });
         match obstacle {
             Some(_) => self.advice.insert(

@@ -10,7 +10,7 @@ use adversarial_plan::{
 use serde_json::json;
 
 use super::Learner;
-use super::accounts::NEWCOMER;
+use super::credentials::NEWCOMER;
 use super::search::Tried;
 use super::values::literal;
 
@@ -27,25 +27,22 @@ pub enum Maker {
 impl Learner<'_, '_> {
     /// Looks for the operation that makes a user, and takes that way for all users.
     pub fn learn_sign_up(&mut self, maker: Maker) {
-        let candidates =
-            self.ways_in(
-                maker != Maker::Anyone,
-                |words, has_password, creates| match words.names_a_sign_up() {
-                    _ if maker != Maker::Anyone && !has_password => 0,
-                    true => 3 + u8::from(has_password),
-                    false if words.names_a_sign_in() => 0,
-                    false => {
-                        let is_about_users = words.has(&["user", "users", "account", "accounts"]);
-                        match creates {
-                            Some(true) => u8::from(is_about_users) + u8::from(has_password),
-                            None => u8::from(has_password),
-                            Some(false) => 0,
-                        }
-                    }
-                },
-            );
+        let likeness = |words: &Words, has_password: bool, creates: Option<bool>| match () {
+            _ if maker != Maker::Anyone && !has_password => 0,
+            _ if words.names_a_sign_up() => 3 + u8::from(has_password),
+            _ if words.names_a_sign_in() || !creates.unwrap_or(has_password) => 0,
+            _ => {
+                u8::from(words.has(&["user", "users", "account", "accounts"]))
+                    + u8::from(has_password)
+            }
+        };
+        let candidates = self.ways_in(maker != Maker::Anyone, likeness);
         for name in candidates {
             let known = self.plan.operations.clone();
+            // The admin's sign-in would succeed too.
+            if known.get(name).is_some_and(|it| it.is(|it| it.is_entrance)) {
+                continue;
+            }
             let tried = self.search(name, self.first_sign_up(name, maker));
             match &tried.attempt.result {
                 Ok(answered)

@@ -25,7 +25,7 @@ enum Cause {
     Param(String, String),
     /// One guard serves many operations, so callers whom it lets in are one finding.
     Guard(String),
-    /// A kind of input, and the words of a refusal after which something had changed all the same.
+    /// A param, and the words of a refusal after which something had changed all the same.
     HalfDone(String, String),
     /// Any other fault is the operation's own.
     Operation(String, Fault),
@@ -124,7 +124,7 @@ impl Results<'_> {
             },
             Fault::Admitted if is_about_callers => Cause::Guard(self.input(tried)),
             Fault::TookEffect if let Some(words) = refusal_words(tried.record) => {
-                Cause::HalfDone(self.input(tried), words)
+                Cause::HalfDone(tried.entry.map_or("", Entry::param_name).into(), words)
             }
             _ => Cause::Operation(tried.trial.operation().to_owned(), fault),
         }
@@ -183,7 +183,8 @@ impl Results<'_> {
             Cause::Guard(input) => {
                 format!("{who} let{s} in a caller who should be refused: {input}")
             }
-            Cause::HalfDone(input, _) => {
+            Cause::HalfDone(..) => {
+                let input = self.input(first);
                 format!("{who} refuse{s} {input}{place}, and change{s} something all the same")
             }
             Cause::Operation(_, fault @ (Fault::Accepted | Fault::Refused)) => {

@@ -165,6 +165,8 @@ impl<'a> Results<'a> {
                 .count()
         };
         let id = |entry: &Entry<'a>| match entry.param_name() {
+            // A wildcard would let the next handler that forgets its check pass.
+            _ if is_about_access(entry.case.input()) => entry.id(),
             _ if entries.len() > 2 && spoiled.is_empty() => format!("*/*/{kind}"),
             param if with_param(param) > 1 && !spoiled.contains(param) => {
                 format!("*/{param}/{kind}")
@@ -175,4 +177,12 @@ impl<'a> Results<'a> {
             .into_iter()
             .collect()
     }
+}
+
+fn is_about_access(input: &Input) -> bool {
+    use Input::*;
+    matches!(
+        input,
+        Anonymous | BadCredentials | WrongRole | WrongTenant | MixedTenant | WrongParent
+    )
 }

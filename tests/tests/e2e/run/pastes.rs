@@ -96,8 +96,10 @@ fn the_first_user_of_an_empty_service_is_its_admin_and_makes_ordinary_ones() {
 fn an_open_object_is_nobodys_only_if_its_maker_ignores_the_caller() {
     let (project, case) = (prebuilt("pastes"), "delete_tag/tag_id/wrong-tenant");
     project.replace("adversarial.toml", "users.alice", "users.admin");
-    let run = project.run(&["run", case]);
+    let run = project.run(&["run", "*/tag_id/wrong-tenant", "--all"]);
     run.success().says("May any user do this");
+    // With no wildcard, which would take in the next handler too.
+    run.says("\"delete_tag/tag_id/wrong-tenant, show_tag/tag_id/wrong-tenant\" = ");
     project.replace("src/main.rs", "create_tag(_user", "create_tag(user");
     project.run(&["run", case]).exits(1);
 }
