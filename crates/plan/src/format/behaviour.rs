@@ -67,6 +67,8 @@ pub struct Behaviour {
 pub enum Obstacle {
     /// It refused each one.
     Refuses,
+    /// No handler is behind its route, as where a feature is off.
+    Unserved,
     /// It answers an ordinary request with a server error.
     Errs,
     /// It panics, hangs or dies on one.

@@ -285,7 +285,7 @@ impl<'a> Worker<'a> {
         for (name, user) in self.own.by_name.iter_mut().chain(&mut present.by_name) {
             if write.concerns(name) {
                 user.is_doubted |= write.may_sign_out(name);
-                user.is_altered |= write.alters_account();
+                user.is_altered |= write.alters_account() || write.uses_up_users();
             }
         }
     }

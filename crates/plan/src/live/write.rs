@@ -85,6 +85,14 @@ impl<'a> Write<'a> {
         is_caller && is_about_user && self.alters_account()
     }
 
+    /// Whether it can be done only once to the users whom it names, as with following one.
+    pub fn uses_up_users(&self) -> bool {
+        let mut objects = self.sent.iter().filter(|field| field.kind().is_some());
+        self.endpoint.works_once()
+            && objects.clone().count() > 0
+            && objects.all(|field| is_user(self.plan, field))
+    }
+
     /// Whether it gives the account another value of those that a request may need.
     pub fn alters_account(&self) -> bool {
         self.sent.iter().any(|field| {

@@ -93,6 +93,9 @@ impl Script<'_> {
         let proof = match param {
             _ if *input == Input::InternalUrl => Err(Unplanned::ReachesOut),
             _ if served.endpoint.is_usable() => self.steps_for(case, oracle, at_min),
+            _ if (served.endpoint).is(|known| known.obstacle == Some(Obstacle::Unserved)) => {
+                Err(Unplanned::Unreached)
+            }
             Some(param) if !self.context.always_fails() => self.for_crashes(input, param),
             _ => Err(Unplanned::Unreached),
         }?;

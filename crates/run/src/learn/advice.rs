@@ -64,6 +64,8 @@ impl Learner<'_, '_> {
             .find_map(|field| self.unlearned(name, field).kind());
         if attempt.obstacle() == Obstacle::CallsOut {
             format!("never = [{name:?}]   # it needs another service")
+        } else if attempt.obstacle() == Obstacle::Unserved {
+            format!("never = [{name:?}]   # unless a feature or a setting turns it on")
         } else if attempt.is_turned_away()
             && lacking.is_none()
             && !Words::of(name).names_a_sign_in()

@@ -96,7 +96,8 @@ impl Attempt {
             (Err(Halt::Crash(_)), _) => Obstacle::Crashes,
             (_, Some(502..=504)) => Obstacle::CallsOut,
             _ if self.called_out => Obstacle::CallsOut,
-            (_, Some(500 | 505..)) => Obstacle::Errs,
+            (_, Some(405 | 501)) => Obstacle::Unserved,
+            (_, Some(500..)) => Obstacle::Errs,
             _ => Obstacle::Refuses,
         }
     }

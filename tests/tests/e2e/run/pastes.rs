@@ -1,5 +1,7 @@
 //! A service whose ids show only in paths, and whose settings can lock its users out.
 
+use std::collections::BTreeSet;
+
 use super::prebuilt;
 
 #[test]
@@ -7,10 +9,8 @@ fn an_id_is_taken_from_a_path_but_not_one_that_leads_to_another_operation() {
     let project = prebuilt("pastes");
     let results = project.run(&["run", "--format=json"]).success().json();
     let unreached = results["unreached"].as_array().unwrap().iter();
-    assert_eq!(
-        Vec::from_iter(unreached.map(|it| &it["operation"])),
-        ["rules", "archived"]
-    );
+    let unreached = BTreeSet::from_iter(unreached.filter_map(|it| it["operation"].as_str()));
+    assert_eq!(unreached, ["archived", "import", "rules"].into());
 }
 
 #[test]
@@ -102,4 +102,12 @@ fn an_open_object_is_nobodys_only_if_its_maker_ignores_the_caller() {
     run.says("\"delete_tag/tag_id/wrong-tenant, show_tag/tag_id/wrong-tenant\" = ");
     project.replace("src/main.rs", "create_tag(_user", "create_tag(user");
     project.run(&["run", case]).exits(1);
+}
+
+#[test]
+fn what_works_once_for_two_users_gets_new_ones() {
+    let (project, case) = (prebuilt("pastes"), "follow/-/anonymous");
+    project.replace("adversarial.toml", "users.alice", "users.admin");
+    project.run(&["run", case]).success();
+    assert_eq!(project.report().case(case)["status"], "met");
 }
