@@ -18,6 +18,9 @@ const MOST_BEFORE_A_RESTART: usize = 2000;
 /// How often a race that has failed before is tried, before it counts as fixed.
 const MOST_RACES: usize = 20;
 
+/// How often one is tried whose copies meet a check. It may let them past in only every other trial.
+const RACES_PAST_A_CHECK: usize = 8;
+
 /// Runs these trials, and gives the record of each that ran to its end. `has_failed` says which
 /// failed in an earlier run, and `on_done` hears of each.
 ///
@@ -235,6 +238,15 @@ impl Runner<'_> {
             .any(|(step, _)| step.copies.is_some())
     }
 
+    /// Whether copies were refused, of which no second one may succeed.
+    fn met_a_check(&self, trial: &Trial, record: &TrialRecord) -> bool {
+        let steps = self.plan.steps_of(trial).into_iter();
+        steps
+            .filter(|(_, check)| matches!(check, Check::Single | Check::Overlap { .. }))
+            .flat_map(|(step, _)| record.exchanges_of(&step.id))
+            .any(|sent| sent.response.as_ref().is_some_and(|it| it.status >= 400))
+    }
+
     fn once(&self, trial: &Trial, worker: &mut Worker<'_>) -> Option<TrialRecord> {
         let mut record = worker.run(self.plan, trial);
         if was_throttled(&record) && self.supervisor.may_restart() {
@@ -254,8 +266,13 @@ impl Runner<'_> {
         worker: &mut Worker<'_>,
         had_company: bool,
     ) -> Option<TrialRecord> {
-        if first.outcome != Outcome::Fail && self.races(trial) && (self.has_failed)(trial) {
-            let again = (1..MOST_RACES).map(|_| self.once(trial, worker));
+        let tries = match self.races(trial) {
+            true if (self.has_failed)(trial) => MOST_RACES,
+            true if self.met_a_check(trial, &first) => RACES_PAST_A_CHECK,
+            _ => 1,
+        };
+        if first.outcome != Outcome::Fail && tries > 1 {
+            let again = (1..tries).map(|_| self.once(trial, worker));
             let mut ends = again.filter(|again| {
                 again
                     .as_ref()

@@ -16,13 +16,6 @@ const COPIES: u8 = 4;
 /// How often a run sends such copies before a race counts as not there.
 const ROUNDS: usize = 5;
 
-/// The same where a repeat is refused, so that there is a check to race past. A real one may be lost
-/// in only one round of five.
-const ROUNDS_PAST_A_CHECK: usize = 30;
-
-/// What a round may take: its copies, two reads, and the objects that it makes.
-const REQUESTS_PER_ROUND: usize = 12;
-
 /// A valid request that was sent once, with the reads around it.
 struct First {
     call: Call,
@@ -167,7 +160,7 @@ impl Script<'_> {
             _ => None,
         };
         let mut proof = Proof::Survives;
-        for _ in 0..self.rounds(check.is_some()) {
+        for _ in 0..self.rounds() {
             self.fresh = true;
             let Some(check) = check.clone() else {
                 proof = self.expect_watched(&copies, None, oracle);
@@ -195,14 +188,10 @@ impl Script<'_> {
     }
 
     /// A request that hashes a password is slow, and so a wide target that shows its race at once.
-    fn rounds(&self, is_judged: bool) -> usize {
+    fn rounds(&self) -> usize {
         let mut fields = self.served.endpoint.sent_fields().into_iter();
         match self.plan.is_shared() {
             true if fields.any(|field| account_key(field.name()) == Some(account::PASSWORD)) => 2,
-            true if is_judged && self.served.endpoint.works_once() => {
-                let allowed = self.plan.policy.max_requests as usize / REQUESTS_PER_ROUND;
-                allowed.clamp(ROUNDS, ROUNDS_PAST_A_CHECK)
-            }
             true => ROUNDS,
             false => 1,
         }
