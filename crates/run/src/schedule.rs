@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use adversarial_exchange::Response;
 use adversarial_plan::{
@@ -20,6 +21,9 @@ const MOST_RACES: usize = 20;
 
 /// How often one is tried whose copies meet a check. It may let them past in only every other trial.
 const RACES_PAST_A_CHECK: usize = 8;
+
+/// How long those tries may take. A slow request is a wide target, which shows its race at once.
+const TIME_FOR_RACES: Duration = Duration::from_secs(3);
 
 /// Runs these trials, and gives the record of each that ran to its end. `has_failed` says which
 /// failed in an earlier run, and `on_done` hears of each.
@@ -266,13 +270,16 @@ impl Runner<'_> {
         worker: &mut Worker<'_>,
         had_company: bool,
     ) -> Option<TrialRecord> {
-        let tries = match self.races(trial) {
-            true if (self.has_failed)(trial) => MOST_RACES,
-            true if self.met_a_check(trial, &first) => RACES_PAST_A_CHECK,
-            _ => 1,
+        let (tries, time) = match self.races(trial) {
+            true if (self.has_failed)(trial) => (MOST_RACES, Duration::MAX),
+            true if self.met_a_check(trial, &first) => (RACES_PAST_A_CHECK, TIME_FOR_RACES),
+            _ => (1, Duration::ZERO),
         };
         if first.outcome != Outcome::Fail && tries > 1 {
-            let again = (1..tries).map(|_| self.once(trial, worker));
+            let start = Instant::now();
+            let again = (1..tries)
+                .take_while(|_| start.elapsed() < time)
+                .map(|_| self.once(trial, worker));
             let mut ends = again.filter(|again| {
                 again
                     .as_ref()
