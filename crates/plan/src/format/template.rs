@@ -37,7 +37,7 @@ pub enum Template {
 impl Template {
     /// The template of an input to this param. Without a param, `on_object` is whether the
     /// operation's route names an object.
-    pub(crate) fn of(input: &Input, param: Option<&Param>, on_object: bool) -> Self {
+    pub fn of(input: &Input, param: Option<&Param>, on_object: bool) -> Self {
         use Input::*;
         match (input, param.map(|param| &param.kind)) {
             (WrongTenant | WrongParent | MixedTenant, _) => Self::Ownership,

@@ -92,14 +92,18 @@ impl Plan {
 
     pub(crate) fn is_missing_page(&self, endpoint: &Endpoint, response: &Response) -> bool {
         self.missing_page(endpoint)
-            .is_some_and(|missing| page_digest(response).is_some_and(|page| page == missing))
+            .is_some_and(|missing| is_page(response, missing))
     }
+}
+
+fn is_page(response: &Response, digest: &str) -> bool {
+    page_digest(response).as_deref() == Some(digest)
 }
 
 /// The digest of an HTML page whose status is that of a success.
 pub fn page_digest(response: &Response) -> Option<String> {
-    let is_page = response.headers.get("content-type")?.contains("html");
-    (is_page && Meaning::of_status(response.status) == Meaning::Success)
+    let is_html = response.headers.get("content-type")?.contains("html");
+    (is_html && Meaning::of_status(response.status) == Meaning::Success)
         .then(|| sha256(&response.body.bytes))
 }
 
@@ -222,7 +226,7 @@ impl Reply {
 
     /// The same reply, of a service that refuses with the page of this digest.
     pub fn refusing_with(mut self, page: &str) -> Self {
-        if page_digest(&self).is_some_and(|own| own == page) {
+        if is_page(&self, page) {
             self.meaning = Meaning::Refusal;
         }
         self

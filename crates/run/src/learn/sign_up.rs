@@ -109,7 +109,8 @@ impl Learner<'_, '_> {
             self.worker.adopt(actor.renamed(Roster::ADMIN));
         }
         // A guard that lets a second stranger in is a fault for a trial to find.
-        if (maker == Maker::FirstComer || !self.can_make_users()) && is_first {
+        let makes_more = maker != Maker::FirstComer && self.try_second_user();
+        if is_first && !makes_more {
             let operation = name.to_owned();
             let first = self.plan.operations.remove(name).map(|recipe| FirstUser {
                 operation,
@@ -123,7 +124,8 @@ impl Learner<'_, '_> {
         true
     }
 
-    fn can_make_users(&mut self) -> bool {
+    /// Counts both ordinary actors as there, if one more user can be made.
+    fn try_second_user(&mut self) -> bool {
         let before = std::mem::replace(&mut self.learned().users, 2);
         let made = self.worker.user(&self.plan, &self.plan.policy.actors[1]);
         if made.is_err() {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use adversarial_core::assessment::{Entry, Question};
 use adversarial_model::config::PlanConfig;
 use adversarial_model::input::Input;
-use adversarial_plan::{Fault, Outcome};
+use adversarial_plan::{Fault, Outcome, Template};
 use rustc_hash::FxHashMap;
 
 use super::{Results, Tried};
@@ -164,9 +164,10 @@ impl<'a> Results<'a> {
                 .filter(|entry| entry.param_name() == param)
                 .count()
         };
+        let template = Template::of(entries[0].case.input(), None, false);
         let id = |entry: &Entry<'a>| match entry.param_name() {
             // A wildcard would let the next handler that forgets its check pass.
-            _ if is_about_access(entry.case.input()) => entry.id(),
+            _ if matches!(template, Template::Ownership | Template::Callers) => entry.id(),
             _ if entries.len() > 2 && spoiled.is_empty() => format!("*/*/{kind}"),
             param if with_param(param) > 1 && !spoiled.contains(param) => {
                 format!("*/{param}/{kind}")
@@ -177,12 +178,4 @@ impl<'a> Results<'a> {
             .into_iter()
             .collect()
     }
-}
-
-fn is_about_access(input: &Input) -> bool {
-    use Input::*;
-    matches!(
-        input,
-        Anonymous | BadCredentials | WrongRole | WrongTenant | MixedTenant | WrongParent
-    )
 }
